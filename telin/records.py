@@ -1,0 +1,208 @@
+"""What the stages pass to each other: frozen, typed and serialisable.
+
+Coordinates are points from the top left of the page as a viewer shows it.
+Pages and a paper's tables count from 1; rows and columns from 0.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import NamedTuple
+
+
+class Box(NamedTuple):
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+    @property
+    def width(self) -> float:
+        return self.right - self.left
+
+    @property
+    def height(self) -> float:
+        return self.bottom - self.top
+
+    @property
+    def area(self) -> float:
+        return self.width * self.height
+
+    @property
+    def centre(self) -> tuple[float, float]:
+        return (self.left + self.right) / 2, (self.top + self.bottom) / 2
+
+    def shared_width(self, other: "Box") -> float:
+        return max(0.0, min(self.right, other.right) - max(self.left, other.left))
+
+    def shared_height(self, other: "Box") -> float:
+        return max(0.0, min(self.bottom, other.bottom) - max(self.top, other.top))
+
+    def shared_area(self, other: "Box") -> float:
+        return self.shared_width(other) * self.shared_height(other)
+
+    def iou(self, other: "Box") -> float:
+        shared = self.shared_area(other)
+        return shared / (self.area + other.area - shared) if shared else 0.0
+
+    def holds_centre_of(self, other: "Box") -> bool:
+        x, y = other.centre
+        return self.left <= x <= self.right and self.top <= y <= self.bottom
+
+
+def enclosing(boxes: Iterable[Box]) -> Box:
+    lefts, tops, rights, bottoms = zip(*boxes, strict=True)
+    return Box(min(lefts), min(tops), max(rights), max(bottoms))
+
+
+class RegionKind(StrEnum):
+    PARAGRAPH = "paragraph"
+    HEADING = "heading"
+    CAPTION = "caption"
+    TABLE = "table"
+    FIGURE = "figure"
+
+
+@dataclass(frozen=True, slots=True)
+class Region:
+    kind: RegionKind
+    box: Box
+    confidence: float
+
+
+@dataclass(frozen=True, slots=True)
+class TextLine:
+    """A run of text on one baseline, within one column."""
+
+    text: str
+    box: Box
+    size: float
+    bold: bool = False
+    upright: bool = True
+
+
+@dataclass(frozen=True, slots=True)
+class Cell:
+    row: int
+    col: int
+    text: str
+    row_span: int = 1
+    col_span: int = 1
+    bold: bool = False
+    indent: float = 0.0
+    """Points by which the text starts right of the others in a left-aligned column."""
+    box: Box | None = None
+
+    @property
+    def rows(self) -> range:
+        return range(self.row, self.row + self.row_span)
+
+    @property
+    def cols(self) -> range:
+        return range(self.col, self.col + self.col_span)
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    page: int
+    box: Box
+    cells: tuple[Cell, ...]
+    """The cells that hold text, by row and then by column."""
+    caption: str = ""
+    caption_box: Box | None = None
+    label: str = ""
+    """What the paper cites it as: "2", "IV", "A1"."""
+    ruled_rows: tuple[int, ...] = ()
+    """The rows that have a rule above them, across most of the table."""
+
+
+@dataclass(frozen=True, slots=True)
+class Number:
+    """One number of a cell, apart from its spread and marks."""
+
+    value: str
+    """A plain decimal with the printed digits: "-0.30", "1234"."""
+    spread: str = ""
+    unit: str = ""
+    """What follows the digits: "%", "M", "ms"."""
+    marks: str = ""
+    signed: bool = False
+    """Printed with a plus sign or an arrow, as a change is."""
+
+
+@dataclass(frozen=True, slots=True)
+class NumericTuple:
+    """A numerical cell with the cells that describe it, outermost first."""
+
+    cell: Cell
+    descriptions: tuple[Cell, ...]
+
+
+class EntityType(StrEnum):
+    TASK = "task"
+    DATASET = "dataset"
+    METRIC = "metric"
+    MODEL = "model"
+    OTHER = "other"
+
+
+@dataclass(frozen=True, slots=True)
+class Sentence:
+    text: str
+    page: int
+    section: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Mention:
+    """A name in the characters `start:end` of one of the paper's sentences."""
+
+    text: str
+    sentence: int
+    start: int
+    end: int
+    distribution: tuple[float, ...]
+    """The probability of each `EntityType`, in its order; the rest to 1 is that of no entity."""
+
+    @property
+    def probability(self) -> float:
+        return max(self.distribution)
+
+    @property
+    def type(self) -> EntityType:
+        return tuple(EntityType)[self.distribution.index(self.probability)]
+
+
+@dataclass(frozen=True, slots=True)
+class Relation:
+    """`head` and `tail` index the paper's mentions."""
+
+    kind: str
+    head: int
+    tail: int
+    probability: float
+
+
+@dataclass(frozen=True, slots=True)
+class PaperTable:
+    """A table in its paper. Sentences are given as indexes into the paper's."""
+
+    number: int
+    table: Table
+    tuples: tuple[NumericTuple, ...]
+    caption_sentences: tuple[int, ...] = ()
+    citing_sentences: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Paper:
+    """All that the read phase keeps of one PDF. The title is its first sentence."""
+
+    title: str
+    pages: int
+    sentences: tuple[Sentence, ...] = ()
+    tables: tuple[PaperTable, ...] = ()
+    mentions: tuple[Mention, ...] = ()
+    relations: tuple[Relation, ...] = ()
+    problems: tuple[str, ...] = ()
+    """Why parts of the paper were not read."""
