@@ -1,0 +1,106 @@
+"""An open PDF and its pages."""
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+import numpy as np
+import pypdfium2 as pdfium
+import pypdfium2.raw as raw
+from numpy.typing import NDArray
+
+from telin.errors import UnreadablePaperError
+from telin.pdf.frame import Frame
+from telin.pdf.lines import read_lines
+from telin.records import TextLine
+
+MARKER_REACH_BYTES = 2048
+
+
+class Page:
+    def __init__(self, number: int, page: pdfium.PdfPage) -> None:
+        self.number = number
+        left, bottom, right, top = page.get_bbox()
+        self._frame = Frame(left, bottom, right, top, page.get_rotation())
+        self.width, self.height = self._frame.visible.width, self._frame.visible.height
+        self._page = page
+        self._lines: tuple[TextLine, ...] | None = None
+
+    def image(self, longest_side: int) -> NDArray[np.uint8]:
+        """The page as rows of RGB pixels."""
+        # PDFium rounds a side up, so stay just under the whole number.
+        scale = (longest_side - 0.01) / max(self.width, self.height)
+        with closing(self._page.render(scale=scale, rev_byteorder=True, draw_annots=False)) as bitmap:
+            return np.array(bitmap.to_numpy()[:, :, :3], dtype=np.uint8)
+
+    def lines(self) -> tuple[TextLine, ...]:
+        """The lines of text, in the order in which the page draws them."""
+        if self._lines is None:
+            with closing(self._page.get_textpage()) as text_page:
+                self._lines = read_lines(text_page, self._frame)
+        return self._lines
+
+    def close(self) -> None:
+        self._page.close()
+
+
+class Document:
+    def __init__(self, path: Path, pdf: pdfium.PdfDocument) -> None:
+        self._path = path
+        self._pdf = pdf
+
+    def __len__(self) -> int:
+        return len(self._pdf)
+
+    def page(self, number: int) -> Page:
+        if not 1 <= number <= len(self):
+            raise IndexError(f"{self._path.name} has no page {number}")
+        try:
+            return Page(number, self._pdf[number - 1])
+        except pdfium.PdfiumError as error:
+            raise UnreadablePaperError(f"page {number} is damaged") from error
+
+    def pages(self) -> Iterator[Page]:
+        """Each page in turn, freed when the next is asked for."""
+        for number in range(1, len(self) + 1):
+            with closing(self.page(number)) as page:
+                yield page
+
+    def close(self) -> None:
+        self._pdf.close()
+
+
+@contextmanager
+def open_pdf(path: Path | str) -> Iterator[Document]:
+    path = Path(path)
+    try:
+        head, tail = _ends(path)
+    except OSError as error:
+        raise UnreadablePaperError(f"the file cannot be opened: {error.strerror}") from error
+    try:
+        pdf = pdfium.PdfDocument(path)
+    except pdfium.PdfiumError as error:
+        raise UnreadablePaperError(_cause(head, tail, error.err_code)) from error
+    with closing(Document(path, pdf)) as document:
+        yield document
+
+
+def _ends(path: Path) -> tuple[bytes, bytes]:
+    with path.open("rb") as file:
+        head = file.read(MARKER_REACH_BYTES)
+        file.seek(max(0, path.stat().st_size - MARKER_REACH_BYTES))
+        return head, file.read()
+
+
+def _cause(head: bytes, tail: bytes, pdfium_code: int | None) -> str:
+    if not head:
+        return "the file is empty"
+    if b"%PDF-" not in head:
+        return "the file is a web page, not a PDF" if b"<html" in head.lower() else "the file is not a PDF"
+    if pdfium_code == raw.FPDF_ERR_PASSWORD:
+        return "the PDF is protected by a password"
+    if pdfium_code == raw.FPDF_ERR_SECURITY:
+        return "the PDF is encrypted in a way that cannot be opened"
+    if b"%%EOF" not in tail:
+        return "the PDF is truncated: its end is missing"
+    return "the PDF is damaged or has no pages"

@@ -1,0 +1,93 @@
+"""What a cell's number is: its value, spread, unit and marks."""
+
+import re
+import unicodedata
+from decimal import Decimal
+from functools import lru_cache
+
+from telin.records import Number
+
+MOST_NUMBERS_IN_A_CELL = 6
+
+_SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻"
+_PLAIN = str.maketrans(
+    dict.fromkeys("−–—‒‐‑﹣－", "-") | {"∗": "*", "⋆": "*", "∼": "~", "％": "%", "＋": "+", "∓": "±"}
+)
+_SIGNS = r"*†‡§¶♠♣♦♢♥♡◦•⋄◇◆★☆△▽▲▼↑↓⇑⇓✓#′'"
+# The table reader writes a raised run as "^2" or "^a,b", and a lowered one as "_2".
+_MARK = rf"(?:[{_SIGNS}]|[{_SUPERSCRIPTS}ᵃ-ᵛ]+|[\^_][^\s()\[\]/±]+)"
+_DIGITS = r"(?:[1-9]\d{0,2}(?:(?:,\d{3})+|(?:, \d{3})+|(?: \d{3})+)(?!\d)(?:\.\d+)?|\d+[.,]\d+|\d+\.?|\.\d+)"
+_POWER = rf"(?:[eE][-+]?\d{{1,3}}|\s?[×x·*]\s?10(?:\^[-+]?\d{{1,3}}|[⁺⁻]?[{_SUPERSCRIPTS[:10]}]{{1,3}}))"
+_UNIT = (
+    r"(?:%|‰|°|×|(?:[kKMGBT]i?B?|m|b|bn|[Mm]il(?:lion)?|[Bb]illion|[mµμn]?s|secs?|mins?|h|hrs?|hours?|days?|d|x|X"
+    r"|dB|[Ff][Pp][Ss]|Hz|[mc]m|px|pp|pts?|[GM]?FLOPs?)(?![A-Za-z]))"
+)
+_CITATION = r"\[\d+(?:\s?[,;-]\s?\d+)*\]|[(\[][A-Z][^()\[\]]*(?:19|20)\d\d[a-z]?[)\]]"
+_NUMBER = re.compile(
+    rf"""(?P<before>(?:[{_SIGNS}~≈<>≤≥$€£]\s?|\^\S+\s)*)
+    (?P<sign>[-+]\s?)?(?P<digits>{_DIGITS.replace(" ", "[ ]")})(?P<power>{_POWER})?
+    (?:\s?(?P<unit>{_UNIT}))?
+    (?P<marks>(?:\s?{_MARK})*)
+    (?:\s?[(\[]?\s?[\^_]?(?:±|\+/?-)\s?(?P<spread>\d*\.?\d+{_POWER}?)\s?(?P<spread_unit>{_UNIT})?(?:\s?[)\]])?
+      |\s?\(\s?(?P<bracketed>\d*\.?\d+)\s?%?\s?\))?
+    (?:\s?(?P<late_unit>{_UNIT}))?
+    (?P<late_marks>(?:\s?{_MARK})*)
+    (?:\s?(?:\([^()]*\)|\[[^\[\]]*\]|(?<=[↑↓])\s?\d*\.?\d+%?|(?<=\s)[-+]\d*\.?\d+%?){_MARK}*)*""",
+    re.VERBOSE,
+)
+_SEPARATOR = re.compile(r"\s?[/|]\s?|[;,]\s")
+_BLANK = re.compile(r"(?:-+|n/?a|\?)(?=\s?[/|]|$)", re.IGNORECASE)
+_ENCLOSED = re.compile(rf"\(([^()]*)\)({_MARK}*)")
+
+
+@lru_cache(maxsize=65536)
+def parse_numbers(text: str) -> tuple[Number, ...]:
+    """The numbers of a numerical cell, as in "77.3±0.2" or "81.2/88.5"; none for any other cell."""
+    rest = " ".join(re.sub(_CITATION, " ", text.translate(_PLAIN)).split())
+    if enclosed := _ENCLOSED.fullmatch(rest):
+        rest = enclosed[1].strip() + enclosed[2]
+    numbers = []
+    position = 0
+    while True:
+        if found := _NUMBER.match(rest, position):
+            numbers.append(_number(found))
+        elif not (found := _BLANK.match(rest, position)):
+            return ()
+        if found.end() == len(rest):
+            return tuple(numbers) if len(numbers) <= MOST_NUMBERS_IN_A_CELL else ()
+        if not (separator := _SEPARATOR.match(rest, found.end())):
+            return ()
+        position = separator.end()
+
+
+def _number(found: re.Match[str]) -> Number:
+    sign = (found["sign"] or "").strip()
+    value = _decimal(found["digits"], found["power"] or "")
+    spread = found["spread"] or _bracketed_spread(found["bracketed"], value)
+    arrow_first = any(arrow in found["before"] for arrow in "↑↓⇑⇓▲▼")
+    return Number(
+        value="-" + value if sign == "-" else value,
+        spread=_plain_spread(spread),
+        unit=found["unit"] or found["spread_unit"] or found["late_unit"] or "",
+        marks=re.sub(r"[\s^_$€£]", "", found["before"] + found["marks"] + found["late_marks"]),
+        signed=sign == "+" or arrow_first,
+    )
+
+
+def _bracketed_spread(bracketed: str | None, value: str) -> str:
+    """In "77.3 (0.2)" the bracket is a spread; in "77.3 (78.1)" it is a second opinion, and in "77.3 (2)" a rank."""
+    if bracketed is None or ("." in value and "." not in bracketed):
+        return ""
+    return bracketed if 2 * float(bracketed) < float(value) else ""
+
+
+def _plain_spread(spread: str) -> str:
+    found = re.fullmatch(r"(\d*\.?\d+)(.*)", spread)
+    return _decimal(found[1], found[2]) if found else ""
+
+
+def _decimal(digits: str, power: str) -> str:
+    grouped = re.fullmatch(r"[1-9]\d{0,2}(?:(?:, ?| )\d{3})+(?:\.\d+)?", digits)
+    number = Decimal(re.sub("[, ]", "", digits) if grouped else digits.replace(",", "."))
+    exponent = re.sub(r"^(?:[eE]|\s?[×x·*]\s?10\^?)", "", power)
+    return f"{number.scaleb(int(unicodedata.normalize('NFKC', exponent).translate(_PLAIN) or 0)):f}"
