@@ -1,30 +1,42 @@
 """An open PDF and its pages."""
 
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+import logging
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
 import numpy as np
+import pdfplumber
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 from numpy.typing import NDArray
 
 from telin.errors import UnreadablePaperError
+from telin.pdf import bitmap_fonts, pdfium_ink
 from telin.pdf.frame import Frame
+from telin.pdf.ink import Glyph, Ink, visible_glyphs, with_true_sizes, without_overprints
 from telin.pdf.lines import read_lines
-from telin.records import TextLine
+from telin.pdf.plumber import read_with_plumber
+from telin.pdf.rules import Paint, paint_to_rules, shades_of
+from telin.records import Box, TextLine
 
 MARKER_REACH_BYTES = 2048
+MOST_SEGMENTS_FOR_PLUMBER = 6000
+MOST_OBJECTS_IN_A_GLANCE = 3000
+
+logger = logging.getLogger(__name__)
 
 
 class Page:
-    def __init__(self, number: int, page: pdfium.PdfPage) -> None:
+    def __init__(self, number: int, page: pdfium.PdfPage, plumber_page: Callable[[int], pdfplumber.page.Page]) -> None:
         self.number = number
         left, bottom, right, top = page.get_bbox()
         self._frame = Frame(left, bottom, right, top, page.get_rotation())
         self.width, self.height = self._frame.visible.width, self._frame.visible.height
         self._page = page
         self._lines: tuple[TextLine, ...] | None = None
+        self._ink: Ink | None = None
+        self._plumber_page = plumber_page
 
     def image(self, longest_side: int) -> NDArray[np.uint8]:
         """The page as rows of RGB pixels."""
@@ -40,6 +52,34 @@ class Page:
                 self._lines = read_lines(text_page, self._frame)
         return self._lines
 
+    def rules_at_a_glance(self) -> tuple[Box, ...]:
+        """The rules among the first things drawn: quick enough to ask of every page."""
+        return paint_to_rules(pdfium_ink.read_paint(self._page, self._frame, MOST_OBJECTS_IN_A_GLANCE))
+
+    def ink(self) -> Ink:
+        """The glyphs and rules. Ten times as slow as `lines`, so ask only where there is a table."""
+        if self._ink is None:
+            drawn, paints = self._drawn()
+            shades = [shade.box for shade in shades_of(paints)]
+            glyphs = without_overprints(visible_glyphs(with_true_sizes(drawn), self._frame.visible, shades))
+            if bitmap_fonts.has_bitmap_text(glyphs):
+                image = self.image(round(bitmap_fonts.PIXELS_PER_POINT * max(self.width, self.height)))
+                glyphs = bitmap_fonts.with_measured_weights(bitmap_fonts.with_maths_punctuation(glyphs), image)
+            self._ink = Ink(tuple(glyphs), paint_to_rules(paints))
+        return self._ink
+
+    def _drawn(self) -> tuple[list[Glyph], list[Paint]]:
+        if not pdfium_ink.draws_more_than(self._page, MOST_SEGMENTS_FOR_PLUMBER):
+            try:
+                glyphs, paints = read_with_plumber(self._plumber_page(self.number), self._frame)
+            except Exception as error:  # On a malformed file the parser raises errors of every type.
+                logger.info("pdfplumber cannot parse page %d (%r), so PDFium reads its glyphs", self.number, error)
+            else:
+                if glyphs:
+                    return glyphs, paints
+        with closing(self._page.get_textpage()) as text_page:
+            return pdfium_ink.read_glyphs(text_page, self._frame), pdfium_ink.read_paint(self._page, self._frame)
+
     def close(self) -> None:
         self._page.close()
 
@@ -48,6 +88,8 @@ class Document:
     def __init__(self, path: Path, pdf: pdfium.PdfDocument) -> None:
         self._path = path
         self._pdf = pdf
+        self._plumber: pdfplumber.pdf.PDF | None = None
+        self._files = ExitStack()
 
     def __len__(self) -> int:
         return len(self._pdf)
@@ -56,7 +98,7 @@ class Document:
         if not 1 <= number <= len(self):
             raise IndexError(f"{self._path.name} has no page {number}")
         try:
-            return Page(number, self._pdf[number - 1])
+            return Page(number, self._pdf[number - 1], self._plumber_page)
         except pdfium.PdfiumError as error:
             raise UnreadablePaperError(f"page {number} is damaged") from error
 
@@ -67,7 +109,13 @@ class Document:
                 yield page
 
     def close(self) -> None:
+        self._files.close()
         self._pdf.close()
+
+    def _plumber_page(self, number: int) -> pdfplumber.page.Page:
+        if self._plumber is None:
+            self._plumber = pdfplumber.open(self._files.enter_context(self._path.open("rb")))
+        return self._plumber.pages[number - 1]
 
 
 @contextmanager

@@ -47,6 +47,11 @@ def quarter_turns(angle: float) -> int:
     return turns % 4 if abs(angle - 90 * turns) <= SLANT_TOLERANCE_DEGREES else SLANTED
 
 
+def snapped_angle(angle: float) -> int:
+    turns = quarter_turns(angle)
+    return round(angle) if turns == SLANTED else 90 * turns
+
+
 def turn_upright(box: Box, turn: int) -> Box:
     """`box` after turning the plane so that text of this many anticlockwise quarter turns reads left to right."""
     for _ in range(turn % 4):

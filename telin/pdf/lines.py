@@ -10,7 +10,7 @@ from typing import NamedTuple
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-from telin.pdf.fonts import is_bold, printable
+from telin.pdf.fonts import ASCENT, DESCENT, is_bold, judged_size, printable
 from telin.pdf.frame import Frame, quarter_turns, turn_upright
 from telin.records import Box, TextLine, enclosing
 
@@ -18,9 +18,6 @@ WIDE_GAP_EMS = 1.5
 GUTTER_EMS = 0.9
 BASELINE_SHIFT_EMS = 0.6
 BACKSTEP_EMS = 1.0
-ASCENT, DESCENT = 0.75, 0.22
-USUAL_ADVANCE_EMS = 0.49
-CREDIBLE_ADVANCE_EMS = (0.15, 1.6)
 
 # PDFium marks a hyphen at a line's end as \x02, and puts no break after it.
 _WORD = re.compile(r"[^ \t\r\n\xa0\x02]+\x02?|\x02")
@@ -80,20 +77,13 @@ def _measure(handle: object, frame: Frame, text: str, start: int, end: int) -> I
 
 
 def _with_true_sizes(words: Sequence[_Word]) -> list[_Word]:
-    """Type 3 fonts state any size they like, so theirs is judged from the width of their text."""
     widths: dict[tuple[str, float], float] = defaultdict(float)
     counts: dict[tuple[str, float], int] = defaultdict(int)
     for word in words:
         widths[word.font, word.size] += word.end - word.start
         counts[word.font, word.size] += len(word.text)
-    low, high = CREDIBLE_ADVANCE_EMS
-    advances = {key: widths[key] / count for key, count in counts.items() if count}
-    judged = {
-        key: advance / USUAL_ADVANCE_EMS
-        for key, advance in advances.items()
-        if not low * key[1] <= advance <= high * key[1]
-    }
-    return [word._replace(size=judged[key]) if (key := (word.font, word.size)) in judged else word for word in words]
+    sizes = {key: judged_size(key[1], widths[key] / max(count, 1)) for key, count in counts.items()}
+    return [word if (size := sizes[word.font, word.size]) == word.size else word._replace(size=size) for word in words]
 
 
 def _runs(words: Sequence[_Word], page_middle: float) -> Iterator[list[_Word]]:

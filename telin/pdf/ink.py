@@ -1,0 +1,95 @@
+"""What is printed on a page: glyphs and rules."""
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from telin.pdf.fonts import ASCENT, DESCENT, judged_size
+from telin.records import Box
+
+OVERPRINT_EMS = 0.12
+BLACK, WHITE = 0x000000, 0xFFFFFF
+
+
+class Glyph(NamedTuple):
+    """Measured along its own direction, which is `angle` degrees anticlockwise from upright."""
+
+    text: str
+    start: float
+    end: float
+    baseline: float
+    size: float
+    angle: int = 0
+    bold: bool = False
+    font: str = ""
+    colour: int = 0
+
+    @property
+    def box(self) -> Box:
+        top, bottom = self.baseline - ASCENT * self.size, self.baseline + DESCENT * self.size
+        return on_page(Box(self.start, top, self.end, bottom), self.angle)
+
+
+@dataclass(frozen=True, slots=True)
+class Ink:
+    glyphs: tuple[Glyph, ...]
+    """In the order in which the page draws them."""
+    rules: tuple[Box, ...]
+    """Each without thickness, along one edge of the page. The borders of shaded areas are rules too."""
+
+
+def along(x: float, y: float, angle: int) -> tuple[float, float]:
+    """A point of the page, measured along and across text of this angle."""
+    if angle == 0:
+        return x, y
+    cos, sin = math.cos(math.radians(angle)), math.sin(math.radians(angle))
+    return x * cos - y * sin, x * sin + y * cos
+
+
+def on_page(box: Box, angle: int) -> Box:
+    if angle == 0:
+        return box
+    xs, ys = zip(*(along(x, y, -angle) for x in (box.left, box.right) for y in (box.top, box.bottom)), strict=True)
+    return Box(min(xs), min(ys), max(xs), max(ys))
+
+
+def with_true_sizes(glyphs: Sequence[Glyph]) -> list[Glyph]:
+    advances = defaultdict(list)
+    for glyph in glyphs:
+        advances[glyph.font, glyph.size].append(glyph.end - glyph.start)
+    sizes = {key: judged_size(key[1], sum(widths) / len(widths)) for key, widths in advances.items()}
+    return [
+        glyph if (size := sizes[glyph.font, glyph.size]) == glyph.size else glyph._replace(size=size)
+        for glyph in glyphs
+    ]
+
+
+def without_overprints(glyphs: Sequence[Glyph]) -> list[Glyph]:
+    """Each glyph once; one that is printed again a hair away is bold."""
+    kept: list[Glyph] = []
+    places: dict[tuple[str, int], list[int]] = defaultdict(list)
+    for glyph in glyphs:
+        reach = min(OVERPRINT_EMS * glyph.size, (glyph.end - glyph.start) / 2)
+        slots = range(int(glyph.start - reach), int(glyph.start + reach) + 1)
+        for index in (index for slot in slots for index in places.get((glyph.text, slot), ())):
+            shift = max(abs(kept[index].start - glyph.start), abs(kept[index].baseline - glyph.baseline))
+            if shift <= reach:
+                kept[index] = kept[index]._replace(bold=kept[index].bold or shift > 0)
+                break
+        else:
+            places[glyph.text, int(glyph.start)].append(len(kept))
+            kept.append(glyph)
+    return kept
+
+
+def visible_glyphs(glyphs: Sequence[Glyph], page: Box, shades: Sequence[Box]) -> list[Glyph]:
+    """Without those off the page, and the white ones on white that authors pad numbers with."""
+    return [
+        glyph
+        for glyph in glyphs
+        if glyph.size > 0
+        and page.holds_centre_of(box := glyph.box)
+        and (glyph.colour != WHITE or any(shade.holds_centre_of(box) for shade in shades))
+    ]

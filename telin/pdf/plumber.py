@@ -1,0 +1,116 @@
+"""Glyphs and paint from pdfplumber's parser.
+
+Its ready-made characters lack the text rise, the render mode and the codes of unmapped glyphs, so a device of our
+own listens to the parser.
+"""
+
+import logging
+import math
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import pdfplumber.page
+from pdfminer.pdfdevice import PDFTextDevice
+from pdfminer.pdffont import PDFFont, PDFType3Font, PDFUnicodeNotDefined
+from pdfminer.pdfinterp import PDFGraphicState, PDFPageInterpreter, PDFResourceManager, PDFTextState
+from pdfminer.utils import Matrix, PathSegment, apply_matrix_pt
+
+from telin.pdf.fonts import BITMAP_FONT, is_bold, printable, unmapped_character
+from telin.pdf.frame import Frame, snapped_angle
+from telin.pdf.ink import BLACK, Glyph, along
+from telin.pdf.rules import Paint, Point, path_to_paint
+
+FILLED_AND_STROKED = 2
+UNIT_SQUARE = ((0, 0), (1, 0), (1, 1), (0, 1), (0, 0))
+
+# The parser warns of every odd colour and font box, none of which a user can mend.
+logging.getLogger("pdfminer").setLevel(logging.ERROR)
+
+
+def read_with_plumber(page: pdfplumber.page.Page, frame: Frame) -> tuple[list[Glyph], list[Paint]]:
+    listener = _Listener(page.pdf.rsrcmgr, frame)
+    source = page.page_obj
+    PDFPageInterpreter(page.pdf.rsrcmgr, listener).render_contents(source.resources, source.contents)
+    return listener.glyphs, listener.paints
+
+
+class _Listener(PDFTextDevice):
+    def __init__(self, resources: PDFResourceManager, frame: Frame) -> None:
+        super().__init__(resources)
+        self.glyphs: list[Glyph] = []
+        self.paints: list[Paint] = []
+        self._frame = frame
+        self._outer_matrices: list[Matrix | None] = []
+        self._bitmap_fonts: dict[PDFFont, str] = {}
+        self._stroked = False
+        self._colour = 0
+
+    def begin_figure(self, *_: Any) -> None:
+        self._outer_matrices.append(self.ctm)
+
+    def end_figure(self, name: str) -> None:
+        self.ctm = self._outer_matrices.pop()
+
+    def render_string(self, textstate: PDFTextState, seq: Any, ncs: Any, graphicstate: PDFGraphicState) -> None:
+        self._stroked = textstate.render == FILLED_AND_STROKED
+        self._colour = _packed(graphicstate.ncolor)
+        super().render_string(textstate, seq, ncs, graphicstate)
+
+    def render_char(
+        self, matrix: Matrix, font: PDFFont, fontsize: float, scaling: float, rise: float, cid: int, *_: Any
+    ) -> float:
+        advance = font.char_width(cid) * fontsize * scaling
+        name = str(font.fontname)
+        if isinstance(font, PDFType3Font):
+            name = self._bitmap_fonts.setdefault(font, f"{BITMAP_FONT}{len(self._bitmap_fonts)}")
+        try:
+            text = printable(font.to_unichr(cid)) or unmapped_character(name, cid)
+        except PDFUnicodeNotDefined:
+            text = unmapped_character(name, cid)
+        a, b, c, d, e, f = matrix
+        angle = snapped_angle(self._frame.angle(a * fontsize, b * fontsize))
+        start, baseline = along(*self._frame.point(e + c * rise, f + d * rise), angle)
+        end = start + abs(advance) * math.hypot(a, b)
+        size = abs(fontsize * (a * d - b * c)) / (math.hypot(a, b) or 1)
+        bold = self._stroked or is_bold(name)
+        self.glyphs.append(Glyph(text, start, end, baseline, round(size, 2), angle, bold, name, self._colour))
+        return advance
+
+    def paint_path(
+        self, graphicstate: PDFGraphicState, stroke: bool, fill: bool, evenodd: bool, path: Sequence[PathSegment]
+    ) -> None:
+        stroke_colour = _packed(graphicstate.scolor) if stroke else None
+        fill_colour = _packed(graphicstate.ncolor) if fill else None
+        for points in _straight_runs(path):
+            self.paints += path_to_paint(self._placed(points), stroke_colour, fill_colour)
+
+    def render_image(self, *_: Any) -> None:
+        # dvips draws its rules as thin pictures.
+        pictures = path_to_paint(self._placed(UNIT_SQUARE), None, BLACK)
+        self.paints += (picture for picture in pictures if not picture.is_shade)
+
+    def _placed(self, points: Sequence[Point]) -> list[Point]:
+        return [self._frame.point(*apply_matrix_pt(self.ctm or (1, 0, 0, 1, 0, 0), point)) for point in points]
+
+
+def _straight_runs(path: Sequence[Any]) -> Iterator[list[Point]]:
+    run: list[Point] = []
+    for operator, *values in path:
+        if operator == "h":
+            run += run[:1]
+        elif operator == "l":
+            run.append((values[0], values[1]))
+        else:
+            yield run
+            run = [(values[-2], values[-1])]
+    yield run
+
+
+def _packed(colour: object) -> int:
+    """Grey, RGB or CMYK as 0xRRGGBB; a pattern counts as black."""
+    parts = colour if isinstance(colour, tuple | list) else (colour,)
+    levels = [min(1.0, max(0.0, part)) for part in parts if isinstance(part, int | float)]
+    if len(levels) == 4:
+        levels = [(1 - level) * (1 - levels[3]) for level in levels[:3]]
+    red, green, blue = (round(255 * level) for level in (levels * 3 + [0, 0, 0])[:3])
+    return red << 16 | green << 8 | blue

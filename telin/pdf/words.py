@@ -1,0 +1,121 @@
+"""From glyphs to words, with what is raised or lowered kept apart."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from telin.pdf.fonts import ASCENT, DESCENT, is_italic
+from telin.pdf.frame import turn_upright
+from telin.pdf.ink import Glyph, on_page
+from telin.records import Box
+
+WORD_GAP_EMS = 0.14
+TURNED_PHRASE_GAP_EMS = 0.6
+BACKSTEP_EMS = 0.9
+SCRIPT_REACH_EMS = 0.62
+SCRIPT_SIZE_SHARE = 0.9
+RAISED_EMS, LOWERED_EMS = 0.18, 0.08
+
+_SUPERSCRIPTS = str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
+_ACCENTS = dict(zip("´`¨ˆ˜ˇ¸˘¯˚˝", "\u0301\u0300\u0308\u0302\u0303\u030c\u0327\u0306\u0304\u030a\u030b", strict=True))
+_ACCENTED = re.compile(f"([{''.join(_ACCENTS)}])([A-Za-zı])")
+
+
+class Word(NamedTuple):
+    text: str
+    box: Box
+    size: float
+    bold: bool = False
+    italic: bool = False
+    upright: bool = True
+    colour: int = 0
+
+    @property
+    def baseline(self) -> float:
+        return self.box.bottom - DESCENT * self.size
+
+
+def glyphs_to_words(glyphs: Sequence[Glyph], turn: int = 0) -> list[Word]:
+    """The words of a page turned so that text of `turn` anticlockwise quarter turns is upright.
+
+    Text that is still not upright comes as whole phrases.
+    """
+    return [_word(run, turn) for run in _runs(glyphs, 90 * turn)]
+
+
+def script_text(text: str, rise_ems: float, before: str) -> str:
+    """Small text as it is written after `before`: "²", "†", "^a", "_large"."""
+    if not text[0].isalnum() and not re.fullmatch(r"[-−+]\d+", text):
+        return text
+    if rise_ems > RAISED_EMS:
+        return text.translate(_SUPERSCRIPTS) if re.fullmatch(r"[-−+]?\d+", text) else "^" + text
+    if rise_ems < -LOWERED_EMS and before:
+        return text if text.isdigit() and before[-1].isalpha() else "_" + text
+    return text
+
+
+def _runs(glyphs: Sequence[Glyph], upright_angle: int) -> Iterator[list[Glyph]]:
+    run: list[Glyph] = []
+    end = 0.0
+    for glyph in glyphs:
+        upright, blank = glyph.angle == upright_angle, not glyph.text.strip()
+        widest_gap = WORD_GAP_EMS if upright else TURNED_PHRASE_GAP_EMS
+        if run and ((blank and upright) or not _continues(run[-1], end, glyph, widest_gap)):
+            yield run
+            run = []
+        if not blank:
+            end = max(end, glyph.end) if run else glyph.end
+            run.append(glyph)
+    if run:
+        yield run
+
+
+def _continues(previous: Glyph, end: float, glyph: Glyph, widest_gap_ems: float) -> bool:
+    em = max(previous.size, glyph.size)
+    return (
+        glyph.angle == previous.angle
+        and glyph.start - end <= widest_gap_ems * em
+        and glyph.start >= previous.start - BACKSTEP_EMS * em
+        and abs(glyph.baseline - previous.baseline) <= SCRIPT_REACH_EMS * em
+    )
+
+
+def _word(glyphs: Sequence[Glyph], turn: int) -> Word:
+    main = max(glyphs, key=lambda glyph: (glyph.text.isalnum(), glyph.size))
+    start, end = min(glyph.start for glyph in glyphs), max(glyph.end for glyph in glyphs)
+    own_box = Box(start, main.baseline - ASCENT * main.size, end, main.baseline + DESCENT * main.size)
+    box = turn_upright(on_page(own_box, main.angle), turn)
+    if main.angle % 90:
+        # Slanted headers lean over their neighbours, but each stands for one column.
+        box = box._replace(left=box.centre[0] - main.size / 2, right=box.centre[0] + main.size / 2)
+    letters = [glyph for glyph in glyphs if glyph.text.isalnum() and glyph.size == main.size] or glyphs
+    return Word(
+        _text(glyphs, main),
+        box,
+        main.size,
+        bold=2 * sum(glyph.bold for glyph in letters) >= len(letters),
+        italic=is_italic(main.font),
+        upright=main.angle == 90 * turn,
+        colour=main.colour,
+    )
+
+
+def _text(glyphs: Sequence[Glyph], main: Glyph) -> str:
+    def rise_ems(glyph: Glyph) -> float:
+        small = glyph.size < SCRIPT_SIZE_SHARE * main.size
+        return round((main.baseline - glyph.baseline) / main.size, 2) if small else 0.0
+
+    text, end = "", glyphs[0].end
+    for rise, run in groupby(glyphs, rise_ems):
+        part = ""
+        for glyph in run:
+            part += " " + glyph.text if glyph.start - end > WORD_GAP_EMS * main.size else glyph.text
+            end = max(end, glyph.end)
+        text += script_text(part, rise, text) if rise else part
+    return text if text.isascii() else _ACCENTED.sub(_accented_letter, text)
+
+
+def _accented_letter(found: re.Match[str]) -> str:
+    return unicodedata.normalize("NFC", found[2].replace("ı", "i") + _ACCENTS[found[1]])
