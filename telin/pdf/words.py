@@ -2,8 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
-from itertools import groupby
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from telin.pdf.fonts import ASCENT, DESCENT, is_italic
@@ -45,7 +45,25 @@ def glyphs_to_words(glyphs: Sequence[Glyph], turn: int = 0) -> list[Word]:
     return [_word(run, turn) for run in _runs(glyphs, 90 * turn)]
 
 
-def script_text(text: str, rise_ems: float, before: str) -> str:
+def phrase_text(words: Sequence[Word]) -> str:
+    main = max(words, key=lambda word: word.size)
+    text = words[0].text
+    for previous, word in pairwise(words):
+        space = " " if word.box.left - previous.box.right > WORD_GAP_EMS * main.size else ""
+        if word.upright and word.size < SCRIPT_SIZE_SHARE * main.size and previous.size == main.size:
+            text += space + _script_text(word.text, (main.baseline - word.baseline) / main.size, "" if space else text)
+        else:
+            text += (space if word.upright else " ") + word.text
+    return text
+
+
+def join_lines(lines: Iterable[str]) -> str:
+    """A hyphen between small letters is taken for the typesetter's, and any other for the author's."""
+    text = re.sub(r"(?<=[a-z])-\n(?=[a-z])", "", "\n".join(lines))
+    return re.sub(r"(?<=\w-)\n", "", text).replace("\n", " ")
+
+
+def _script_text(text: str, rise_ems: float, before: str) -> str:
     """Small text as it is written after `before`: "²", "†", "^a", "_large"."""
     if not text[0].isalnum() and not re.fullmatch(r"[-−+]\d+", text):
         return text
@@ -113,7 +131,7 @@ def _text(glyphs: Sequence[Glyph], main: Glyph) -> str:
         for glyph in run:
             part += " " + glyph.text if glyph.start - end > WORD_GAP_EMS * main.size else glyph.text
             end = max(end, glyph.end)
-        text += script_text(part, rise, text) if rise else part
+        text += _script_text(part, rise, text) if rise else part
     return text if text.isascii() else _ACCENTED.sub(_accented_letter, text)
 
 

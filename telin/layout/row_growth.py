@@ -1,0 +1,130 @@
+"""A table's box, grown over the rows of text that go on above and below it."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from telin.layout.captions import Caption
+from telin.layout.sheet import Sheet
+from telin.pdf.words import Word
+from telin.records import Box, RegionKind, enclosing
+
+ROW_GAP_EMS = 0.95
+DETECTED_ROW_GAP_EMS = 2.5
+CELL_GAP_EMS = 0.65
+OVERHANG_EMS = 1.0
+MOST_SINGLE_CELL_ROWS = 2
+CAPTION_TO_TABLE_EMS = 3.5
+FEWEST_UNRULED_ROWS = 3
+
+
+def grown_over_rows(sheet: Sheet, box: Box, barriers: Sequence[Box]) -> Box:
+    for downwards in (False, True):
+        box = _grown(sheet, box, barriers, downwards)
+    return box
+
+
+def rows_within(sheet: Sheet, box: Box, barriers: Sequence[Box]) -> Box | None:
+    """A detected box cut back to its first and last row of several cells, and widened to whole words."""
+    words = [word for word in sheet.words_in(box) if not any(other.holds_centre_of(word.box) for other in barriers)]
+    rows = [row for row in words_to_rows(words) if has_cells(row) and not _is_prose(sheet, row)]
+    if not rows:
+        return None
+    tight = enclosing(word.box for row in rows for word in row)
+    lines = (line.box for line in sheet.lines if not line.prose and line.box.shared_area(tight))
+    wide = enclosing([tight, *lines])
+    return tight._replace(left=wide.left, right=wide.right)
+
+
+def rows_beside_caption(sheet: Sheet, caption: Caption, barriers: Sequence[Box]) -> Box | None:
+    """The table of a caption for which neither the model nor a rule found one."""
+    left, right = _text_column(sheet, caption.box)
+    reach = CAPTION_TO_TABLE_EMS * sheet.em
+    below = Box(left, caption.box.bottom, right, caption.box.bottom + reach)
+    found = []
+    for strip in (below, Box(left, caption.box.top - reach, right, caption.box.top)):
+        if seed := rows_within(sheet, strip, barriers):
+            words = sheet.words_in(grown_over_rows(sheet, seed._replace(left=left, right=right), barriers))
+            if sum(map(has_cells, words_to_rows(words))) >= FEWEST_UNRULED_ROWS:
+                found.append(enclosing(word.box for word in words))
+    return max(found, key=lambda box: box.area, default=None)
+
+
+def words_to_rows(words: Sequence[Word]) -> list[list[Word]]:
+    rows: list[list[Word]] = []
+    for word in sorted(words, key=lambda word: word.box.bottom):
+        if rows and word.box.bottom - rows[-1][0].box.bottom < word.size / 2:
+            rows[-1].append(word)
+        else:
+            rows.append([word])
+    return [sorted(row, key=lambda word: word.box.left) for row in rows]
+
+
+def has_cells(row: Sequence[Word]) -> bool:
+    def apart(left: Word, right: Word) -> bool:
+        numbers = left.text[-1].isdigit() and right.text[0].isdigit()
+        return numbers or right.box.left - left.box.right > CELL_GAP_EMS * left.size
+
+    return any(apart(*pair) for pair in pairwise(row))
+
+
+def _grown(sheet: Sheet, box: Box, barriers: Sequence[Box], downwards: bool) -> Box:
+    far = 1e5
+    beyond = box._replace(top=box.bottom, bottom=far) if downwards else box._replace(top=-far, bottom=box.top)
+    rows = words_to_rows(sheet.words_in(beyond))
+    detected = [table for table in sheet.boxes_of(RegionKind.TABLE) if table.shared_width(box)]
+    reached, single_cell_rows = box, 0
+    for row in rows if downwards else reversed(rows):
+        row_box, em = enclosing(word.box for word in row), max(word.size for word in row)
+        vouched = any(
+            table.holds_centre_of(row_box) and table.shared_height(enclosing([reached, row_box])) > row_box.height
+            for table in detected
+        )
+        gap = row_box.top - reached.bottom if downwards else reached.top - row_box.bottom
+        if gap > (DETECTED_ROW_GAP_EMS if vouched else ROW_GAP_EMS) * em + _ruled_slack(sheet, reached, row_box):
+            break
+        if any(other.shared_area(row_box) > 0 and other.shared_height(row_box) > em / 2 for other in barriers):
+            break
+        if _overhangs(sheet, row_box, box) or (_is_prose(sheet, row) and not vouched):
+            break
+        reached = enclosing([reached, row_box])
+        single_cell_rows = 0 if has_cells(row) and not _is_prose(sheet, row) else single_cell_rows + 1
+        if single_cell_rows > MOST_SINGLE_CELL_ROWS:
+            break
+        if not single_cell_rows or (not downwards and _heads_columns(row_box, box, em, vouched)):
+            box = enclosing([box, row_box])
+    return box
+
+
+def _heads_columns(row: Box, table: Box, em: float, vouched: bool) -> bool:
+    return vouched and row.left > table.left + 2 * em and table.top - row.bottom < ROW_GAP_EMS * em
+
+
+def _ruled_slack(sheet: Sheet, reached: Box, row: Box) -> float:
+    """A rule between two rows takes room of its own."""
+    top, bottom = min(reached.bottom, row.bottom), max(reached.top, row.top)
+    ruled = any(top < rule.top < bottom and rule.shared_width(row) for rule in sheet.level_rules)
+    return sheet.em / 3 if ruled else 0.0
+
+
+def _overhangs(sheet: Sheet, row: Box, table: Box) -> bool:
+    return any(
+        line.box.width - line.box.shared_width(table) > OVERHANG_EMS * line.size
+        for line in sheet.lines
+        if line.box.shared_width(row) and 2 * line.box.shared_height(row) > line.size
+    )
+
+
+def _is_prose(sheet: Sheet, row: Sequence[Word]) -> bool:
+    box = enclosing(word.box for word in row)
+    prose = [line.box for line in sheet.lines if line.prose and 2 * line.box.shared_height(box) > line.size]
+    return all(any(line.shared_width(word.box) for line in prose) for word in row)
+
+
+def _text_column(sheet: Sheet, caption: Box) -> tuple[float, float]:
+    prose = [line.box for line in sheet.lines if line.prose and line.box.shared_width(caption) > sheet.em]
+    if len(prose) < FEWEST_UNRULED_ROWS:
+        everything = enclosing(line.box for line in sheet.lines)
+        return everything.left, everything.right
+    prose.sort(key=lambda box: box.width)
+    column = enclosing([caption, *prose[: len(prose) // 2 + 1]])
+    return column.left - sheet.em, column.right + sheet.em

@@ -1,0 +1,144 @@
+"""Where a page's tables are: the layout model's boxes, refined and completed by rules and captions."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from telin.layout.caption_ties import tie_captions, tie_part_captions
+from telin.layout.captions import TABLE_ANCHOR, Caption, Subject, find_captions
+from telin.layout.row_growth import grown_over_rows, has_cells, rows_beside_caption, rows_within, words_to_rows
+from telin.layout.ruled_areas import ladders, ruled_areas
+from telin.layout.sheet import Sheet
+from telin.pdf import Page
+from telin.pdf.rules import flip
+from telin.records import Box, Region, RegionKind, enclosing
+
+SHORTEST_GLANCED_RULE = 80.0
+FEWEST_GLANCED_RULES = 3
+FEWEST_GLANCED_LINES = 4
+EXPLAINED_SHARE = 0.75
+SAME_AREA_SHARE = 0.5
+FEWEST_WORDS = 4
+
+
+@dataclass(frozen=True, slots=True)
+class TableRegion:
+    box: Box
+    detected: bool
+    """Whether the layout model saw a table here."""
+    caption: Caption | None
+    part_caption: Caption | None
+
+
+def may_hold_table(page: Page, regions: Sequence[Region]) -> bool:
+    """A quick look, which spares most pages the reading of their glyphs."""
+    if any(region.kind == RegionKind.TABLE for region in regions):
+        return True
+    lines = page.lines()
+    if any(TABLE_ANCHOR.match(line.text) for line in lines):
+        return True
+    figures = [region.box for region in regions if region.kind == RegionKind.FIGURE]
+    rules = page.rules_at_a_glance()
+    sideways = [list(map(flip, ladder)) for ladder in ladders([flip(rule) for rule in rules], SHORTEST_GLANCED_RULE)]
+    for ladder in (*ladders(rules, SHORTEST_GLANCED_RULE), *sideways):
+        area = enclosing(ladder)
+        if len(ladder) >= FEWEST_GLANCED_RULES and not any(figure.holds_centre_of(area) for figure in figures):
+            upright = ladder[0].width > 0
+            if (
+                sum(line.upright == upright and area.holds_centre_of(line.box) for line in lines)
+                >= FEWEST_GLANCED_LINES
+            ):
+                return True
+    return False
+
+
+def find_table_regions(sheet: Sheet) -> list[TableRegion]:
+    """Everything that may be a table. No two overlap."""
+    captions = find_captions(sheet)
+    detected = [box for box in sheet.boxes_of(RegionKind.TABLE) if _mostly_upright(sheet, box)]
+    ruled = _ruled_tables(sheet, captions)
+    refined = [table for box in detected for table in _refined(sheet, box, ruled, captions)]
+    boxes = _without_overlaps([*refined, *ruled])
+    boxes = _without_overlaps([*boxes, *_tables_of_lone_captions(sheet, boxes, captions)])
+    ties = zip(boxes, tie_captions(sheet, boxes, captions), tie_part_captions(sheet, boxes, captions), strict=True)
+    return [TableRegion(box, any(_same_area(box, seen) for seen in detected), *tied) for box, *tied in ties]
+
+
+def _ruled_tables(sheet: Sheet, captions: Sequence[Caption]) -> list[Box]:
+    tables: list[Box] = []
+    for area in ruled_areas(sheet, captions):
+        if not any(table.holds_centre_of(area) and table.width >= area.width - sheet.em for table in tables):
+            box = grown_over_rows(sheet, area, [*(caption.box for caption in captions), *tables])
+            words = sheet.words_in(box)
+            if len(words) >= FEWEST_WORDS and any(map(has_cells, words_to_rows(words))) and _mostly_upright(sheet, box):
+                tables.append(box)
+    return _without_overlaps(tables)
+
+
+def _refined(sheet: Sheet, detected: Box, ruled: Sequence[Box], captions: Sequence[Caption]) -> list[Box]:
+    """The ruled tables in a detected box if they account for its text, and else the box itself, fitted to its rows."""
+    barriers = [caption.box for caption in captions]
+    inside = [table for table in ruled if _same_area(table, detected)]
+    rows = rows_within(sheet, detected, barriers)
+    if rows is None:
+        return inside
+    words = [word for word in sheet.words_in(rows) if not any(box.holds_centre_of(word.box) for box in barriers)]
+    explained = sum(any(table.holds_centre_of(word.box) for table in inside) for word in words)
+    whole = enclosing([rows, *inside])
+    titled = any(whole.holds_centre_of(caption.box) for caption in captions if caption.subject != Subject.PART)
+    if inside and (explained >= EXPLAINED_SHARE * len(words) or titled):
+        return inside
+    return [grown_over_rows(sheet, whole, [*barriers, *(table for table in ruled if table not in inside)])]
+
+
+def _tables_of_lone_captions(sheet: Sheet, boxes: Sequence[Box], captions: Sequence[Caption]) -> list[Box]:
+    tied = tie_captions(sheet, boxes, captions)
+    lone = [caption for caption in captions if caption.subject == Subject.TABLE and caption not in tied]
+    if not lone:
+        return []
+    of_prose = [
+        area
+        for area in (*ruled_areas(sheet, captions, allow_prose=True), *sheet.boxes_of(RegionKind.TABLE))
+        if len(sheet.words_in(area)) >= FEWEST_WORDS and not any(area.shared_area(box) for box in boxes)
+    ]
+    of_prose = _without_overlaps(of_prose)
+    ties = tie_captions(sheet, [*boxes, *of_prose], captions)[len(boxes) :]
+    found = [area for area, tie in zip(of_prose, ties, strict=True) if tie in lone]
+    barriers = [*(caption.box for caption in captions), *boxes, *found]
+    unruled = (rows_beside_caption(sheet, caption, barriers) for caption in lone if caption not in ties)
+    return [*found, *filter(None, unruled)]
+
+
+def _without_overlaps(boxes: Sequence[Box]) -> list[Box]:
+    """The earlier of two boxes in one place stays; one that only reaches into another is cut back."""
+    kept: list[Box] = []
+    for box in boxes:
+        for other in kept:
+            if _same_area(box, other):
+                break
+            box = _cut_back(box, other)
+        else:
+            kept.append(box)
+    return kept
+
+
+def _cut_back(box: Box, other: Box) -> Box:
+    if not box.shared_area(other):
+        return box
+    parts = [
+        box._replace(top=other.bottom),
+        box._replace(bottom=other.top),
+        box._replace(left=other.right),
+        box._replace(right=other.left),
+    ]
+    return max(parts, key=lambda part: part.area)
+
+
+def _same_area(one: Box, other: Box) -> bool:
+    return one.shared_area(other) > SAME_AREA_SHARE * min(one.area, other.area)
+
+
+def _mostly_upright(sheet: Sheet, box: Box) -> bool:
+    words = sheet.words_in(box)
+    return 2 * sum(word.upright for word in words) > len(words) and 4 * sum(
+        len(word.text) for word in words if word.upright
+    ) > sum(len(word.text) for word in words)

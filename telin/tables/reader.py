@@ -1,0 +1,101 @@
+"""From a page and its regions to its tables."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from telin.errors import TelinError
+from telin.layout.captions import Subject
+from telin.layout.sheet import Sheet, sheets_of
+from telin.layout.table_regions import TableRegion, find_table_regions, may_hold_table
+from telin.pdf import Page
+from telin.pdf.frame import turn_upright
+from telin.records import Box, Region, Table
+from telin.tables.cells import grid_to_cells, ruled_rows
+from telin.tables.content import gather_content
+from telin.tables.geometric import GeometricSplitter
+from telin.tables.grid import Grid
+from telin.tables.plausibility import is_table
+from telin.tables.splitting import Splitter, content_to_grid
+
+MOST_WORDS = 6000
+"""Splitting needs memory by the square of the words, and no printed table has this many."""
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """A table with the grid behind it, which lies on the page turned by `turn` quarters."""
+
+    table: Table
+    grid: Grid
+    turn: int
+
+
+class TableReader:
+    def __init__(self, splitter: Splitter) -> None:
+        self._splitter = splitter
+
+    def read(self, page: Page, regions: Sequence[Region]) -> tuple[Table, ...]:
+        """The page's tables in reading order. No two overlap."""
+        return tuple(reading.table for reading in self.readings(page, regions))
+
+    def readings(self, page: Page, regions: Sequence[Region]) -> list[Reading]:
+        if not may_hold_table(page, regions):
+            return []
+        found = [reading for sheet in sheets_of(page.ink(), regions) for reading in self._on_sheet(sheet, page.number)]
+        kept: list[Reading] = []
+        for reading in sorted(found, key=lambda reading: -len(reading.table.cells)):
+            if not any(reading.table.box.shared_area(other.table.box) for other in kept):
+                kept.append(reading)
+        return _in_reading_order(kept, page.width)
+
+    def _on_sheet(self, sheet: Sheet, page_number: int) -> Iterator[Reading]:
+        for region in find_table_regions(sheet):
+            words = sheet.words_in(region.box)
+            if 0 < len(words) <= MOST_WORDS:
+                content = gather_content(words, (*sheet.level_rules, *sheet.plumb_rules))
+                grid = content_to_grid(content, self._splitter)
+                if is_table(grid, region, sheet):
+                    yield Reading(_table(grid, region, sheet.turn, page_number), grid, sheet.turn)
+
+
+def load_table_reader(splitter: str = "geometric") -> TableReader:
+    if splitter != "geometric":
+        raise TelinError(f"there is no splitter called '{splitter}'")
+    return TableReader(GeometricSplitter())
+
+
+def _table(grid: Grid, region: TableRegion, turn: int, page_number: int) -> Table:
+    def on_page(box: Box) -> Box:
+        return Box(*(round(side, 2) for side in turn_upright(box, -turn)))
+
+    caption = region.caption
+    return Table(
+        page_number,
+        on_page(region.box),
+        tuple(replace(cell, box=cell.box and on_page(cell.box)) for cell in grid_to_cells(grid)),
+        caption=" ".join(part.text for part in (caption, region.part_caption) if part),
+        caption_box=on_page(caption.box) if caption else None,
+        label=caption.label if caption and caption.subject == Subject.TABLE else "",
+        ruled_rows=ruled_rows(grid),
+    )
+
+
+def _in_reading_order(readings: Sequence[Reading], page_width: float) -> list[Reading]:
+    """Down the left column and then the right, between the tables and captions that cross the page's middle."""
+
+    def extent(reading: Reading) -> Box:
+        return reading.table.caption_box or reading.table.box
+
+    def crosses(reading: Reading) -> bool:
+        return any(box.left < page_width / 2 < box.right for box in (extent(reading), reading.table.box))
+
+    def place(reading: Reading) -> tuple[float, ...]:
+        box = turn_upright(reading.table.box, reading.turn)
+        beside = [turn_upright(other.table.box, reading.turn) for other in readings]
+        row_top = min(other.top for other in beside if other == box or 2 * other.shared_height(box) > box.height)
+        wide_above = sum(crosses(other) and other.table.box.bottom <= reading.table.box.top for other in readings)
+        if reading.turn or crosses(reading):
+            return (len(readings) if reading.turn else wide_above), 2, row_top, box.left
+        return wide_above, box.left > page_width / 2, row_top, box.left
+
+    return sorted(readings, key=place)
