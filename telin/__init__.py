@@ -1,0 +1,6 @@
+"""Turn a folder of machine-learning papers into leaderboards. These names are the whole public interface."""
+
+from telin.api import Extraction, extract
+from telin.errors import TelinError
+
+__all__ = ["Extraction", "TelinError", "extract"]

@@ -7,3 +7,7 @@ class TelinError(Exception):
 
 class UnreadablePaperError(TelinError):
     """One paper cannot be read; the others go on."""
+
+
+def cause(error: Exception) -> str:
+    return str(error) if isinstance(error, TelinError) else f"{type(error).__name__}: {error}"

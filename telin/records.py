@@ -6,6 +6,7 @@ Pages and a paper's tables count from 1; rows and columns from 0.
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from decimal import Decimal
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -206,3 +207,32 @@ class Paper:
     relations: tuple[Relation, ...] = ()
     problems: tuple[str, ...] = ()
     """Why parts of the paper were not read."""
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    """One score, and the cell that prints it. An unknown name is empty."""
+
+    paper: str
+    title: str
+    task: str
+    dataset: str
+    metric: str
+    score: Decimal
+    model: str
+    own: bool
+    confidence: float
+    split: str
+    spread: Decimal | None
+    printed: str
+    page: int
+    table: int
+    row: int
+    col: int
+    higher_is_better: bool = True
+    ranked: bool = True
+    """Whether it stands on a board: in the closed setting, one of the taxonomy's."""
+
+    @property
+    def board(self) -> tuple[str, str, str]:
+        return self.task, self.dataset, self.metric

@@ -1,0 +1,85 @@
+"""The SQLite file in which a run keeps what it read, so that the next reads only what is new."""
+
+import os
+import sqlite3
+import zlib
+from collections.abc import Iterator, Mapping
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import msgspec
+
+from telin.errors import TelinError
+from telin.knowledge.taxonomy import Taxonomy
+from telin.records import Paper
+from telin.workspace.schema import migrate
+
+WORKSPACE_FILE = "telin.db"
+
+
+@dataclass(frozen=True)
+class StoredFile:
+    path: Path
+    sha256: str
+    paper: Paper | None
+    failure: str
+
+
+class Workspace:
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        self._connection = connection
+
+    def hashes_read_with(self, models: str, *, include_failed: bool) -> set[str]:
+        query = "SELECT sha256 FROM readings WHERE models = ? AND (? OR paper IS NOT NULL)"
+        return {sha256 for (sha256,) in self._connection.execute(query, (models, include_failed))}
+
+    def save_reading(self, sha256: str, models: str, paper: Paper | None, failure: str) -> None:
+        packed = zlib.compress(msgspec.json.encode(paper)) if paper else None
+        with self._connection:
+            self._connection.execute("REPLACE INTO readings VALUES (?, ?, ?, ?)", (sha256, models, failure, packed))
+
+    def add_files(self, hashes: Mapping[Path, str]) -> None:
+        """A file that is gone, and whose bytes are among the new ones, has moved. Others stay."""
+        new = set(hashes.values())
+        with self._connection:
+            for path, sha256 in self._connection.execute("SELECT path, sha256 FROM files").fetchall():
+                if sha256 in new and not Path(os.fsdecode(path)).exists():
+                    self._connection.execute("DELETE FROM files WHERE path = ?", (path,))
+            self._connection.executemany(
+                "REPLACE INTO files VALUES (?, ?)", [(os.fsencode(path), sha256) for path, sha256 in hashes.items()]
+            )
+            self._connection.execute("DELETE FROM readings WHERE sha256 NOT IN (SELECT sha256 FROM files)")
+
+    def files(self) -> list[StoredFile]:
+        query = "SELECT path, sha256, paper, failure FROM files JOIN readings USING (sha256) ORDER BY path"
+        return [
+            StoredFile(
+                Path(os.fsdecode(path)),
+                sha256,
+                msgspec.json.decode(zlib.decompress(packed), type=Paper) if packed else None,
+                failure,
+            )
+            for path, sha256, packed, failure in self._connection.execute(query)
+        ]
+
+    def save_taxonomy(self, taxonomy: Taxonomy | None) -> None:
+        boards = msgspec.json.encode(taxonomy.boards if taxonomy else None)
+        with self._connection:
+            self._connection.execute("REPLACE INTO last_run VALUES ('taxonomy', ?)", (boards,))
+
+
+@contextmanager
+def open_workspace(out: Path) -> Iterator[Workspace]:
+    """Open the workspace in `out`, or make one."""
+    path = out / WORKSPACE_FILE
+    try:
+        out.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise TelinError(f"{out}: this folder cannot be made: {error.strerror}") from error
+    try:
+        with closing(sqlite3.connect(path)) as connection:
+            migrate(connection, path)
+            yield Workspace(connection)
+    except (sqlite3.Error, zlib.error, msgspec.DecodeError) as error:
+        raise TelinError(f"{path}: the workspace cannot be used: {error}") from error

@@ -1,0 +1,3 @@
+from telin.cli import main
+
+main()

@@ -1,0 +1,68 @@
+"""telin from Python."""
+
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING
+
+from telin.errors import TelinError
+from telin.hub import DEFAULT_ENCODER
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+StrPath = str | os.PathLike[str]
+
+
+@dataclass(frozen=True, eq=False)
+class Extraction:
+    """The rows and columns of the CSV files of the same names, with scores as floats."""
+
+    results: "DataFrame"
+    best: "DataFrame"
+    leaderboards: "DataFrame"
+    papers: "DataFrame"
+
+
+def extract(
+    paths: StrPath | Iterable[StrPath],
+    *,
+    out: StrPath | None = None,
+    taxonomy: StrPath | None = None,
+    workers: int | None = None,
+    retry_failed: bool = False,
+    layout_weights: StrPath | None = None,
+    layout_classes: Mapping[str, str] | None = None,
+    spert: StrPath | None = None,
+    sbert: StrPath = DEFAULT_ENCODER,
+) -> Extraction:
+    """Read PDFs, or folders of them, as `telin run` does. Without `out` nothing is kept on disk.
+
+    Raises `TelinError` for a wrong call or an unusable input. A paper that fails is a row of `papers`.
+    """
+    from pandas import DataFrame
+
+    from telin.runner.models import Models, region_kinds
+    from telin.runner.progress import unwatched
+    from telin.runner.run import run_pipeline
+
+    if workers is not None and workers < 1:
+        raise TelinError(f"workers is {workers}; it must be 1 or more")
+    with TemporaryDirectory(prefix="telin-") as scratch:
+        outcome = run_pipeline(
+            [Path(paths)] if isinstance(paths, str | os.PathLike) else [Path(path) for path in paths],
+            Path(out or scratch),
+            Models(os.fspath(layout_weights or ""), region_kinds(layout_classes or {}), os.fspath(spert or "")),
+            taxonomy_file=Path(taxonomy) if taxonomy else None,
+            sbert=os.fspath(sbert),
+            workers=workers,
+            retry_failed=retry_failed,
+            on_progress=unwatched,
+        )
+    frames = {}
+    for name, sheet in outcome.sheets.items():
+        decimals = {column: float for column in ("score", "spread") if column in sheet.columns}
+        frames[name] = DataFrame(sheet.rows, columns=list(sheet.columns)).astype(decimals)
+    return Extraction(**frames)

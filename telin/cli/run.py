@@ -1,0 +1,71 @@
+"""`telin run`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from telin.cli.options import LayoutClasses, LayoutWeights, Pdfs, Workers, class_map, console, progress_bar
+from telin.hub import DEFAULT_ENCODER
+
+if TYPE_CHECKING:
+    from telin.runner.run import Outcome
+
+_BOARDS_SHOWN = 5
+_PROBLEMS_SHOWN = 10
+
+
+def run(
+    pdfs: Pdfs,
+    out: Annotated[Path, typer.Option(help="The folder for the CSV files and the workspace.")],
+    taxonomy: Annotated[
+        Path | None, typer.Option(help="A CSV file of task, dataset and metric: the only boards to fill.")
+    ] = None,
+    workers: Workers = None,
+    retry_failed: Annotated[bool, typer.Option("--retry-failed", help="Read again the files that failed.")] = False,
+    layout_weights: LayoutWeights = None,
+    layout_classes: LayoutClasses = None,
+    spert: Annotated[Path | None, typer.Option(help="Your own SpERT folder, in place of the shipped one.")] = None,
+    sbert: Annotated[
+        str, typer.Option(help="The hub id or folder of a sentence-transformers model.")
+    ] = DEFAULT_ENCODER,
+) -> None:
+    """Read papers and write their leaderboards as CSV files."""
+    from telin.runner.models import Models, region_kinds
+    from telin.runner.run import run_pipeline
+
+    models = Models(str(layout_weights or ""), region_kinds(class_map(layout_classes)), str(spert or ""))
+    with progress_bar() as on_progress:
+        outcome = run_pipeline(
+            pdfs,
+            out,
+            models,
+            taxonomy_file=taxonomy,
+            sbert=sbert,
+            workers=workers,
+            retry_failed=retry_failed,
+            on_progress=on_progress,
+        )
+    console().print("\n".join(_summary(outcome, out)))
+    raise typer.Exit(1 if any(report.status == "failed" for report in outcome.reports) else 0)
+
+
+def _summary(outcome: "Outcome", out: Path) -> list[str]:
+    reports, boards = outcome.reports, outcome.linked.leaderboards
+    failed = sum(report.status == "failed" for report in reports)
+    lines = [
+        f"Papers: {len(reports)} ({outcome.read_now} read now, {failed} failed). "
+        f"Tables: {sum(report.tables for report in reports)}. "
+        f"Results: {len(outcome.linked.results)}. Leaderboards: {len(boards)}."
+    ]
+    if boards:
+        lines += ["", "Largest boards (entries, and the leader):"]
+    for board in sorted(boards, key=lambda board: -len(board.entries))[:_BOARDS_SHOWN]:
+        leader = board.entries[0].result
+        names = " / ".join(filter(None, (leader.task, leader.dataset, leader.metric)))
+        lines.append(f"{len(board.entries):5}  {names}: {leader.model} {leader.score:f}")
+    if troubled := [report for report in reports if report.status in ("failed", "partial")]:
+        lines += ["", "Not read, or only in part (papers.csv lists all):"]
+        lines += [f"  {report.file}: {report.message}" for report in troubled[:_PROBLEMS_SHOWN]]
+    lines += ["", f"Written to {out}: leaderboards.csv, best.csv, results.csv, papers.csv"]
+    return ["".join(filter(str.isprintable, line)) for line in lines]

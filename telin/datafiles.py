@@ -1,0 +1,16 @@
+"""Public data sets, which come plain or compressed."""
+
+import gzip
+import lzma
+from pathlib import Path
+
+from telin.errors import TelinError
+
+
+def read_text(path: Path) -> str:
+    try:
+        packed = path.read_bytes()
+        unpack = {".gz": gzip.decompress, ".xz": lzma.decompress}.get(path.suffix)
+        return (unpack(packed) if unpack else packed).decode("utf-8-sig")
+    except (OSError, EOFError, UnicodeDecodeError, lzma.LZMAError) as error:
+        raise TelinError(f"{path}: cannot be read: {getattr(error, 'strerror', None) or error}") from error

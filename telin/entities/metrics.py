@@ -1,0 +1,70 @@
+"""What a metric's name says of its direction and scale."""
+
+import re
+from collections.abc import Sequence
+
+from telin.entities.vocabulary import ALSO_LOW, AMOUNTS_HIGH, AMOUNTS_LOW, METRICS, SHARES_HIGH, SHARES_LOW
+from telin.entities.words import is_number, name_words, words
+
+_BEFORE_A_METRIC = frozenset(("mean", "macro", "micro", "pearson", "spearman", "wer", "cer"))
+_WITH_A_CUT_OFF = frozenset(("hits", "recall", "precision", "ndcg", "ap", "pck", "pckh", "rouge", "bleu"))
+_SHORT_SPELLINGS = {"mean AP": "mAP", "mean IoU": "mIoU", "WER Error": "WER", "CER Error": "CER"}
+_RANKED = re.compile(r"(?:top|rank|[rph]|hr)\d")
+
+
+def is_metric_name(text: str) -> bool:
+    """It has a metric's word, or a cut-off as in "Top-1" and "P@5"."""
+    found = name_words(text)
+    cut_off = bool(re.search(r"[A-Za-z]\s?@\s?\.?\d", text) or re.match(r"(?:top|rank)\d", "".join(found)))
+    return cut_off or any(word in METRICS for word in found)
+
+
+def higher_is_better(metric: str) -> bool:
+    found = words(metric)
+    if any(word in SHARES_HIGH or word in AMOUNTS_HIGH for word in found[:1]):
+        return "error" not in found[1:2] and "decay" not in found
+    mean_rank = "rank" in found and not any(map(is_number, found))
+    return not (mean_rank or any(word in SHARES_LOW or word in AMOUNTS_LOW or word in ALSO_LOW for word in found))
+
+
+def is_share(metric: str) -> bool:
+    """Whether it can be written as a fraction or as a percentage. A BPC of 0.99 is never 99."""
+    found = name_words(metric)
+    if any(word in AMOUNTS_HIGH or word in AMOUNTS_LOW for word in found):
+        return False
+    return any(word in SHARES_HIGH or word in SHARES_LOW for word in found) or bool(_RANKED.search("".join(found)))
+
+
+def metrics_in(text: str) -> list[str]:
+    """The metrics that a text names, spelled as in the output: "top-1 err." gives "Top-1 Error"."""
+    found = name_words(text)
+    metrics, index = [], 0
+    while index < len(found):
+        start = index
+        if found[index] in ("top", "rank") and any(map(is_number, found[index + 1 : index + 2])):
+            index += 2
+        elif found[index] in _BEFORE_A_METRIC:
+            index += 1
+        if index < len(found) and found[index] in METRICS:
+            index += 1
+            after = found[index] if index < len(found) else "-"
+            index += found[index - 1] in _WITH_A_CUT_OFF and (is_number(after) or after == "l")
+        elif index - start < 2 and found[start] not in METRICS:
+            index = start + 1
+            continue
+        metrics.append(spell_metric(found[start:index]))
+    return list(dict.fromkeys(metrics))
+
+
+def spell_metric(found: Sequence[str]) -> str:
+    spelled = ""
+    for previous, word in zip(("", *found), found, strict=False):
+        short = len(word) <= 2 and word not in METRICS
+        if previous and (is_number(word) or (short and previous == "rouge")):
+            spelled += "-" if previous in ("top", "rank", "rouge", "bleu") else "@"
+        elif previous:
+            spelled += " "
+        spelled += METRICS.get(word) or (word.upper() if short else word)
+    for long, brief in _SHORT_SPELLINGS.items():
+        spelled = spelled.replace(long, brief)
+    return spelled[:1].upper() + spelled[1:] if spelled[:2].islower() else spelled

@@ -1,0 +1,53 @@
+"""SpERT over a paper's sentences: mentions, anchored in the text, and their relations."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from telin.entities.spert.checkpoints import load_spert
+from telin.entities.spert.predict import predict
+from telin.errors import TelinError
+from telin.records import EntityType, Mention, Relation, Sentence
+
+_WORD = re.compile(r"\w+(?:[-./+@&]\w+)*\+*|\S")
+_TYPES = {
+    "task": EntityType.TASK,
+    "material": EntityType.DATASET,
+    "dataset": EntityType.DATASET,
+    "metric": EntityType.METRIC,
+    "method": EntityType.MODEL,
+    "model": EntityType.MODEL,
+}
+_DECIMALS = 3
+
+
+class Tagger:
+    def __init__(self, folder: Path) -> None:
+        self._model, self._tokenizer = load_spert(folder)
+        names = self._model.config.entity_types
+        self._types = [_TYPES.get(name.lower(), EntityType.OTHER) for name in names]
+        if set(self._types) == {EntityType.OTHER}:
+            raise TelinError(f"{folder}: its types ({', '.join(names)}) include no task, dataset, metric or method")
+
+    def tag(self, sentences: Sequence[Sentence]) -> tuple[tuple[Mention, ...], tuple[Relation, ...]]:
+        split = {
+            index: words for index, sentence in enumerate(sentences) if (words := list(_WORD.finditer(sentence.text)))
+        }
+        predictions = predict(self._model, self._tokenizer, [[word[0] for word in words] for words in split.values()])
+        mentions: list[Mention] = []
+        relations: list[Relation] = []
+        for (index, words), prediction in zip(split.items(), predictions, strict=True):
+            first = len(mentions)
+            for span in prediction.spans:
+                start, end = words[span.start].start(), words[span.end - 1].end()
+                text = sentences[index].text[start:end]
+                mentions.append(Mention(text, index, start, end, self._distribution(span.probabilities)))
+            relations += [
+                Relation(link.kind, first + link.head, first + link.tail, round(link.probability, _DECIMALS))
+                for link in prediction.links
+            ]
+        return tuple(mentions), tuple(relations)
+
+    def _distribution(self, probabilities: Sequence[float]) -> tuple[float, ...]:
+        pairs = list(zip(self._types, probabilities, strict=True))
+        return tuple(round(sum(share for kind, share in pairs if kind is wanted), _DECIMALS) for wanted in EntityType)

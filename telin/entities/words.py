@@ -1,0 +1,83 @@
+"""Names as sequences of plain words, so that "WMT'14 En→De" and "WMT2014 English-German" compare equal."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+
+from telin.entities.vocabulary import FILLERS, LANGUAGES, SYNONYMS
+
+_YEAR = r"(?:19|20)\d\d[a-z]?"
+_AUTHORS = r"[A-Z][\w’'´¨-]+(?: (?:and|&) [A-Z][\w’'´¨-]+| et\.? ?al\.?)"
+CITATION = re.compile(
+    rf"\[\s*\d+(?:\s*[,;–-]\s*\d+)*\s*\]|\[[A-Z][A-Za-z+^]{{1,5}}\s?\d\d[a-z]?\]"
+    rf"|[(\[][^()\[\]]*[^\W\d]{{2}}[^()\[\]]*[ ,.]\(?{_YEAR}\)?[)\]]"
+    rf"|(?:{_AUTHORS}|[A-Z][a-z]+),?\s*[(\[]{_YEAR}[)\]]|{_AUTHORS},? {_YEAR}|[A-Z][\w’'-]+ et\.? ?al\b\.?"
+)
+_MARKS = re.compile(r"[*∗†‡§¶♠♣♦♢♥♡⋄◇★☆⋆↑↓⇑⇓]|\^(?:[\d,]|[a-z]\b)(?![\d.])|\(\s*\)")
+_LANGUAGE = "|".join(sorted({*LANGUAGES, *LANGUAGES.values()}))
+_LANGUAGE_PAIR = re.compile(
+    rf"(?<![a-z])({_LANGUAGE})(?:\s?(?:[-–—−→⇒>2_]+)\s?|[- ]to[- ])({_LANGUAGE})(?![a-z])", re.IGNORECASE
+)
+_SYNONYM = re.compile(rf"(?<![A-Za-z])(?:{'|'.join(f'({pattern})' for pattern in SYNONYMS)})(?![A-Za-z])", re.I)
+_CANONICAL = tuple(SYNONYMS.values())
+_WORD = re.compile(r"[^\W\d_]+|\d+(?:\.\d+)?|(?<![\w.])\.\d+")
+_LONGEST_FORM = 5
+
+
+def without_citations(text: str) -> str:
+    return " ".join(CITATION.sub(" ", text).split())
+
+
+def bare_name(text: str) -> str:
+    """A cell's text without citations and footnote marks."""
+    return " ".join(_MARKS.sub(" ", without_citations(text)).replace("^", "").split()).strip(" ,;:")
+
+
+@lru_cache(maxsize=1 << 17)
+def words(text: str) -> tuple[str, ...]:
+    """Lower-case runs of letters and numbers, with synonyms, years, versions and language pairs in one spelling."""
+    text = "".join(part for part in unicodedata.normalize("NFKD", text) if not unicodedata.combining(part))
+    text = _LANGUAGE_PAIR.sub(lambda pair: " {}to{} ".format(*(_language(name) for name in pair.groups())), text)
+    text = _SYNONYM.sub(lambda found: f" {_CANONICAL[(found.lastindex or 1) - 1]} ", text)
+    text = re.sub(r"(?<![a-z])v\.?(?=\d)|(?<=[A-Z])v(?=\d)|(?<![A-Za-z])V(?=\d)", " ", text).lower()
+    text = re.sub(r"(?<![a-z\d])[x×]\s?(\d)(?![\d.])|(?<![\d.])(\d)\s?×(?!\s?\d)", r" \1\2x ", text)
+    return tuple(map(_plain_word, _WORD.findall(text)))
+
+
+def name_words(text: str) -> tuple[str, ...]:
+    return tuple(word for word in words(bare_name(text)) if word not in FILLERS)
+
+
+@lru_cache(maxsize=1 << 17)
+def name_key(text: str) -> str:
+    """Equal for the spellings of one name."""
+    return "".join(name_words(text))
+
+
+def forms(sequence: Sequence[str]) -> Iterator[tuple[str, range]]:
+    """Every short run of words written together, with its place: "Ms. Pac-Man" and "mspacman" share one."""
+    for start in range(len(sequence)):
+        for stop in range(start + 1, min(start + _LONGEST_FORM, len(sequence)) + 1):
+            yield "".join(sequence[start:stop]), range(start, stop)
+
+
+def is_number(word: str) -> bool:
+    return word[0].isdigit()
+
+
+def stem(word: str) -> str:
+    """Enough to equate "tagging" and "tagger", or "summarisation" and "summarization"."""
+    return re.sub(r"(?<=\w{3})(?:ing|ers?|ed|e?s|e)$", "", word).replace("ll", "l")[:6]
+
+
+def _language(name: str) -> str:
+    return LANGUAGES.get(name.lower(), name.lower())
+
+
+def _plain_word(word: str) -> str:
+    if word[0] == ".":
+        word = f"0{word}"
+    if is_number(word) and "." in word:
+        return word.rstrip("0").rstrip(".")
+    return word[2:] if re.fullmatch(r"20[0-3]\d", word) else word

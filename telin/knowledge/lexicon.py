@@ -1,0 +1,127 @@
+"""The collection's names: one key an entity, and its type by majority of SpERT's mentions."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import TypeVar
+
+from telin.entities.acronyms import find_acronyms
+from telin.entities.metrics import is_metric_name
+from telin.entities.vocabulary import GENERIC, SPLITS
+from telin.entities.words import bare_name, forms, is_number, name_words
+from telin.knowledge.taxonomy import Taxonomy
+from telin.records import EntityType, Paper
+
+Choice = TypeVar("Choice", bound=str)
+
+BOARD_TYPES = (EntityType.TASK, EntityType.DATASET, EntityType.METRIC)
+_SHORTEST_SHARED_ACRONYM = 3
+_SHORTEST_IN_TEXT = 3
+_AROUND_A_NAME = re.compile(
+    r"^(?:the|an?)\s+|(?:[\s-]+(?:data ?sets?|corpus|benchmarks?|database|tasks?|sets?|test|dev|val|validation"
+    r"|development|train|training))+$",
+    re.IGNORECASE,
+)
+
+
+@lru_cache(maxsize=1 << 17)
+def entity_words(text: str) -> tuple[str, ...]:
+    """A split is no part of a name: "SQuAD dev" is SQuAD."""
+    return tuple(word for word in name_words(text) if word not in SPLITS)
+
+
+def can_be_name(text: str) -> bool:
+    return any(word not in GENERIC and not is_number(word) for word in entity_words(text))
+
+
+def majority(votes: Mapping[Choice, float]) -> Choice:
+    """Ties go by the alphabet, so that the order of the papers never matters."""
+    return min(votes, key=lambda choice: (-round(votes[choice], 6), choice))
+
+
+@dataclass(frozen=True)
+class Name:
+    type: EntityType
+    key: str
+
+
+class Lexicon:
+    def __init__(self, papers: Mapping[str, Paper], taxonomy: Taxonomy | None = None) -> None:
+        self.acronyms = {
+            name: find_acronyms(sentence.text for sentence in paper.sentences) for name, paper in papers.items()
+        }
+        self._expansions = {name: _expansions(found) for name, found in self.acronyms.items()}
+        self._shared = _shared_expansions(self._expansions.values())
+        self._matches: dict[str, str] = {}
+        self._spellings: defaultdict[str, Counter[str]] = defaultdict(Counter)
+        votes: defaultdict[str, defaultdict[EntityType, float]] = defaultdict(lambda: defaultdict(float))
+        for name, paper in papers.items():
+            for mention in (mention for mention in paper.mentions if can_be_name(mention.text)):
+                key = self.key(name, mention.text)
+                votes[key][mention.type] += mention.probability
+                self._spell(key, mention.text)
+        self.types: dict[str, EntityType] = {key: majority(counted) for key, counted in votes.items()}
+        for key, kind in self.types.items():
+            # SpERT also calls "noisy speech" a dataset. One with a leaderboard has a proper name.
+            if kind is EntityType.DATASET and self.spelling(key).islower() and not re.search(r"\d", key):
+                self.types[key] = EntityType.OTHER
+        for board in taxonomy.boards if taxonomy else ():
+            for kind, text in zip(BOARD_TYPES, (board.task, board.dataset, board.metric), strict=True):
+                if can_be_name(text) and self.types.get(key := self.key("", text)) not in BOARD_TYPES:
+                    self.learn(key, kind, text)
+
+    def key(self, paper: str, text: str) -> str:
+        """The same for every spelling of an entity, and for its acronym."""
+        return self._resolved(paper, "".join(entity_words(text)))
+
+    def spelling(self, key: str) -> str:
+        return majority(self._spellings[key])
+
+    def type_of(self, paper: str, text: str) -> EntityType | None:
+        kind = self.types.get(self.key(paper, text)) if can_be_name(text) else None
+        if is_metric_name(text) and (kind is not EntityType.MODEL or len(entity_words(text)) == 1):
+            return EntityType.METRIC
+        return None if kind is EntityType.OTHER else kind
+
+    def find(self, paper: str, text: str) -> list[tuple[Name, tuple[str, ...]]]:
+        """The tasks, datasets and metrics that a text names, in its order, each with its words. Longest first."""
+        sequence = entity_words(text)
+        found: dict[range, Name] = {}
+        for form, place in sorted(forms(sequence), key=lambda item: -len(item[1])):
+            key = self._resolved(paper, form)
+            if len(form) >= _SHORTEST_IN_TEXT and (kind := self.types.get(key)) in BOARD_TYPES:
+                named = any(sequence[index] not in GENERIC and not is_number(sequence[index]) for index in place)
+                if named and all(place.stop <= other.start or other.stop <= place.start for other in found):
+                    found[place] = Name(kind, key)
+        return [(found[place], sequence[place.start : place.stop]) for place in sorted(found, key=min)]
+
+    def learn(self, key: str, kind: EntityType, text: str) -> None:
+        self.types[key] = kind
+        self._spell(key, text)
+
+    def equate(self, key: str, known: str) -> None:
+        self._matches[key] = known
+
+    def _resolved(self, paper: str, key: str) -> str:
+        key = self._expansions.get(paper, {}).get(key) or self._shared.get(key, key)
+        return self._matches.get(key, key)
+
+    def _spell(self, key: str, text: str) -> None:
+        self._spellings[key][_AROUND_A_NAME.sub("", bare_name(text))] += 1
+
+
+def _expansions(acronyms: Mapping[str, str]) -> dict[str, str]:
+    pairs = ((short, long) for short, long in acronyms.items() if not is_metric_name(short) and can_be_name(long))
+    return {"".join(entity_words(short)): "".join(entity_words(long)) for short, long in pairs}
+
+
+def _shared_expansions(by_paper: Iterable[dict[str, str]]) -> dict[str, str]:
+    """An acronym that a paper leaves undefined means what most of the others define it as."""
+    longs: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    for expansions in by_paper:
+        for short, long in expansions.items():
+            if len(short) >= _SHORTEST_SHARED_ACRONYM:
+                longs[short][long] += 1
+    return {short: majority(seen) for short, seen in longs.items() if 2 * max(seen.values()) > seen.total()}

@@ -1,0 +1,111 @@
+"""Tuples of results tables to results."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from itertools import groupby
+
+from telin.knowledge.base import KnowledgeBase
+from telin.knowledge.tables import LabelledTable
+from telin.knowledge.taxonomy import Taxonomy
+from telin.records import Paper, Result
+from telin.results.candidates import Candidate, Place, find_candidates
+from telin.results.closed import PaperLinker, TaxonomyIndex
+from telin.results.discovery import discover
+from telin.results.ownership import Model, paper_models, table_models
+from telin.results.placement import Placement, on_scale, printed_in_percent
+
+_CONFIDENCE_DECIMALS = 3
+
+
+@dataclass(frozen=True)
+class _Placed:
+    table: LabelledTable
+    candidate: Candidate
+    model: Model
+    placement: Placement
+
+    @property
+    def in_percent(self) -> bool | None:
+        candidate, placement = self.candidate, self.placement
+        unit = (
+            "%"
+            if any("%" in head for head in candidate.place.heads) and candidate.typical > 1
+            else candidate.number.unit
+        )
+        prints_errors = placement.higher_is_better == placement.complement
+        return printed_in_percent(placement.metric, candidate.typical, unit, small_is_usual=prints_errors)
+
+    @property
+    def is_plausible(self) -> bool:
+        """A share lies between nothing and the whole, and has no unit."""
+        if (in_percent := self.in_percent) is None:
+            return self.placement.ranked or self.candidate.number.unit in ("", "%")
+        return self.candidate.number.unit in ("", "%") and abs(self.candidate.value) <= (100 if in_percent else 1)
+
+
+def assemble(papers: Mapping[str, Paper], knowledge: KnowledgeBase, taxonomy: Taxonomy | None) -> list[Result]:
+    """Every result, by paper, table, row and column."""
+    placed = [one for one in _place_all(papers, knowledge, taxonomy) if one.is_plausible]
+    return [_result(one, papers[one.table.paper].title) for one in (placed if taxonomy else _on_common_scales(placed))]
+
+
+def _place_all(papers: Mapping[str, Paper], knowledge: KnowledgeBase, taxonomy: Taxonomy | None) -> Iterator[_Placed]:
+    index = TaxonomyIndex(taxonomy) if taxonomy else None
+    for name, tables in groupby(knowledge.results_tables, key=lambda table: table.paper):
+        known = paper_models(name, papers[name], knowledge.lexicon)
+        linker = PaperLinker(name, papers[name], index, knowledge) if index else None
+        for table in tables:
+            if not (candidates := find_candidates(table)):
+                continue
+            models = table_models(table.item.table, candidates, known)
+            table_linker = linker.for_table(table) if linker else None
+            placements: dict[Place, Placement | None] = {}
+            for candidate in candidates:
+                if (place := candidate.place) not in placements:
+                    found = discover(table, place, knowledge)
+                    if table_linker:
+                        found = table_linker.place(place, candidate.typical) or (found and replace(found, ranked=False))
+                    placements[place] = found
+                if placement := placements[place]:
+                    yield _Placed(table, candidate, models[candidate.model], placement)
+
+
+def _on_common_scales(placed: list[_Placed]) -> list[_Placed]:
+    """With no taxonomy to say, a board takes the scale in which most of its numbers are printed."""
+    scales: defaultdict[tuple[str, ...], Counter[bool | None]] = defaultdict(Counter)
+    boards = [(one.placement.task, one.placement.dataset, one.placement.metric) for one in placed]
+    for board, one in zip(boards, placed, strict=True):
+        scales[board][one.in_percent] += 1
+    return [
+        replace(one, placement=replace(one.placement, percent=scales[board][True] >= scales[board][False]))
+        if one.placement.ranked
+        else one
+        for board, one in zip(boards, placed, strict=True)
+    ]
+
+
+def _result(one: _Placed, title: str) -> Result:
+    candidate, placement, item = one.candidate, one.placement, one.table.item
+    spread = candidate.number.spread
+    return Result(
+        paper=one.table.paper,
+        title=title,
+        task=placement.task,
+        dataset=placement.dataset,
+        metric=placement.metric,
+        score=on_scale(candidate.value, one.in_percent, placement),
+        model=one.model.name,
+        own=one.model.own,
+        confidence=round(placement.confidence * one.model.certainty, _CONFIDENCE_DECIMALS),
+        split=placement.split,
+        spread=on_scale(Decimal(spread), one.in_percent, placement, is_spread=True) if spread else None,
+        printed=candidate.cell.text,
+        page=item.table.page,
+        table=item.number,
+        row=candidate.cell.row,
+        col=candidate.cell.col,
+        higher_is_better=placement.higher_is_better,
+        ranked=placement.ranked,
+    )

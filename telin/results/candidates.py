@@ -1,0 +1,149 @@
+"""A results table's numbers, each with the cells that name its model apart from those that name its board."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from statistics import median
+
+from telin.entities.vocabulary import CHANGES, SPLITS
+from telin.entities.words import bare_name, name_words
+from telin.knowledge.headers import LabelledHeader, Role
+from telin.knowledge.lexicon import BOARD_TYPES
+from telin.knowledge.tables import LabelledTable
+from telin.records import Cell, EntityType, Number, NumericTuple
+from telin.tables.numbers import parse_numbers
+
+_MODEL_SHARE = 0.5
+_SLASHED = re.compile(r"[^\s/(),;:]+(?:\s?/\s?[^\s/(),;:]+)+")
+
+
+@dataclass(frozen=True)
+class Place:
+    """What a column says of its numbers; in a table with models in its columns, a row."""
+
+    heads: tuple[str, ...]
+    """From the outermost to the innermost."""
+    notes: tuple[str, ...]
+    """Group titles and side columns: they may name the board, or only the kind of model."""
+
+
+@dataclass(frozen=True)
+class Candidate:
+    cell: Cell
+    number: Number
+    model: tuple[Cell, ...]
+    titles: tuple[Cell, ...]
+    place: Place
+    typical: Decimal = Decimal()
+    """The median of the numbers under the same heads. It tells fractions from percents, and errors from accuracies."""
+
+    @property
+    def value(self) -> Decimal:
+        return Decimal(self.number.value)
+
+
+def models_in_columns(table: LabelledTable) -> bool:
+    heads, labels = (
+        [one for one in table.headers if one.header.role is role] for role in (Role.COLUMN_HEAD, Role.ROW_LABEL)
+    )
+    if any(one.header.heads_models and one.type is EntityType.MODEL for one in labels):
+        return False
+    across, down = (
+        max((one.share(EntityType.MODEL) for one in side if len(one.own_types) > 1), default=0)
+        for side in (heads, labels)
+    )
+    if labels and all(one.type in (EntityType.DATASET, EntityType.METRIC) for one in labels):
+        return across > 0 or all(one.type not in BOARD_TYPES for one in heads)
+    return across >= _MODEL_SHARE and across > 1.5 * down
+
+
+def find_candidates(table: LabelledTable) -> list[Candidate]:
+    header_of = {cell: header for header in table.headers for cell in header.header.cells}
+    model_role = Role.COLUMN_HEAD if models_in_columns(table) else Role.ROW_LABEL
+    found = [
+        candidate
+        for numeric in table.item.tuples
+        for candidate in _candidates(numeric, header_of, model_role, table.around.caption)
+    ]
+    alike = defaultdict(list)
+    for candidate in found:
+        alike[candidate.place.heads].append(candidate.value)
+    typical = {heads: median(values) for heads, values in alike.items()}
+    return [replace(candidate, typical=typical[candidate.place.heads]) for candidate in found]
+
+
+def split_of(place: Place, caption: str) -> str:
+    """The one split that the nearest text names, if any."""
+    for text in (*reversed(place.heads), *(note for note in place.notes if len(name_words(note)) <= 3)):
+        if len(named := _splits(text)) == 1:
+            return named.pop()
+    named = _splits(caption) - {"train"}
+    return named.pop() if len(named) == 1 else ""
+
+
+def _splits(text: str) -> set[str]:
+    return {SPLITS[word] for word in name_words(text) if word in SPLITS}
+
+
+def _candidates(
+    numeric: NumericTuple, header_of: dict[Cell, LabelledHeader], model_role: Role, caption: str
+) -> list[Candidate]:
+    model, titles, heads, notes = [], [], [], []
+    for cell in numeric.descriptions:
+        header = header_of[cell]
+        if header.header.role is Role.GROUP_TITLE:
+            titles.append(cell)
+        elif header.header.role is not model_role or _names_board(cell, header):
+            heads.append(cell)
+        else:
+            model.append(cell)
+            if header.type is not EntityType.MODEL:
+                notes.append(cell)
+    # The heads of the number's own line come last: they are the innermost.
+    heads.sort(key=lambda cell: header_of[cell].header.role is not model_role)
+    texts = [bare_name(cell.text) for cell in heads]
+    if any(word in CHANGES for text in texts for word in name_words(text)):
+        return []
+    numbers = parse_numbers(numeric.cell.text)
+    said = tuple(bare_name(cell.text) for cell in (*titles, *notes[: len(model) - 1]))
+    return [
+        Candidate(numeric.cell, number, tuple(model), tuple(titles), Place(own_heads, said))
+        for number, own_heads in zip(
+            numbers, _heads_by_number(texts, numeric.cell.text, len(numbers), caption), strict=False
+        )
+        if not number.signed
+    ]
+
+
+def _names_board(cell: Cell, header: LabelledHeader) -> bool:
+    if header.type in BOARD_TYPES:
+        return True
+    only_splits = bool(found := name_words(cell.text)) and all(word in SPLITS for word in found)
+    return only_splits or (header.header.role is Role.COLUMN_HEAD and header.own_types.get(cell) in BOARD_TYPES[1:])
+
+
+def _heads_by_number(heads: Sequence[str], printed: str, count: int, caption: str) -> list[tuple[str, ...]]:
+    """Each number of "81.2/88.5" takes its part of "EM/F1". Without such a head, none can be told what it is."""
+    if printed.count("/") + 1 != count and "/" in printed:
+        return []
+    if count == 1:
+        return [tuple(heads)]
+    for level in reversed(range(len(heads))):
+        if len(parts := heads[level].split("/")) == count:
+            shared = _shared_start(parts)
+            return [
+                (*heads[:level], f"{shared * bool(index)}{part}".strip(), *heads[level + 1 :])
+                for index, part in enumerate(parts)
+            ]
+    for slashed in _SLASHED.findall(caption):
+        if len(parts := slashed.split("/")) == count:
+            return [(*heads, part.strip()) for part in parts]
+    return []
+
+
+def _shared_start(parts: Sequence[str]) -> str:
+    """The "MNLI-" of "MNLI-m/mm", the "Top-" of "Top-1/5"."""
+    found = re.match(r".*[-@(]|\S+ (?=\S)", parts[0].strip())
+    return found[0] if found and not re.search(r"[-@]", parts[1]) else ""

@@ -1,0 +1,40 @@
+"""Where a number goes, and what it takes to bring it to that board's scale."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+
+from telin.entities.metrics import is_share
+
+_HUNDRED = Decimal(100)
+
+
+@dataclass(frozen=True)
+class Placement:
+    task: str
+    dataset: str
+    metric: str
+    split: str
+    confidence: float
+    higher_is_better: bool
+    ranked: bool
+    percent: bool | None = None
+    """Whether the board is in percent or in fractions; None leaves the number as it is."""
+    complement: bool = False
+    """The table prints an error where the board has an accuracy, or the reverse."""
+
+
+def printed_in_percent(metric: str, typical: Decimal, unit: str, *, small_is_usual: bool) -> bool | None:
+    """None where the metric is no share, or where the number could be either, as an error of 0.4 can."""
+    if not is_share(metric):
+        return None
+    if unit == "%" or typical > 1:
+        return True
+    return None if small_is_usual else False
+
+
+def on_scale(value: Decimal, in_percent: bool | None, placement: Placement, *, is_spread: bool = False) -> Decimal:
+    if placement.complement and not is_spread:
+        value = (1 if in_percent is False else _HUNDRED) - value
+    if in_percent is None or placement.percent in (None, in_percent):
+        return value
+    return value.scaleb(-2 if in_percent else 2)

@@ -1,0 +1,53 @@
+"""Which models a run reads its papers with."""
+
+import hashlib
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import telin
+from telin.errors import TelinError
+from telin.records import RegionKind
+from telin.shipped import shipped_model
+
+_READ_PHASE_CODE = ("pdf", "layout", "tables", "tuples", "entities/spert", "entities/tagger.py", "records.py")
+
+
+@dataclass(frozen=True)
+class Models:
+    """An empty path means the shipped model. Paths are strings, as they travel to the workers as JSON."""
+
+    layout_weights: str = ""
+    layout_classes: Mapping[str, RegionKind] = field(default_factory=dict)
+    spert: str = ""
+
+    def __post_init__(self) -> None:
+        for path in filter(None, (self.layout_weights, self.spert)):
+            if not Path(path).exists():
+                raise TelinError(f"{path}: there is no model at this path")
+
+    @property
+    def spert_folder(self) -> Path:
+        return Path(self.spert) if self.spert else shipped_model("spert")
+
+    def fingerprint(self) -> str:
+        """Changes whenever the same PDF might be read differently: with other weights, or other code."""
+        digest = hashlib.sha256(repr(sorted(self.layout_classes.items())).encode())
+        sources = [shipped_model(""), *(Path(path) for path in (self.layout_weights, self.spert) if path)]
+        sources += [Path(telin.__file__).parent / name for name in _READ_PHASE_CODE]
+        for path in (path for source in sources for path in _files(source)):
+            with path.open("rb") as file:
+                digest.update(hashlib.file_digest(file, "sha256").digest())
+        return digest.hexdigest()
+
+
+def region_kinds(classes: Mapping[str, str]) -> dict[str, RegionKind]:
+    if unknown := sorted(set(classes.values()).difference(RegionKind)):
+        raise TelinError(f"'{unknown[0]}' is no kind of region; a class maps to one of {', '.join(RegionKind)}")
+    return {name: RegionKind(kind) for name, kind in classes.items()}
+
+
+def _files(source: Path) -> Iterator[Path]:
+    for path in sorted(source.rglob("*")) if source.is_dir() else [source]:
+        if path.is_file() and path.suffix not in (".pyc", ".md"):
+            yield path

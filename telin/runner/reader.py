@@ -1,0 +1,32 @@
+"""The read phase for one paper: all that needs the PDF or a large model."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from telin.entities.tagger import Tagger
+from telin.layout.body import find_title, text_blocks
+from telin.layout.sentences import paper_text
+from telin.records import Paper
+from telin.runner.models import Models
+from telin.runner.pages import PageReader, load_page_reader
+
+
+@dataclass(frozen=True)
+class PaperReader:
+    pages: PageReader
+    tagger: Tagger
+
+    def read(self, path: Path) -> Paper:
+        read = self.pages.read(path)
+        title = find_title(read.pages[0])
+        text = paper_text(title, text_blocks(read.pages), [item.table for item in read.tables])
+        mentions, relations = self.tagger.tag(text.sentences)
+        tables = tuple(
+            replace(item, caption_sentences=caption, citing_sentences=citing)
+            for item, caption, citing in zip(read.tables, text.captions, text.citations, strict=True)
+        )
+        return Paper(title, read.page_count, text.sentences, tables, mentions, relations, read.problems)
+
+
+def load_reader(models: Models) -> PaperReader:
+    return PaperReader(load_page_reader(models), Tagger(models.spert_folder))

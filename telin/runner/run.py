@@ -1,0 +1,92 @@
+"""A whole run: read what is new, link everything, write the files."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from telin.entities.embedding import SentenceEmbedder
+from telin.errors import TelinError
+from telin.export.outputs import OUTPUT_NAMES, PaperReport, Sheet, sheets, write_sheets
+from telin.knowledge.taxonomy import read_taxonomy
+from telin.records import Result
+from telin.runner.inputs import content_hash, find_pdfs, paper_names, printable
+from telin.runner.link import Linked, link
+from telin.runner.models import Models
+from telin.runner.pool import Pool, default_workers
+from telin.runner.progress import OnProgress
+from telin.runner.worker import Job
+from telin.workspace import WORKSPACE_FILE, StoredFile, open_workspace
+
+
+@dataclass(frozen=True)
+class Outcome:
+    linked: Linked
+    reports: list[PaperReport]
+    sheets: dict[str, Sheet]
+    read_now: int
+
+
+def run_pipeline(
+    given: Sequence[Path],
+    out: Path,
+    models: Models,
+    *,
+    taxonomy_file: Path | None,
+    sbert: str,
+    workers: int | None,
+    retry_failed: bool,
+    on_progress: OnProgress,
+) -> Outcome:
+    # All that can refuse the call comes before the first write.
+    hashes = {path: content_hash(path) for path in find_pdfs(given)}
+    taxonomy = read_taxonomy(taxonomy_file) if taxonomy_file else None
+    fingerprint = models.fingerprint()
+    known = _already_read(out, fingerprint, retry_failed)
+    unread = {sha256: path for path, sha256 in hashes.items() if sha256 not in known}
+    embedder = SentenceEmbedder(sbert)
+
+    with Pool(Job(models), min(workers or default_workers(), len(unread))) as pool, open_workspace(out) as workspace:
+        on_progress(0, len(unread))
+        for done, (path, answer) in enumerate(pool.read(list(unread.values())), 1):
+            workspace.save_reading(hashes[path], fingerprint, answer.paper, answer.failure)
+            on_progress(done, len(unread))
+        workspace.add_files(hashes)
+        workspace.save_taxonomy(taxonomy)
+        files = workspace.files()
+
+    names = paper_names([file.path for file in files])
+    originals = {file.sha256: names[file.path] for file in reversed(files)}
+    linked = link({originals[file.sha256]: file.paper for file in files if file.paper}, taxonomy, embedder)
+    reports = _reports(files, names, originals, linked.results)
+    named = sheets(linked.results, linked.best, linked.leaderboards, reports)
+    write_sheets(out, named)
+    return Outcome(linked, reports, named, len(unread))
+
+
+def _already_read(out: Path, fingerprint: str, retry_failed: bool) -> set[str]:
+    if (out / WORKSPACE_FILE).exists():
+        with open_workspace(out) as workspace:
+            return workspace.hashes_read_with(fingerprint, include_failed=not retry_failed)
+    if out.exists() and not out.is_dir():
+        raise TelinError(f"{out}: this is a file; --out names a folder")
+    if foreign := [path for name in OUTPUT_NAMES if (path := out / f"{name}.csv").exists()]:
+        raise TelinError(f"{foreign[0]}: would be overwritten, and no workspace lies beside it; choose another --out")
+    return set()
+
+
+def _reports(
+    files: Sequence[StoredFile], names: Mapping[Path, str], originals: Mapping[str, str], results: Sequence[Result]
+) -> list[PaperReport]:
+    counts = Counter(result.paper for result in results)
+    reports = []
+    for file in files:
+        name, place, paper = names[file.path], printable(file.path), file.paper
+        if not paper:
+            reports.append(PaperReport(name, place, "failed", file.failure, 0, 0, 0))
+        elif originals[file.sha256] != name:
+            reports.append(PaperReport(name, place, "duplicate", f"the same as {originals[file.sha256]}", 0, 0, 0))
+        else:
+            status, message = "partial" if paper.problems else "ok", "; ".join(paper.problems)
+            reports.append(PaperReport(name, place, status, message, paper.pages, len(paper.tables), counts[name]))
+    return sorted(reports, key=lambda report: report.paper)

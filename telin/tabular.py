@@ -1,0 +1,38 @@
+"""The CSV files that users write: taxonomies and gold."""
+
+import csv
+import io
+from collections.abc import Sequence
+from pathlib import Path
+
+from telin.datafiles import read_text
+from telin.errors import TelinError
+from telin.export.csv_files import unguarded
+
+_DELIMITERS = ",;\t"
+
+
+def read_rows(path: Path, required: Sequence[str]) -> list[tuple[int, dict[str, str]]]:
+    """Each row that holds something, with its line, by the lower-case names of the header.
+
+    The header is the first line that names the required columns, with commas, semicolons or tabs.
+    """
+    text = read_text(path)
+    for delimiter in _DELIMITERS:
+        reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
+        try:
+            lines = [(reader.line_num, [unguarded(cell.strip()) for cell in cells]) for cells in reader]
+        except csv.Error as error:
+            raise TelinError(f"{path}, line {reader.line_num}: {error}") from error
+        for position, (_, cells) in enumerate(lines):
+            header = ["_".join(cell.lower().split()) for cell in cells]
+            if set(required) <= set(header):
+                body = [(line, row) for line, row in lines[position + 1 :] if any(row) and row != cells]
+                return [(line, _named(header, row, f"{path}, line {line}")) for line, row in body]
+    raise TelinError(f"{path}: no line names the columns {', '.join(required)}")
+
+
+def _named(header: list[str], cells: list[str], place: str) -> dict[str, str]:
+    if any(cells[len(header) :]):
+        raise TelinError(f"{place}: {len(cells)} cells under {len(header)} columns; quote a value that has a comma")
+    return dict.fromkeys(header, "") | dict(zip(header, cells, strict=False))
