@@ -1,0 +1,53 @@
+"""The papers of `latex-papers.jsonl.xz`, taken apart into what a page is built from."""
+
+import json
+import lzma
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from telin.errors import TelinError
+from telin.training.layout.latex_tables import SourceTable, source_tables
+from telin.training.layout.latex_text import argument_of, plain_text
+
+_ENVIRONMENT = re.compile(r"\\begin\{(?!document|abstract)([a-zA-Z]+\*?)\}.*?\\end\{\1\}", re.DOTALL)
+_HEADING = re.compile(r"\\(?:sub)*section\*?\{([^{}]*)\}")
+_FIGURE = re.compile(r"\\begin\{figure.*?\\end\{figure", re.DOTALL)
+
+
+@dataclass(frozen=True, slots=True)
+class SourcePaper:
+    """Plain text throughout; no field is empty."""
+
+    title: str
+    headings: tuple[str, ...]
+    paragraphs: tuple[str, ...]
+    captions: tuple[str, ...]
+    tables: tuple[SourceTable, ...]
+
+
+def source_papers(path: Path) -> Iterator[SourcePaper]:
+    """The papers that have enough of everything to fill pages."""
+    try:
+        with lzma.open(path, "rt", encoding="utf-8") as lines:
+            for line in lines:
+                paper = _taken_apart(json.loads(line)["latex"])
+                if paper.title and paper.headings and paper.captions and paper.tables and len(paper.paragraphs) >= 10:
+                    yield paper
+    except (OSError, EOFError, lzma.LZMAError, json.JSONDecodeError, KeyError) as error:
+        raise TelinError(f"{path}: not an xz file of JSON lines with a 'latex' field ({error})") from error
+
+
+def _taken_apart(latex: str) -> SourcePaper:
+    body = latex.rpartition(r"\begin{document}")[2]
+    prose = _HEADING.sub("\n\n", _ENVIRONMENT.sub("\n\n", body))
+    tables = source_tables(body)
+    captions = [argument_of("caption", figure) for figure in _FIGURE.findall(body)] + [t.caption for t in tables]
+    return SourcePaper(
+        title=argument_of("(?:icml)?title", latex)[:150],
+        headings=tuple(filter(None, map(plain_text, _HEADING.findall(body)))),
+        paragraphs=tuple(text[:1800] for text in map(plain_text, re.split(r"\n\s*\n", prose)) if len(text) > 80),
+        captions=tuple(filter(None, captions)),
+        tables=tuple(tables),
+    )
