@@ -12,5 +12,9 @@ def read_text(path: Path) -> str:
         packed = path.read_bytes()
         unpack = {".gz": gzip.decompress, ".xz": lzma.decompress}.get(path.suffix)
         return (unpack(packed) if unpack else packed).decode("utf-8-sig")
-    except (OSError, EOFError, UnicodeDecodeError, lzma.LZMAError) as error:
+    except UnicodeDecodeError as error:
+        raise TelinError(
+            f"{path}: this is not UTF-8 text; save it as UTF-8 (in a spreadsheet, as CSV UTF-8)"
+        ) from error
+    except (OSError, EOFError, lzma.LZMAError) as error:
         raise TelinError(f"{path}: cannot be read: {getattr(error, 'strerror', None) or error}") from error

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from telin.datafiles import read_text
 from telin.errors import TelinError
-from telin.export.csv_files import unguarded
+from telin.formulas import unguarded
 
 _DELIMITERS = ",;\t"
 

@@ -1,25 +1,13 @@
 """CSV files that a spreadsheet opens as text, written whole or not at all."""
 
 import csv
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TextIO
 
 from telin.errors import TelinError
-
-_NUMBER = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?%?")
-# Text that already starts with apostrophes gets one more, so that taking one off always gives it back.
-_FORMULA = re.compile(r"'*(?:\s*[=+\-@]|[\t\r])")
-
-
-def guarded(text: str) -> str:
-    return f"'{text}" if _FORMULA.match(text) and not _NUMBER.fullmatch(text) else text
-
-
-def unguarded(text: str) -> str:
-    return text[1:] if text.startswith("'") and _FORMULA.match(text) else text
+from telin.formulas import guarded
 
 
 @contextmanager

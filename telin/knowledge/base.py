@@ -51,7 +51,9 @@ def build_knowledge(papers: Mapping[str, Paper], taxonomy: Taxonomy | None, embe
     _match_cells([(name, header) for name, *_, headers in tables for header in headers], lexicon, embedder)
     while True:
         names = {name: paper_names(name, paper, lexicon) for name, paper in papers.items()}
-        labelled = (label_table(name, *table, names[name], lexicon) for name, *table in tables)
+        labelled = (
+            label_table(name, item, around, headers, names[name], lexicon) for name, item, around, headers in tables
+        )
         results_tables = [table for table in labelled if table.holds_results]
         if not _learn(results_tables, lexicon):
             return KnowledgeBase(lexicon, names, results_tables, _graph(results_tables))

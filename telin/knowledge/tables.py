@@ -115,7 +115,7 @@ def label_table(
 def _header_names(paper: str, labelled: LabelledHeader, lexicon: Lexicon) -> list[Name]:
     if labelled.type is EntityType.MODEL:
         return [Name(EntityType.MODEL, lexicon.key(paper, cell.text)) for cell in labelled.header.cells]
-    names = []
+    names: list[Name] = []
     for cell in labelled.own_types:
         inside = _names_in(paper, [cell.text], lexicon)
         kind = labelled.type_of(cell)
@@ -129,7 +129,7 @@ def _header_names(paper: str, labelled: LabelledHeader, lexicon: Lexicon) -> lis
 
 def _names_in(paper: str, texts: Sequence[str], lexicon: Lexicon) -> tuple[Name, ...]:
     """Metrics come from the vocabulary where it has one: SpERT also calls "robustness" a metric."""
-    names = []
+    names: list[Name] = []
     for text in texts:
         names += [Name(EntityType.METRIC, metric) for metric in metrics_in(text)]
         names += [name for name, _ in lexicon.find(paper, text) if name.type is not EntityType.METRIC]

@@ -16,6 +16,7 @@ _PROSE_WORDS = 6
 _HEADING_WORDS = 14
 _REFERENCES = re.compile(r"(?:[\dIVX]+\.?\s*)?(?:r\s?eferences?|bibliography|literature cited|works cited)\W*", re.I)
 _NUMBERED_HEADING = re.compile(r"(?:(?:\d{1,2}|[A-H]|[IVX]+)(?:\.\d{1,2})*\.?\s+[A-Z][A-Za-z]|(?i:appendi|supplement))")
+_PROSE = re.compile(r"[a-z]{2},? [a-z]{3}|[a-z]{3}\.$")
 _FIGURE_CAPTION = re.compile(r"fig(?:ure|\.)?\s*[A-Z]?\d", re.I)
 
 
@@ -37,7 +38,7 @@ class Block:
     lines: tuple[str, ...]
 
 
-def find_title(first_page: PageLayout) -> str:
+def title_lines(first_page: PageLayout) -> list[str]:
     """The largest type in the upper half of the page, and the lines like it that follow."""
     lines = [
         line
@@ -46,7 +47,7 @@ def find_title(first_page: PageLayout) -> str:
     ]
     headings = [line for line in lines if _kind_and_region(line, first_page)[0] is RegionKind.HEADING]
     if not lines:
-        return ""
+        return []
     # A journal's name can be set larger than the title, but it is no heading; small capitals vary the size.
     largest = max(line.size for line in lines)
     seed = max([line for line in headings if line.size >= _TITLE_SIZE * largest] or lines, key=_rounded_size)
@@ -60,8 +61,7 @@ def find_title(first_page: PageLayout) -> str:
                 break
             title.append(line)
             neighbour = line
-    text = " ".join(line.text for line in sorted(title, key=lines.index))
-    return re.sub(r"(?<=\w-) ", "", text).rstrip("*∗†‡⋆ ")
+    return [line.text.rstrip("*∗†‡⋆ ") for line in sorted(title, key=lines.index)]
 
 
 def text_blocks(pages: Sequence[PageLayout]) -> list[Block]:
@@ -176,6 +176,6 @@ def _classify(line: TextLine, page: PageLayout, body_size: float) -> tuple[Regio
     if words <= _HEADING_WORDS and (kind is RegionKind.HEADING) + stands_out + numbered >= 2:
         return RegionKind.HEADING, region
     # A line that no region holds is kept only if it reads as prose.
-    if kind in (RegionKind.PARAGRAPH, RegionKind.HEADING) or len(re.findall(r"[a-z]{2,}", line.text)) >= _PROSE_WORDS:
+    if kind in (RegionKind.PARAGRAPH, RegionKind.HEADING) or _PROSE.search(line.text):
         return RegionKind.PARAGRAPH, region
     return None, None

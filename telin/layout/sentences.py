@@ -20,13 +20,16 @@ _MAX_CHARACTERS = 800
 @dataclass(frozen=True)
 class PaperText:
     sentences: tuple[Sentence, ...]
+    """The title, the body, then the tables' captions."""
     captions: tuple[tuple[int, ...], ...]
     """For each table, the indexes of its caption's sentences."""
     citations: tuple[tuple[int, ...], ...]
 
 
-def paper_text(title: str, blocks: Sequence[Block], tables: Sequence[Table]) -> PaperText:
-    sentences = [Sentence(title, 1), *_body_sentences(blocks)]
+def paper_text(title: Sequence[str], blocks: Sequence[Block], tables: Sequence[Table]) -> PaperText:
+    whole = "\n".join(line for block in blocks for line in block.lines).lower()
+    vocabulary = {*re.findall(r"\w+", whole), *re.findall(r"(?=\b(\w+-\w+))", whole)}
+    sentences = [Sentence(join_lines(title, vocabulary), 1), *_body_sentences(blocks, vocabulary)]
     cited = [cited_labels(sentence.text) for sentence in sentences]
     citations = tuple(tuple(index for index, labels in enumerate(cited) if table.label in labels) for table in tables)
     captions: dict[str, tuple[int, ...]] = {}
@@ -71,9 +74,7 @@ def join_lines(lines: Iterable[str], vocabulary: set[str]) -> str:
     return text
 
 
-def _body_sentences(blocks: Sequence[Block]) -> Iterator[Sentence]:
-    whole = "\n".join(line for block in blocks for line in block.lines).lower()
-    vocabulary = {*re.findall(r"\w+", whole), *re.findall(r"(?=\b(\w+-\w+))", whole)}
+def _body_sentences(blocks: Sequence[Block], vocabulary: set[str]) -> Iterator[Sentence]:
     section = ""
     for block in _whole_paragraphs(blocks):
         text = join_lines(block.lines, vocabulary)

@@ -20,6 +20,7 @@ _QUOTED = re.compile(
     r"|re-?impl|our (?:impl|run)",
     re.IGNORECASE,
 )
+_OURS_IN_BRACKETS = re.compile(r"\s*[(\[](?:ours?|proposed|this (?:work|paper))[)\]]", re.IGNORECASE)
 _VARIANT = re.compile(r"\s*(?:[-+–−]|w/|with(?:out)? )", re.IGNORECASE)
 _PROPER_NAME = r"(?<![\w-])(?=[\w-]+[A-Z])[A-Za-z\d][\w-]*\w\+*"
 _INTRODUCES = re.compile(
@@ -78,12 +79,13 @@ def table_models(table: Table, candidates: Sequence[Candidate], known: PaperMode
     last_rule = max(
         (row for row in table.ruled_rows if candidates[0].cell.row < row <= candidates[-1].cell.row), default=None
     )
-    evidence, names = {}, {}
+    evidence: dict[tuple[Cell, ...], float] = {}
+    names = {}
     base: tuple[Cell, ...] | None = None
     for position, (cells, line) in enumerate(lines.items(), 1):
         text = texts[cells]
         said = _said(text, " ".join(cell.text for cell in line[0].titles), known)
-        names[cells] = bare_name(text) or text
+        names[cells] = _OURS_IN_BRACKETS.sub("", bare_name(text)).strip() or text
         if base is not None and _VARIANT.match(text):
             names[cells] = f"{names[base]} {names[cells]}"
             said += max(evidence[base], -0.5)

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-import telin
 from telin.errors import TelinError
 from telin.records import RegionKind
 from telin.shipped import shipped_model
@@ -34,7 +33,7 @@ class Models:
         """Changes whenever the same PDF might be read differently: with other weights, or other code."""
         digest = hashlib.sha256(repr(sorted(self.layout_classes.items())).encode())
         sources = [shipped_model(""), *(Path(path) for path in (self.layout_weights, self.spert) if path)]
-        sources += [Path(telin.__file__).parent / name for name in _READ_PHASE_CODE]
+        sources += [Path(__file__).parents[1] / name for name in _READ_PHASE_CODE]
         for path in (path for source in sources for path in _files(source)):
             with path.open("rb") as file:
                 digest.update(hashlib.file_digest(file, "sha256").digest())

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from telin.entities.tagger import Tagger
-from telin.layout.body import find_title, text_blocks
+from telin.layout.body import text_blocks, title_lines
 from telin.layout.sentences import paper_text
 from telin.records import Paper
 from telin.runner.models import Models
@@ -18,14 +18,15 @@ class PaperReader:
 
     def read(self, path: Path) -> Paper:
         read = self.pages.read(path)
-        title = find_title(read.pages[0])
-        text = paper_text(title, text_blocks(read.pages), [item.table for item in read.tables])
+        text = paper_text(title_lines(read.pages[0]), text_blocks(read.pages), [item.table for item in read.tables])
         mentions, relations = self.tagger.tag(text.sentences)
         tables = tuple(
             replace(item, caption_sentences=caption, citing_sentences=citing)
             for item, caption, citing in zip(read.tables, text.captions, text.citations, strict=True)
         )
-        return Paper(title, read.page_count, text.sentences, tables, mentions, relations, read.problems)
+        return Paper(
+            text.sentences[0].text, read.page_count, text.sentences, tables, mentions, relations, read.problems
+        )
 
 
 def load_reader(models: Models) -> PaperReader:

@@ -112,7 +112,7 @@ def _label_columns(body: Sequence[Cell]) -> set[int]:
 
 
 def _column_heads(value: Cell, heads: Sequence[Row], first_value_column: int) -> list[Cell]:
-    found = []
+    found: list[Cell] = []
     for level, row in enumerate(heads):
         head = next((cell for cell in row if value.col in cell.cols), None)
         covered = any(value.col in cell.cols and cell.rows.stop > level + heads[0][0].row for cell in found)

@@ -1,0 +1,89 @@
+import pytest
+
+from tests.builders import linked, paper, rows_of, table, taxonomy_of
+
+
+@pytest.fixture
+def best(tmp_path):
+    def link(
+        boards, grid, caption="Results.", text="A model for {task image tagging}", fields=("dataset", "metric", "score")
+    ):
+        return rows_of(linked(paper(text, table(grid, caption)), taxonomy_of(tmp_path, *boards)).best, *fields)
+
+    return link
+
+
+def test_only_the_taxonomys_boards_in_its_spelling(best):
+    found = best(
+        ["Image Tagging,OakSet-10,Percentage correct,1-100"],
+        "Model | oakset10 | ElmSet\nOurs | 80.5 | 90.5",
+        "Accuracy.",
+    )
+    assert found == [("OakSet-10", "Percentage correct", "80.5")]
+
+
+def test_other_results_stay_in_the_results(tmp_path):
+    only = paper("On {task tagging} and {dataset Elm}", table("Model | Oak | Elm\nOurs | 80.5 | 90.5", "F1."))
+    found = linked(only, taxonomy_of(tmp_path, "Tagging,Oak,F1,"))
+    assert rows_of(found.results, "dataset") == [("Oak",), ("Elm",)]
+    assert (len(found.best), len(found.leaderboards)) == (1, 1)
+
+
+def test_another_number_is_another_name(best):
+    boards = ["Image Tagging,OakSet-10,Top 1 Accuracy,"]
+    assert best(boards, "Model | Top-1 | Top-5\nOurs | 80.5 | 95.5", "Accuracy on OakSet-10.") == [
+        ("OakSet-10", "Top 1 Accuracy", "80.5")
+    ]
+    assert (
+        best(boards, "Model | Top-1\nOurs | 80.5", "Accuracy on OakSet-100.", "On {task image tagging} and OakSet-10")
+        == []
+    )
+
+
+def test_a_translation_has_a_direction(best):
+    boards = ["Translation,News2014 English-German,BLEU score,"]
+    found = best(boards, "Model | De→En | En→De\nOurs | 33.3 | 28.8", "BLEU on News'14.", "On {task translation}")
+    assert [score for *_, score in found] == ["28.8"]
+
+
+def test_dev_and_test_go_to_their_own_boards(best):
+    boards = ["Image Tagging,Oak,F1,", "Image Tagging,Oak dev,F1,"]
+    assert best(boards, "Model | Val | Test\nOurs | 85.5 | 80.5", "F1 on Oak.") == [
+        ("Oak", "F1", "80.5"),
+        ("Oak dev", "F1", "85.5"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("metric", "scale", "head", "printed", "score"),
+    [
+        ("Accuracy", "1-100", "Acc.", "0.805", "80.5"),
+        ("AUC", "0-1", "AUC", "80.5", "0.805"),
+        ("Accuracy", "1-100", "Error", "3.5", "96.5"),
+        ("Error", "1-100", "Accuracy", "96.5", "3.5"),
+        ("Percentage error", "0-1", "Error", "1.2", "1.2"),
+        ("BPC", "1-100", "BPC", "0.99", "0.99"),
+    ],
+)
+def test_a_number_comes_to_its_boards_scale(best, metric, scale, head, printed, score):
+    found = best(
+        [f"Image Tagging,Oak,{metric},{scale}"],
+        f"Model | {head}\nOurs | {printed}",
+        "Results on Oak.",
+        fields=("score", "printed"),
+    )
+    assert found == [(score, printed)]
+
+
+def test_an_acronym_or_an_abbreviation_finds_its_board(best):
+    text = "On {task image tagging}\nWe report hits on the Big Tree Bank (BTB)."
+    found = best(
+        ["Image Tagging,Big Tree Bank,Hits@10,"], "Model | H@1 | H@10\nOurs | 30.5 | 50.5", "Results on BTB.", text
+    )
+    assert found == [("Big Tree Bank", "Hits@10", "50.5")]
+
+
+@pytest.mark.parametrize("task", ["Image Tagging", "Unsupervised Image Tagging"])
+def test_the_whole_paper_decides_the_task(best, task):
+    boards = ["Image Tagging,Oak,F1,", "Unsupervised Image Tagging,Oak,F1,", "Speech Parsing,Oak,F1,"]
+    assert best(boards, "Model | F1\nOurs | 80.5", "Results on Oak.", f"A Model for {task}", ("task",)) == [(task,)]

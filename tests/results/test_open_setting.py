@@ -1,0 +1,59 @@
+import pytest
+
+from tests.builders import linked, paper, rows_of, table
+
+TEXT = "FooNet: A Model for {task tagging}\nWe test {model FooNet} on {dataset Oak} and {dataset Elm}."
+
+
+def results(grid, caption, *fields):
+    return rows_of(linked(paper(TEXT, table(grid, caption))).results, *fields)
+
+
+def test_a_result_is_traceable_to_its_cell():
+    (result,) = linked(paper(TEXT, table("Model | Acc.\nFooNet | 77.30 ± 0.2", "Results on Oak."))).results
+    assert (*result.board, result.model, result.own) == ("tagging", "Oak", "Accuracy", "FooNet", True)
+    assert (str(result.score), str(result.spread), result.printed) == ("77.30", "0.2", "77.30 ± 0.2")
+    assert (result.page, result.table, result.row, result.col) == (1, 1, 1, 1)
+
+
+def test_sizes_and_changes_are_no_scores():
+    grid = "Model | Params | F1 | Gain | Time\nFooNet | 11 | 80.5 | 1.5 | 20.1"
+    assert results(grid, "Results on Oak.", "score") == [("80.5",)]
+
+
+def test_a_split_other_than_test_is_part_of_the_dataset():
+    found = results("Model | Dev | Test\nFooNet | 81.5 | 80.5", "F1 on Oak.", "dataset", "split")
+    assert found == [("Oak (dev)", "dev"), ("Oak", "test")]
+
+
+def test_columns_that_differ_never_share_a_board():
+    found = results("Model | Easy | Hard\nFooNet | 81.5 | 70.5", "F1 on Oak.", "dataset")
+    assert found == [("Oak (Easy)",), ("Oak (Hard)",)]
+
+
+def test_models_in_columns():
+    grid = "| BarNet [1] | FooNet\nOak | 70.1 | 71.1\nElm | 60.1 | 61.1"
+    assert results(grid, "F1 scores.", "dataset", "model", "own")[2:] == [
+        ("Elm", "BarNet", "False"),
+        ("Elm", "FooNet", "True"),
+    ]
+
+
+def test_two_scores_in_a_cell():
+    found = results("Model | EM/F1\nFooNet | 81.2/88.5", "Results on Oak.", "metric", "score")
+    assert found == [("EM", "81.2"), ("F1", "88.5")]
+
+
+@pytest.mark.parametrize(
+    ("labels", "own"),
+    [
+        (["Ours", "BarNet"], ["Ours"]),
+        (["FooNet-large", "BarNet", "Human"], ["FooNet-large"]),
+        (["BarNet [1]", "+ CRF", "Gated", "+ ensemble"], ["Gated", "Gated + ensemble"]),
+        (["BarNet [1]", "BazNet (Li et al., 2019)"], []),
+        (["two layers", "four layers"], ["two layers", "four layers"]),
+    ],
+)
+def test_whose_result_it_is(labels, own):
+    grid = "Model | F1\n" + "\n".join(f"{label} | 80.5" for label in labels)
+    assert [model for model, is_own in results(grid, "Results on Oak.", "model", "own") if is_own == "True"] == own
