@@ -9,7 +9,7 @@ from telin.layout.sheet import Sheet
 from telin.records import Box, enclosing
 
 FURTHEST_CAPTION_EMS = 9.0
-FURTHEST_PART_CAPTION_EMS = 2.2
+FURTHEST_PART_CAPTION_EMS = 5.0
 FURTHEST_SIDE_CAPTION_EMS = 4.0
 SIBLING_GAP_EMS = 6.0
 MOST_NOTE_LINES = 4

@@ -84,10 +84,12 @@ def _grown(sheet: Sheet, box: Box, barriers: Sequence[Box], downwards: bool) -> 
             break
         if any(other.shared_area(row_box) > 0 and other.shared_height(row_box) > em / 2 for other in barriers):
             break
-        if _overhangs(sheet, row_box, box) or (_is_prose(sheet, row) and not vouched):
+        if _overhangs(sheet, row_box, box):
             break
         reached = enclosing([reached, row_box])
-        single_cell_rows = 0 if has_cells(row) and not _is_prose(sheet, row) else single_cell_rows + 1
+        # Past a title or a note, only numbers show that the table goes on.
+        evident = vouched or not single_cell_rows or sum(word.text[-1].isdigit() for word in row[1:]) >= 2
+        single_cell_rows = 0 if evident and has_cells(row) and not _is_prose(sheet, row) else single_cell_rows + 1
         if single_cell_rows > MOST_SINGLE_CELL_ROWS:
             break
         if not single_cell_rows or (not downwards and _heads_columns(row_box, box, em, vouched)):

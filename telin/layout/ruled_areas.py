@@ -53,16 +53,17 @@ def _holds_rows(sheet: Sheet, band: Box, captions: Sequence[Caption], allow_pros
     inside = [caption for caption in captions if band.shared_area(caption.box) > 0.25 * caption.box.area]
     if any(caption.subject != Subject.PART for caption in inside):
         return False
-    if any(_plumb_rules_along(sheet, band)):
+    plumb = list(_plumb_rules_along(sheet, band))
+    if any(band.left + sheet.em < rule.left < band.right - sheet.em for rule in plumb):
         return True
     words = sheet.words_in(band)
     if not words:
-        return band.height <= DOUBLE_RULE_EMS * sheet.em
+        return band.height <= (TALLEST_BLANK_EMS if plumb else DOUBLE_RULE_EMS) * sheet.em
     em = sorted(word.size for word in words)[len(words) // 2]
     lines = [
         line for line in sheet.lines if band.top < line.box.centre[1] < band.bottom and line.box.shared_width(band)
     ]
-    if inside and band.height > TITLE_ROW_EMS * em:
+    if inside and not plumb and band.height > TITLE_ROW_EMS * em:
         in_captions = sum(caption.box.holds_centre_of(word.box) for word in words for caption in inside)
         if in_captions >= len(words):
             return False

@@ -1,7 +1,9 @@
 """Where a page's tables are: the layout model's boxes, refined and completed by rules and captions."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from telin.layout.caption_ties import tie_captions, tie_part_captions
 from telin.layout.captions import TABLE_ANCHOR, Caption, Subject, find_captions
@@ -10,6 +12,7 @@ from telin.layout.ruled_areas import ladders, ruled_areas
 from telin.layout.sheet import Sheet
 from telin.pdf import Page
 from telin.pdf.rules import flip
+from telin.pdf.words import phrase_text
 from telin.records import Box, Region, RegionKind, enclosing
 
 SHORTEST_GLANCED_RULE = 80.0
@@ -18,6 +21,10 @@ FEWEST_GLANCED_LINES = 4
 EXPLAINED_SHARE = 0.75
 SAME_AREA_SHARE = 0.5
 FEWEST_WORDS = 4
+LEVEL_SHARE = 0.8
+BROKEN_RULE_EMS = 1.5
+
+_NOTE = re.compile(r"(?i:(?:data )?sources?|notes?)\s?[:.—]|[*∗†‡]+\s?[A-Za-z]+ [a-z]+ [a-z]+")
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,9 +64,11 @@ def find_table_regions(sheet: Sheet) -> list[TableRegion]:
     detected = [box for box in sheet.boxes_of(RegionKind.TABLE) if _mostly_upright(sheet, box)]
     ruled = _ruled_tables(sheet, captions)
     refined = [table for box in detected for table in _refined(sheet, box, ruled, captions)]
-    boxes = _without_overlaps([*refined, *ruled])
+    boxes = [_without_notes(sheet, box) for box in _without_overlaps([*refined, *ruled])]
     boxes = _without_overlaps([*boxes, *_tables_of_lone_captions(sheet, boxes, captions)])
-    ties = zip(boxes, tie_captions(sheet, boxes, captions), tie_part_captions(sheet, boxes, captions), strict=True)
+    parts = tie_part_captions(sheet, boxes, captions)
+    with_parts = [enclosing([box, part.box]) if part else box for box, part in zip(boxes, parts, strict=True)]
+    ties = zip(boxes, tie_captions(sheet, with_parts, captions), parts, strict=True)
     return [TableRegion(box, any(_same_area(box, seen) for seen in detected), *tied) for box, *tied in ties]
 
 
@@ -71,7 +80,34 @@ def _ruled_tables(sheet: Sheet, captions: Sequence[Caption]) -> list[Box]:
             words = sheet.words_in(box)
             if len(words) >= FEWEST_WORDS and any(map(has_cells, words_to_rows(words))) and _mostly_upright(sheet, box):
                 tables.append(box)
-    return _without_overlaps(tables)
+    return _without_overlaps(_joined_sideways(sheet, tables))
+
+
+def _joined_sideways(sheet: Sheet, tables: Sequence[Box]) -> list[Box]:
+    """Rules may break between groups of columns. A part that starts with numbers has its labels in the part before."""
+    joined: list[Box] = []
+    for table in sorted(tables):
+        starts = [row[0].text for row in words_to_rows(sheet.words_in(table))]
+        unlabelled = 2 * sum(not any(map(str.isalpha, text)) for text in starts) > len(starts)
+        for index, other in enumerate(joined):
+            level = other.shared_height(table) > LEVEL_SHARE * max(other.height, table.height)
+            if unlabelled and level and table.left - other.right < BROKEN_RULE_EMS * sheet.em:
+                joined[index] = enclosing([other, table])
+                break
+        else:
+            joined.append(table)
+    return sorted(joined, key=lambda box: -box.area)
+
+
+def _without_notes(sheet: Sheet, table: Box) -> Box:
+    """Notes and sources are often printed inside a table's frame."""
+    rows = words_to_rows(sheet.words_in(table))
+    for previous, row in reversed(list(pairwise(rows))):
+        if _NOTE.match(phrase_text(row)):
+            table = table._replace(bottom=(previous[0].box.bottom + row[0].box.top) / 2)
+        elif has_cells(row):
+            break
+    return table
 
 
 def _refined(sheet: Sheet, detected: Box, ruled: Sequence[Box], captions: Sequence[Caption]) -> list[Box]:

@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 import pdfplumber.page
+from pdfminer.pdfcolor import PDFColorSpace
 from pdfminer.pdfdevice import PDFTextDevice
 from pdfminer.pdffont import PDFFont, PDFType3Font, PDFUnicodeNotDefined
 from pdfminer.pdfinterp import PDFGraphicState, PDFPageInterpreter, PDFResourceManager, PDFTextState
@@ -21,6 +22,7 @@ from telin.pdf.ink import BLACK, Glyph, along
 from telin.pdf.rules import Paint, Point, path_to_paint
 
 FILLED_AND_STROKED = 2
+TINTED_SPACES = ("Separation", "DeviceN", "Indexed")
 UNIT_SQUARE = ((0, 0), (1, 0), (1, 1), (0, 1), (0, 0))
 
 # The parser warns of every odd colour and font box, none of which a user can mend.
@@ -53,7 +55,7 @@ class _Listener(PDFTextDevice):
 
     def render_string(self, textstate: PDFTextState, seq: Any, ncs: Any, graphicstate: PDFGraphicState) -> None:
         self._stroked = textstate.render == FILLED_AND_STROKED
-        self._colour = _packed(graphicstate.ncolor)
+        self._colour = _packed(graphicstate.ncolor, graphicstate.ncs)
         super().render_string(textstate, seq, ncs, graphicstate)
 
     def render_char(
@@ -79,8 +81,8 @@ class _Listener(PDFTextDevice):
     def paint_path(
         self, graphicstate: PDFGraphicState, stroke: bool, fill: bool, evenodd: bool, path: Sequence[PathSegment]
     ) -> None:
-        stroke_colour = _packed(graphicstate.scolor) if stroke else None
-        fill_colour = _packed(graphicstate.ncolor) if fill else None
+        stroke_colour = _packed(graphicstate.scolor, graphicstate.scs) if stroke else None
+        fill_colour = _packed(graphicstate.ncolor, graphicstate.ncs) if fill else None
         for points in _straight_runs(path):
             self.paints += path_to_paint(self._placed(points), stroke_colour, fill_colour)
 
@@ -106,11 +108,13 @@ def _straight_runs(path: Sequence[Any]) -> Iterator[list[Point]]:
     yield run
 
 
-def _packed(colour: object) -> int:
-    """Grey, RGB or CMYK as 0xRRGGBB; a pattern counts as black."""
+def _packed(colour: object, space: PDFColorSpace) -> int:
+    """Grey, RGB, CMYK or the tint of an ink as 0xRRGGBB; a pattern counts as black."""
     parts = colour if isinstance(colour, tuple | list) else (colour,)
     levels = [min(1.0, max(0.0, part)) for part in parts if isinstance(part, int | float)]
-    if len(levels) == 4:
+    if space.name in TINTED_SPACES:
+        levels = [1 - max(levels, default=1)]
+    elif len(levels) == 4:
         levels = [(1 - level) * (1 - levels[3]) for level in levels[:3]]
     red, green, blue = (round(255 * level) for level in (levels * 3 + [0, 0, 0])[:3])
     return red << 16 | green << 8 | blue

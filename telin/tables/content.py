@@ -2,11 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 from statistics import median
 
+from telin.pdf.fonts import USUAL_ADVANCE_EMS
 from telin.pdf.words import Word
 from telin.records import Box, enclosing
 
+FEWEST_LEADER_DOTS = 5
 RULE_REACH_EMS = 1.2
 UNDERLINE_DEPTH_EMS = 0.4
 UNDERLINE_FIT_POINTS = 0.9
@@ -27,6 +30,7 @@ class Content:
 
 
 def gather_content(words: Sequence[Word], rules: Iterable[Box]) -> Content:
+    words = _without_leaders(words) or words
     box = enclosing(word.box for word in words)
     em = median(word.size for word in words)
     reach = grown(box, RULE_REACH_EMS * em)
@@ -48,6 +52,24 @@ def grown(box: Box, margin: float) -> Box:
 
 def touches(one: Box, other: Box) -> bool:
     return one.left <= other.right and other.left <= one.right and one.top <= other.bottom and other.top <= one.bottom
+
+
+def _without_leaders(words: Sequence[Word]) -> list[Word]:
+    """Dots that lead the eye from a label to its numbers are no text."""
+    kept = []
+    for dotted, group in groupby(words, lambda word: not word.text.strip(".…")):
+        run = list(group)
+        if not dotted or len("".join(word.text for word in run).replace("…", "...")) < FEWEST_LEADER_DOTS:
+            kept += run
+    return [_without_trailing_dots(word) for word in kept]
+
+
+def _without_trailing_dots(word: Word) -> Word:
+    text = word.text.rstrip(".")
+    if len(word.text) - len(text) < FEWEST_LEADER_DOTS:
+        return word
+    right = min(word.box.right, word.box.left + USUAL_ADVANCE_EMS * word.size * len(text))
+    return word._replace(text=text, box=word.box._replace(right=right))
 
 
 def _underlines(rule: Box, words: Sequence[Word]) -> bool:

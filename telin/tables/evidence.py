@@ -29,6 +29,7 @@ _SHAPES = {
     "symbol": re.compile(r"^[\W_]+$"),
     "citation": re.compile(r"^\[\d|^[(\[].*(?:19|20)\d\d"),
 }
+_BULLET = re.compile(r"^[•▪◦·■➢\ue000-\uf8ff]")
 SHAPE_NAMES = ("numeric", "length", *_SHAPES)
 
 
@@ -39,6 +40,7 @@ def text_shapes(texts: Iterable[str]) -> Evidence:
 
 @lru_cache(maxsize=65536)
 def _shape(text: str) -> tuple[float, ...]:
+    text = _BULLET.sub("-", text)
     found = (float(pattern.search(text) is not None) for pattern in _SHAPES.values())
     return float(bool(parse_numbers(text))), float(np.log1p(len(text))), *found
 

@@ -29,7 +29,7 @@ _NUMBER = re.compile(
     (?:\s?(?P<unit>{_UNIT}))?
     (?P<marks>(?:\s?{_MARK})*)
     (?:\s?[(\[]?\s?[\^_]?(?:±|\+/?-)\s?(?P<spread>\d*\.?\d+{_POWER}?)\s?(?P<spread_unit>{_UNIT})?(?:\s?[)\]])?
-      |\s?\(\s?(?P<bracketed>\d*\.?\d+)\s?%?\s?\))?
+      |\s?_?\(\s?(?P<bracketed>\d*\.?\d+)\s?%?\s?\))?
     (?:\s?(?P<late_unit>{_UNIT}))?
     (?P<late_marks>(?:\s?{_MARK})*)
     (?:\s?(?:\([^()]*\)|\[[^\[\]]*\]|(?<=[↑↓])\s?\d*\.?\d+%?|(?<=\s)[-+]\d*\.?\d+%?){_MARK}*)*""",
@@ -63,13 +63,14 @@ def parse_numbers(text: str) -> tuple[Number, ...]:
 def _number(found: re.Match[str]) -> Number:
     sign = (found["sign"] or "").strip()
     value = _decimal(found["digits"], found["power"] or "")
-    spread = found["spread"] or _bracketed_spread(found["bracketed"], value)
+    lowered = re.fullmatch(r"_(\d*\.\d+)", found["marks"])
+    spread = found["spread"] or (lowered[1] if lowered else _bracketed_spread(found["bracketed"], value))
     arrow_first = any(arrow in found["before"] for arrow in "↑↓⇑⇓▲▼")
     return Number(
         value="-" + value if sign == "-" else value,
         spread=_plain_spread(spread),
         unit=found["unit"] or found["spread_unit"] or found["late_unit"] or "",
-        marks=re.sub(r"[\s^_$€£]", "", found["before"] + found["marks"] + found["late_marks"]),
+        marks=re.sub(r"[\s^_$€£]", "", found["before"] + ("" if lowered else found["marks"]) + found["late_marks"]),
         signed=sign == "+" or arrow_first,
     )
 

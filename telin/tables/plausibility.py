@@ -14,11 +14,13 @@ LONG_RULE_SHARE = 0.8
 LEAST_FILL = 0.5
 LEAST_FILL_IN_A_FIGURE = 0.75
 LEAST_NUMERIC_SHARE = 0.25
+MOST_MATHS_SHARE = 0.25
 LEAST_TEXT_COVER = 0.08
 
 _NOT_OF_TABLES = re.compile(
     r"\w@\w+\.|^(?:\d+:\s?)?(?:Input:|Output:|Require:|Ensure:|end (?:for|if|while)\b|(?:for|while) .* do$)|^\d+:$"
 )
+_MATHS = re.compile(r"[√∑∫∂\ufffd\uf8e5-\uf8fe]| [+−] |^=|=$")
 _EQUATION_NUMBER = re.compile(r"\(\d{1,2}[a-z]?\)")
 
 
@@ -31,16 +33,20 @@ def is_table(grid: Grid, region: TableRegion, sheet: Sheet) -> bool:
     numeric = sum(bool(parse_numbers(text)) for text in texts) / len(texts)
     rules = sum(rule.width > LONG_RULE_SHARE * region.box.width for rule in grid.level_rules)
     cover = sum(word.box.area for block in grid.blocks for word in block.words) / region.box.area
-    in_figure = subject == Subject.FIGURE or any(
-        2 * figure.shared_area(region.box) > region.box.area for figure in sheet.boxes_of(RegionKind.FIGURE)
-    )
+    figures = sheet.boxes_of(RegionKind.FIGURE)
+    seen_as_figure = any(2 * figure.shared_area(region.box) > region.box.area for figure in figures)
+    in_figure = subject == Subject.FIGURE or seen_as_figure
     if subject == Subject.TABLE:
         return len(texts) >= 2 and not (in_figure and fill < LEAST_FILL)
     if subject == Subject.ALGORITHM or min(rows, columns) < 2 or len(texts) < FEWEST_CELLS or cover < LEAST_TEXT_COVER:
         return False
     if any(_NOT_OF_TABLES.search(text) for text in texts) or not any(re.search(r"[^\W\d]{2}", text) for text in texts):
         return False
+    if sum(bool(_MATHS.search(text)) for text in texts) > MOST_MATHS_SHARE * len(texts) and not region.detected:
+        return False
     if rules < 2 and any(_EQUATION_NUMBER.fullmatch(texts[owner]) for owner in owners[:, -1] if owner >= 0):
+        return False
+    if seen_as_figure and not region.detected:
         return False
     if in_figure:
         return (

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from telin.errors import TelinError
 from telin.layout.captions import Subject
@@ -10,10 +11,12 @@ from telin.layout.table_regions import TableRegion, find_table_regions, may_hold
 from telin.pdf import Page
 from telin.pdf.frame import turn_upright
 from telin.records import Box, Region, Table
+from telin.shipped import shipped_model
 from telin.tables.cells import grid_to_cells, ruled_rows
 from telin.tables.content import gather_content
 from telin.tables.geometric import GeometricSplitter
 from telin.tables.grid import Grid
+from telin.tables.learned import WEIGHTS_FILE, LearnedSplitter, load_networks
 from telin.tables.plausibility import is_table
 from telin.tables.splitting import Splitter, content_to_grid
 
@@ -59,9 +62,13 @@ class TableReader:
 
 
 def load_table_reader(splitter: str = "geometric") -> TableReader:
-    if splitter != "geometric":
-        raise TelinError(f"there is no splitter called '{splitter}'")
-    return TableReader(GeometricSplitter())
+    """`splitter` is "learned", "geometric", or a folder that `telin train splitter` wrote."""
+    if splitter == "geometric":
+        return TableReader(GeometricSplitter())
+    folder = shipped_model("splitter") if splitter == "learned" else Path(splitter)
+    if not folder.is_dir():
+        raise TelinError(f"{splitter}: a splitter is 'learned', 'geometric' or a folder of trained weights")
+    return TableReader(LearnedSplitter(load_networks(folder / WEIGHTS_FILE)))
 
 
 def _table(grid: Grid, region: TableRegion, turn: int, page_number: int) -> Table:

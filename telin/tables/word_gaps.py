@@ -7,11 +7,13 @@ from telin.tables.evidence import Array, Evidence, overlaps, picked, projected, 
 
 SAME_LINE_SHARE = 0.55
 WIDE_EMS = 0.6
+NATURAL_SPACES_EMS = (0.222, 0.226, 0.25, 0.278, 0.333, 0.343, 0.354, 0.383, 0.394, 0.408)
+"""Those of Calibri, Times, Helvetica, and Computer Modern in its sizes and weights."""
 ALIGNED_POINTS = 0.3
 PROJECTION_STEP_EMS = 0.08
 NEAR_RULE_EMS = 1.3
 _POOLED = (
-    *("width", "wide", "ruled", "both_numeric", "is_usual_space", "left_numeric", "right_numeric", "left_decimal"),
+    *("width", "wide", "ruled", "both_numeric", "is_natural_space", "left_numeric", "right_numeric", "left_decimal"),
     *("right_decimal", "left_joining_end", "right_joining_start", "right_bracket_start", "right_small_start"),
 )
 
@@ -44,10 +46,12 @@ def describe_word_gaps(content: Content, gaps: Array) -> Evidence:
         "bold": np.array([word.bold for word in words]),
         "upright": np.array([word.upright for word in words]),
     }
+    scores = looks["numeric"] * looks["decimal"]
     evidence = picked("left", looks, firsts) | picked("right", looks, seconds)
     evidence |= _widths(ems, gaps, len(words)) | _rules(content, starts, ends, heights)
     evidence |= {
         "both_numeric": looks["numeric"][firsts] * looks["numeric"][seconds],
+        "two_scores": scores[firsts] * scores[seconds] * (1 - looks["bracket_start"][seconds]),
         "baseline_shift": squashed(np.abs(bottom[firsts] - bottom[seconds]) / content.em),
         "depth": squashed((heights - content.box.top) / content.em),
         "lines": np.full(len(gaps), np.log(line_count)),
@@ -90,6 +94,7 @@ def _widths(ems: Array, gaps: Array, word_count: int) -> Evidence:
         "wide": ems >= WIDE_EMS,
         "over_space": squashed(2 * (ems - space)),
         "is_usual_space": np.abs(ems - space) < 0.015,
+        "is_natural_space": np.abs(ems[:, None] - NATURAL_SPACES_EMS).min(axis=1) < 0.004,
         "previous_width": squashed(previous),
         "next_width": squashed(following),
         "justified": np.minimum(np.abs(ems - previous), np.abs(ems - following)) < 0.01,

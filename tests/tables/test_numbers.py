@@ -15,6 +15,7 @@ from telin.tables.numbers import parse_numbers
         ("77.3 (±0.2)", Number("77.3", spread="0.2")),
         ("77.3 ± 0.2%", Number("77.3", spread="0.2", unit="%")),
         ("77.3 (0.2)", Number("77.3", spread="0.2")),
+        ("77.3_0.2", Number("77.3", spread="0.2")),
         ("77.3 (78.1)", Number("77.3")),
         ("77.3 (+1.2)", Number("77.3")),
         ("77.3 [12]", Number("77.3")),
