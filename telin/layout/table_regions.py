@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from telin.layout.caption_ties import tie_captions, tie_part_captions
 from telin.layout.captions import TABLE_ANCHOR, Caption, Subject, find_captions
+from telin.layout.number_blocks import has_many_numbers, number_blocks
 from telin.layout.row_growth import grown_over_rows, has_cells, rows_beside_caption, rows_within, words_to_rows
 from telin.layout.ruled_areas import ladders, ruled_areas
 from telin.layout.sheet import Sheet
@@ -44,6 +45,8 @@ def may_hold_table(page: Page, regions: Sequence[Region]) -> bool:
     if any(TABLE_ANCHOR.match(line.text) for line in lines):
         return True
     figures = [region.box for region in regions if region.kind == RegionKind.FIGURE]
+    if has_many_numbers(lines, figures):
+        return True
     rules = page.rules_at_a_glance()
     sideways = [list(map(flip, ladder)) for ladder in ladders([flip(rule) for rule in rules], SHORTEST_GLANCED_RULE)]
     for ladder in (*ladders(rules, SHORTEST_GLANCED_RULE), *sideways):
@@ -65,6 +68,9 @@ def find_table_regions(sheet: Sheet) -> list[TableRegion]:
     ruled = _ruled_tables(sheet, captions)
     refined = [table for box in detected for table in _refined(sheet, box, ruled, captions)]
     boxes = [_without_notes(sheet, box) for box in _without_overlaps([*refined, *ruled])]
+    barriers = [*boxes, *(caption.box for caption in captions)]
+    unclaimed = [block for block in number_blocks(sheet.words) if not any(map(block.shared_area, barriers))]
+    boxes = _without_overlaps([*boxes, *(grown_over_rows(sheet, block, barriers) for block in unclaimed)])
     boxes = _without_overlaps([*boxes, *_tables_of_lone_captions(sheet, boxes, captions)])
     parts = tie_part_captions(sheet, boxes, captions)
     with_parts = [enclosing([box, part.box]) if part else box for box, part in zip(boxes, parts, strict=True)]

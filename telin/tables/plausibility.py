@@ -10,9 +10,11 @@ from telin.tables.grid import Grid
 from telin.tables.numbers import parse_numbers
 
 FEWEST_CELLS = 6
+FEWEST_UNRULED_ROWS = 5
+MOSTLY = 0.5
 LONG_RULE_SHARE = 0.8
 LEAST_FILL = 0.5
-LEAST_FILL_IN_A_FIGURE = 0.75
+DENSE_FILL = 0.75
 LEAST_NUMERIC_SHARE = 0.25
 MOST_MATHS_SHARE = 0.25
 LEAST_TEXT_COVER = 0.08
@@ -49,9 +51,9 @@ def is_table(grid: Grid, region: TableRegion, sheet: Sheet) -> bool:
     if seen_as_figure and not region.detected:
         return False
     if in_figure:
-        return (
-            fill >= LEAST_FILL_IN_A_FIGURE and numeric >= LEAST_NUMERIC_SHARE and rules >= (1 if region.detected else 3)
-        )
+        return fill >= DENSE_FILL and numeric >= LEAST_NUMERIC_SHARE and rules >= (1 if region.detected else 3)
+    if rows >= FEWEST_UNRULED_ROWS and columns > 2 and fill >= DENSE_FILL and numeric >= MOSTLY:
+        return True
     if region.detected:
         return fill >= LEAST_FILL and (rules >= 2 or numeric >= LEAST_NUMERIC_SHARE)
     return fill >= LEAST_FILL and rules >= (2 if numeric >= LEAST_NUMERIC_SHARE else 3)

@@ -12,7 +12,8 @@ from telin.tables.grid import Grid, without_collisions
 from telin.tables.line_gaps import describe_line_gaps, find_line_gaps
 from telin.tables.pieces import Piece, chains, pieces_to_block, words_to_phrase
 from telin.tables.separators import split_columns, split_rows
-from telin.tables.spans import describe_spans, find_spans, with_best_spans
+from telin.tables.span_evidence import describe_spans
+from telin.tables.spans import find_spans, with_best_spans
 from telin.tables.word_gaps import describe_word_gaps, find_word_gaps
 
 OUTER_MARGIN_EMS = 0.3

@@ -42,6 +42,7 @@ def describe_word_gaps(content: Content, gaps: Array) -> Evidence:
     line_count = len(np.unique(np.round(bottom / content.em)))
     looks = text_shapes(word.text for word in words) | _alignments(left, right, line_count)
     looks |= {
+        "column_mates": np.log1p(_column_mates(left, right)),
         "size": sizes / content.em,
         "bold": np.array([word.bold for word in words]),
         "upright": np.array([word.upright for word in words]),
@@ -80,6 +81,13 @@ def _alignments(left: Array, right: Array, line_count: int) -> Evidence:
         return np.asarray((after - np.searchsorted(ordered, places - ALIGNED_POINTS) - 1) / line_count)
 
     return {"starts_aligned": share(left), "ends_aligned": share(right), "centres_aligned": share((left + right) / 2)}
+
+
+def _column_mates(left: Array, right: Array) -> Array:
+    """How many other words stand above or below each. A word with none hardly makes a column."""
+    return np.asarray(np.searchsorted(np.sort(left), right) - np.searchsorted(np.sort(right), left, "right") - 1).clip(
+        0
+    )
 
 
 def _widths(ems: Array, gaps: Array, word_count: int) -> Evidence:

@@ -1,0 +1,1 @@
+"""Training of the split and merge networks on tables that are typeset with exact labels."""
