@@ -9,6 +9,7 @@ CREDIBLE_ADVANCE_EMS = (0.15, 1.6)
 BITMAP_FONT = "Type 3 font "
 UNKNOWN_CHARACTER = "\ufffd"
 
+_DRAWING_FONT = re.compile(r"linew?10|lcirclew?10|lasy6", re.IGNORECASE)
 _ITALIC_NAME = re.compile(r"ital|obli|cmti|sfti|cmsl|-(bold)?it$|libertine[to]?i", re.IGNORECASE)
 _BOLD_NAME = re.compile(
     r"bold|black|heavy|demi|-medi(?!um)|cmbx|cmb\d|cmmib|cmbsy|ssbx|sfbx|sfbi|sfsx|sfrb|ecbx|lin(libertine|biolinum)[to]?[bz]"
@@ -45,6 +46,12 @@ def is_bold(font_name: str) -> bool:
 @lru_cache(maxsize=1024)
 def is_italic(font_name: str) -> bool:
     return _ITALIC_NAME.search(font_name.rpartition("+")[2]) is not None
+
+
+@lru_cache(maxsize=1024)
+def draws_lines(font_name: str) -> bool:
+    """LaTeX makes slanted lines, circles and wavy underlines of glyphs."""
+    return _DRAWING_FONT.match(font_name.rpartition("+")[2]) is not None
 
 
 def judged_size(stated_size: float, mean_advance: float) -> float:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from telin.pdf.fonts import ASCENT, DESCENT, judged_size
+from telin.pdf.fonts import ASCENT, DESCENT, draws_lines, judged_size
 from telin.records import Box
 
 OVERPRINT_EMS = 0.12
@@ -85,11 +85,12 @@ def without_overprints(glyphs: Sequence[Glyph]) -> list[Glyph]:
 
 
 def visible_glyphs(glyphs: Sequence[Glyph], page: Box, shades: Sequence[Box]) -> list[Glyph]:
-    """Without those off the page, and the white ones on white that authors pad numbers with."""
+    """Without those off the page, those that draw lines, and white ones on white, which pad numbers."""
     return [
         glyph
         for glyph in glyphs
         if glyph.size > 0
+        and not draws_lines(glyph.font)
         and page.holds_centre_of(box := glyph.box)
         and (glyph.colour != WHITE or any(shade.holds_centre_of(box) for shade in shades))
     ]

@@ -11,7 +11,7 @@ import pypdfium2.raw as raw
 from telin.pdf.fonts import BITMAP_FONT, is_bold, printable, unmapped_character
 from telin.pdf.frame import Frame, snapped_angle
 from telin.pdf.ink import BLACK, Glyph, along
-from telin.pdf.rules import Paint, Point, path_to_paint
+from telin.pdf.rules import Paint, Point, is_plain_picture, path_to_paint
 
 MOST_SEGMENTS_IN_A_RULING = 2000
 DEEPEST_FORM = 8
@@ -34,7 +34,9 @@ def read_paint(page: pdfium.PdfPage, frame: Frame, most_objects: int | None = No
                 paints += path_to_paint([frame.point(*matrix.on_point(*point)) for point in run], *colours)
         elif kind == raw.FPDF_PAGEOBJ_IMAGE:
             picture = Paint(frame.box(*_matrix(handle).multiply(outer).on_rect(0, 0, 1, 1)), BLACK)
-            if not picture.is_shade:
+            width, height = ctypes.c_uint(), ctypes.c_uint()
+            raw.FPDFImageObj_GetImagePixelSize(handle, width, height)
+            if is_plain_picture(picture, width.value * height.value):
                 paints.append(picture)
     return paints
 

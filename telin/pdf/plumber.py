@@ -14,12 +14,13 @@ from pdfminer.pdfcolor import PDFColorSpace
 from pdfminer.pdfdevice import PDFTextDevice
 from pdfminer.pdffont import PDFFont, PDFType3Font, PDFUnicodeNotDefined
 from pdfminer.pdfinterp import PDFGraphicState, PDFPageInterpreter, PDFResourceManager, PDFTextState
+from pdfminer.pdftypes import PDFStream, int_value
 from pdfminer.utils import Matrix, PathSegment, apply_matrix_pt
 
 from telin.pdf.fonts import BITMAP_FONT, is_bold, printable, unmapped_character
 from telin.pdf.frame import Frame, snapped_angle
 from telin.pdf.ink import BLACK, Glyph, along
-from telin.pdf.rules import Paint, Point, path_to_paint
+from telin.pdf.rules import Paint, Point, is_plain_picture, path_to_paint
 
 FILLED_AND_STROKED = 2
 TINTED_SPACES = ("Separation", "DeviceN", "Indexed")
@@ -86,10 +87,10 @@ class _Listener(PDFTextDevice):
         for points in _straight_runs(path):
             self.paints += path_to_paint(self._placed(points), stroke_colour, fill_colour)
 
-    def render_image(self, *_: Any) -> None:
-        # dvips draws its rules as thin pictures.
+    def render_image(self, name: str, stream: PDFStream) -> None:
+        pixels = int_value(stream.get_any(("W", "Width"), 0)) * int_value(stream.get_any(("H", "Height"), 0))
         pictures = path_to_paint(self._placed(UNIT_SQUARE), None, BLACK)
-        self.paints += (picture for picture in pictures if not picture.is_shade)
+        self.paints += (picture for picture in pictures if is_plain_picture(picture, pixels))
 
     def _placed(self, points: Sequence[Point]) -> list[Point]:
         return [self._frame.point(*apply_matrix_pt(self.ctm or (1, 0, 0, 1, 0, 0), point)) for point in points]

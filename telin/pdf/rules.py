@@ -17,6 +17,7 @@ LONGEST_DASH = 6.5
 DASH_GAP = 5.0
 SHORTEST_RULE = 2.0
 STRAIGHT = 0.3
+MOST_PIXELS_IN_A_SHADE = 16
 MOST_SHADES = 1500
 
 Point = tuple[float, float]
@@ -44,6 +45,11 @@ def path_to_paint(points: Sequence[Point], stroke: int | None, fill: int | None)
         paint = Paint(Box(min(xs), min(ys), max(xs), max(ys)), fill)
         if len(straight) == len(sides) or not paint.is_shade:
             yield paint
+
+
+def is_plain_picture(picture: Paint, pixels: int) -> bool:
+    """dvips draws its rules and shades as stretched pictures of a few pixels."""
+    return not picture.is_shade or pixels <= MOST_PIXELS_IN_A_SHADE
 
 
 def shades_of(paints: Iterable[Paint]) -> list[Paint]:

@@ -1,5 +1,6 @@
 """The words and rules inside one table, upright."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import groupby
@@ -9,6 +10,9 @@ from telin.pdf.fonts import USUAL_ADVANCE_EMS
 from telin.pdf.words import Word
 from telin.records import Box, enclosing
 
+BULLETS = "•▪◦·■➢\uf0a7\uf0d8"
+BULLET_REACH_EMS = 1.6
+STAR_REACH_EMS = 0.45
 FEWEST_LEADER_DOTS = 5
 RULE_REACH_EMS = 1.2
 UNDERLINE_DEPTH_EMS = 0.4
@@ -16,6 +20,8 @@ UNDERLINE_FIT_POINTS = 0.9
 UNDERLINED_SHARE = 0.75
 WIDEST_UNDERSCORE_EMS = 0.6
 UNDERSCORE_REACH_EMS = 0.2
+
+_MARKER = re.compile(f"[{BULLETS}★⋆*∗†‡\ufffd]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,7 +36,7 @@ class Content:
 
 
 def gather_content(words: Sequence[Word], rules: Iterable[Box]) -> Content:
-    words = _without_leaders(words) or words
+    words = _with_markers_attached(_without_leaders(words) or words)
     box = enclosing(word.box for word in words)
     em = median(word.size for word in words)
     reach = grown(box, RULE_REACH_EMS * em)
@@ -52,6 +58,21 @@ def grown(box: Box, margin: float) -> Box:
 
 def touches(one: Box, other: Box) -> bool:
     return one.left <= other.right and other.left <= one.right and one.top <= other.bottom and other.top <= one.bottom
+
+
+def _with_markers_attached(words: Sequence[Word]) -> list[Word]:
+    """A bullet or a star before a name belongs to it, however well the markers line up."""
+    attached = dict(enumerate(words))
+    names = [(index, word) for index, word in enumerate(words) if word.upright and word.text[0].isalpha()]
+    for number, marker in enumerate(words):
+        reach = (BULLET_REACH_EMS if marker.text in BULLETS else STAR_REACH_EMS) * marker.size
+        for index, word in names if _MARKER.fullmatch(marker.text) else ():
+            if 0 <= word.box.left - marker.box.right <= reach and 2 * word.box.shared_height(marker.box) > marker.size:
+                box = word.box._replace(left=marker.box.left)
+                attached[index] = word._replace(text=f"{marker.text} {word.text}", box=box)
+                del attached[number]
+                break
+    return list(attached.values())
 
 
 def _without_leaders(words: Sequence[Word]) -> list[Word]:

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from telin.records import Box
+from telin.tables.content import BULLETS
 from telin.tables.numbers import parse_numbers
 
 Array = NDArray[Any]
@@ -29,7 +30,7 @@ _SHAPES = {
     "symbol": re.compile(r"^[\W_]+$"),
     "citation": re.compile(r"^\[\d|^[(\[].*(?:19|20)\d\d"),
 }
-_BULLET = re.compile(r"^[•▪◦·■➢\ue000-\uf8ff]")
+_BULLET = re.compile(f"^[{BULLETS}]")
 SHAPE_NAMES = ("numeric", "length", *_SHAPES)
 
 

@@ -51,6 +51,9 @@ def is_table(grid: Grid, region: TableRegion, sheet: Sheet) -> bool:
     if seen_as_figure and not region.detected:
         return False
     if in_figure:
+        headers = [texts[owner] for owner in owners[0] if owner >= 0]
+        if all(map(parse_numbers, headers)) or not all(word.upright for block in grid.blocks for word in block.words):
+            return False
         return fill >= DENSE_FILL and numeric >= LEAST_NUMERIC_SHARE and rules >= (1 if region.detected else 3)
     if rows >= FEWEST_UNRULED_ROWS and columns > 2 and fill >= DENSE_FILL and numeric >= MOSTLY:
         return True

@@ -19,6 +19,7 @@ from telin.tables.grid import Grid
 from telin.tables.learned import WEIGHTS_FILE, LearnedSplitter, load_networks
 from telin.tables.plausibility import is_table
 from telin.tables.splitting import Splitter, content_to_grid
+from telin.tables.stacked import stacked_parts
 
 MOST_WORDS = 6000
 """Splitting needs memory by the square of the words, and no printed table has this many."""
@@ -53,12 +54,17 @@ class TableReader:
 
     def _on_sheet(self, sheet: Sheet, page_number: int) -> Iterator[Reading]:
         for region in find_table_regions(sheet):
-            words = sheet.words_in(region.box)
-            if 0 < len(words) <= MOST_WORDS:
-                content = gather_content(words, (*sheet.level_rules, *sheet.plumb_rules))
-                grid = content_to_grid(content, self._splitter)
-                if is_table(grid, region, sheet):
-                    yield Reading(_table(grid, region, sheet.turn, page_number), grid, sheet.turn)
+            grid = self._grid(sheet, region.box)
+            if grid and is_table(grid, region, sheet):
+                for box in stacked_parts(grid, region.box):
+                    if part := grid if box == region.box else self._grid(sheet, box):
+                        yield Reading(_table(part, replace(region, box=box), sheet.turn, page_number), part, sheet.turn)
+
+    def _grid(self, sheet: Sheet, box: Box) -> Grid | None:
+        words = sheet.words_in(box)
+        if not 0 < len(words) <= MOST_WORDS:
+            return None
+        return content_to_grid(gather_content(words, (*sheet.level_rules, *sheet.plumb_rules)), self._splitter)
 
 
 def load_table_reader(splitter: str = "geometric") -> TableReader:

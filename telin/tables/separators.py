@@ -17,6 +17,8 @@ OVERHANG_EMS = 0.05
 CORE_INSET_EMS = 0.28
 SIDE_BY_SIDE_EMS = 0.15
 PIECES_IN_A_LONE_COLUMN = 2
+FEWEST_RULES_IN_A_GRID = 3
+RULED_SHARE = 0.9
 
 
 def split_columns(content: Content, phrases: Sequence[Piece]) -> tuple[Array, Array]:
@@ -26,8 +28,12 @@ def split_columns(content: Content, phrases: Sequence[Piece]) -> tuple[Array, Ar
     starts, ends = left + inset, right - inset
     gaps = _gaps_to_next(starts, ends, overlaps(top, bottom, top, bottom) > SIDE_BY_SIDE_EMS * content.em)
     places = _stabbed(gaps, content.plumb_rules, content.box, avoided=(starts, ends))
-    completed = _with_clear_gaps(places, starts, ends, left, right, PIECES_IN_A_LONE_COLUMN)
-    return _without_empty_tracks(completed, starts, ends)
+    completed = (
+        places
+        if _is_ruled(places, content.plumb_rules)
+        else _with_clear_gaps(places, starts, ends, left, right, PIECES_IN_A_LONE_COLUMN)
+    )
+    return _without_empty_tracks(np.array(completed), starts, ends)
 
 
 def split_rows(content: Content, blocks: Sequence[Piece], columns: Array) -> tuple[Array, Array]:
@@ -36,9 +42,10 @@ def split_rows(content: Content, blocks: Sequence[Piece], columns: Array) -> tup
     inset = np.minimum(CORE_INSET_EMS * content.em, (bottom - top) / 3)
     starts, ends = top + inset, bottom - inset
     gaps = _gaps_to_next(starts, ends, overlaps(*columns.T, *columns.T) >= 0)
-    places = _stabbed(gaps, [flip(rule) for rule in content.level_rules], flip(content.box), avoided=None)
-    completed = _with_clear_gaps(places, starts, ends, top, bottom, 1)
-    return _without_empty_tracks(completed, starts, ends)
+    rules = [flip(rule) for rule in content.level_rules]
+    places = _stabbed(gaps, rules, flip(content.box), avoided=None)
+    completed = places if _is_ruled(places, rules) else _with_clear_gaps(places, starts, ends, top, bottom, 1)
+    return _without_empty_tracks(np.array(completed), starts, ends)
 
 
 def _gaps_to_next(starts: Array, ends: Array, in_line: Array) -> Array:
@@ -76,7 +83,15 @@ def _best_place(start: float, end: float, rules: Sequence[Box], avoided: tuple[A
     return float(middles[np.lexsort((-np.diff(edges), crossed))[0]])
 
 
-def _with_clear_gaps(places: list[float], starts: Array, ends: Array, low: Array, high: Array, fewest: int) -> Array:
+def _is_ruled(places: Sequence[float], rules: Sequence[Box]) -> bool:
+    """In a full grid, clear space within a cell parts nothing."""
+    ruled = len({*places} & {rule.left for rule in rules})
+    return ruled >= max(FEWEST_RULES_IN_A_GRID, RULED_SHARE * len(places))
+
+
+def _with_clear_gaps(
+    places: list[float], starts: Array, ends: Array, low: Array, high: Array, fewest: int
+) -> list[float]:
     """Tracks that never hold text on the same line have no gap between them, only clear space."""
     added = []
     for start, end in pairwise([-np.inf, *places, np.inf]):
@@ -86,7 +101,7 @@ def _with_clear_gaps(places: list[float], starts: Array, ends: Array, low: Array
         for count in np.flatnonzero(reached[:-1] < low[inside][1:]) + 1:
             if min(count, len(inside) - count) >= fewest:
                 added.append((reached[count - 1] + low[inside[count]]) / 2)
-    return np.sort([*places, *added])
+    return sorted([*places, *added])
 
 
 def _without_empty_tracks(places: Array, starts: Array, ends: Array) -> tuple[Array, Array]:

@@ -37,6 +37,7 @@ class _Look:
     line_stretch: float
     paragraph_ems: int
     """The width at which longer text is wrapped and justified."""
+    item_gap: int
     header_angle: int
     label_angle: int
     bold_header: bool
@@ -47,10 +48,13 @@ def tabular_page(table: SourceTable, rng: random.Random, *, report: bool) -> str
     columns = look.bars[0] + "".join(look.alignments[col] + look.bars[col + 1] for col in range(table.column_count))
     rows = "\n".join(_rules_above(table, row, look) + _row(table, row, look) for row in range(table.row_count))
     size = rng.choice([7, 8, 9, 9, 10, 10])
+    # Word processors round and justify their spaces; zero leaves the font's own.
+    space = rng.uniform(0.19, 0.33) if rng.random() < (0.5 if report else 0.1) else 0
     return (
         rf"\shipout\hbox{{\fontfamily{{{rng.choice(_REPORT_FAMILIES if report else _PAPER_FAMILIES)}}}"
         rf"\fontsize{{{size}}}{{{size * rng.uniform(1.08, 1.25):.1f}}}\selectfont"
-        rf"\tabcolsep={round(rng.uniform(1.1, 2.8), 2) if rng.random() < 0.18 else look.style.column_gap}pt"
+        rf"\spaceskip={space:.3f}em plus {space / 2:.3f}em"
+        rf"\tabcolsep={round(rng.uniform(1.1, 2.8), 2) if rng.random() < 0.14 else look.style.column_gap}pt"
         rf"\def\arraystretch{{{look.style.row_stretch:.2f}}}"
         rf"\begin{{tabular}}{{{columns}}}{rows}{_rules_above(table, table.row_count, look)}\end{{tabular}}}}"
     )
@@ -81,6 +85,7 @@ def _random_look(table: SourceTable, rng: random.Random, report: bool) -> _Look:
         rule_under_titles=rng.random() < 0.4,
         line_stretch=style.row_stretch if not report and rng.random() < 0.4 else rng.choice([0.9, 1, 1, 1]),
         paragraph_ems=rng.choice([8, 10, 12, 15, 20, 25, 25, 30, 30, 30]),
+        item_gap=rng.choice([0, 0, 3, 6]),
         header_angle=rng.choices([0, 90, 45, 60], [95, 3, 1, 1])[0],
         label_angle=rng.choices([0, 90], [85, 15])[0],
         bold_header=rng.random() < (0.6 if report else 0.1),
@@ -153,10 +158,11 @@ def _text(table: SourceTable, number: int, alignment: str, look: _Look) -> str:
     in_header = cell.row < table.header_rows
     font = r"\bfseries" if cell.bold or (in_header and look.bold_header) else r"\itshape" * _is_title(table, cell)
     green, blue = divmod(number, 256)
-    lines = [rf"{{{font}\ink{{{green / 255:.4f} {blue / 255:.4f}}}{escaped(line)}}}" for line in cell.text.split("\n")]
+    ink = rf"\ink{{{green / 255:.4f} {blue / 255:.4f}}}"
+    lines = [rf"{{{font}{ink}{escaped(line)}}}" for line in cell.text.split("\n")]
     text = lines[0]
     if len(lines) > 1:
-        stack = r"\\".join(lines)
+        stack = r"\\".join(lines).replace(r"\\{" + font + ink + "- ", rf"\\[{look.item_gap}pt]{{{font}{ink}- ")
         text = (
             rf"{{\def\arraystretch{{{look.line_stretch:.2f}}}"
             rf"\begin{{tabular}}[{look.line_anchor}]{{@{{}}{alignment}@{{}}}}{stack}\end{{tabular}}}}"

@@ -78,8 +78,10 @@ def _typeset(papers: Sequence[SourcePaper], rng: random.Random) -> list[Labelled
         sources = sorted(filter(_is_intact, paper.tables), key=lambda table: rng.random() - _has_spans(table) / 2)
         for source in sources[:MOST_TABLES_OF_A_PAPER]:
             report = rng.random() < REPORT_SHARE
-            tables.append(varied(source, paper.paragraphs, rng, report=report))
-            pages.append(tabular_page(tables[-1], rng, report=report))
+            table = varied(source, paper.paragraphs, rng, report=report)
+            if _fills_every_column(table):
+                tables.append(table)
+                pages.append(tabular_page(table, rng, report=report))
     if not pages:
         return []
     latex = "\n".join([PREAMBLE, r"\begin{document}", *pages, r"\end{document}"])
@@ -94,6 +96,12 @@ def _typeset(papers: Sequence[SourcePaper], rng: random.Random) -> list[Labelled
 
 def _has_spans(table: SourceTable) -> bool:
     return any(cell.row_span * cell.col_span > 1 for cell in table.cells)
+
+
+def _fills_every_column(table: SourceTable) -> bool:
+    """A header with nothing under it would teach that any space in a header may part two columns."""
+    body = [cell for cell in table.cells if cell.text and cell.row >= table.header_rows and cell.col_span == 1]
+    return len({cell.col for cell in body}) == table.column_count
 
 
 def _is_intact(table: SourceTable) -> bool:

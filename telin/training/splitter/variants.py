@@ -4,11 +4,12 @@ import random
 import re
 import textwrap
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from telin.records import Cell
 from telin.tables.numbers import parse_numbers
 from telin.training.layout.latex_tables import SourceTable, with_maths_restored
-from telin.training.splitter.edits import fragment, retexted
+from telin.training.splitter.edits import fragment, retexted, with_cells
 from telin.training.splitter.groups import with_column_groups, with_row_groups, with_titles
 from telin.training.splitter.settling import settled
 
@@ -29,9 +30,11 @@ def varied(table: SourceTable, prose: Sequence[str], rng: random.Random, *, repo
         (0.12, lambda table: with_titles(table, prose, rng)),
         (0.4, lambda table: _with_named_citations(table, rng)),
         (0.25, lambda table: _with_compound_numbers(table, rng)),
+        (0.08, lambda table: _with_ticks(table, rng)),
         (0.12, lambda table: _with_gaps(table, rng)),
         (0.6 if report else 0.1, lambda table: _with_report_numbers(table, rng)),
         (0.6 if report else 0.08, lambda table: _with_wordy_cells(table, prose, rng)),
+        (0.08, lambda table: _with_shared_values(table, rng)),
         (0.85 if report else 0.3, lambda table: _wrapped(table, rng, header=True)),
         (0.6 if report else 0.15, lambda table: _wrapped(table, rng, header=False)),
     ]
@@ -60,6 +63,18 @@ def _with_compound_numbers(table: SourceTable, rng: random.Random) -> SourceTabl
     return retexted(table, text_of)
 
 
+def _with_ticks(table: SourceTable, rng: random.Random) -> SourceTable:
+    first, share = rng.choice([0, 1, 1]), rng.uniform(0.25, 0.7)
+    columns = range(first, rng.randint(first + 1, max(first + 1, table.column_count - 1)))
+
+    def text_of(cell: Cell) -> str:
+        if cell.row < table.header_rows or cell.col not in columns or cell.row_span * cell.col_span > 1:
+            return cell.text
+        return "✓" if rng.random() < share else ""
+
+    return retexted(table, text_of)
+
+
 def _with_gaps(table: SourceTable, rng: random.Random) -> SourceTable:
     share, blank = rng.uniform(0.05, 0.4), rng.choice(["", "", "-", "N/A"])
 
@@ -68,6 +83,17 @@ def _with_gaps(table: SourceTable, rng: random.Random) -> SourceTable:
         return blank if plain and rng.random() < share else cell.text
 
     return retexted(table, text_of)
+
+
+def _with_shared_values(table: SourceTable, rng: random.Random) -> SourceTable:
+    """Some rows give one value for all their columns."""
+    cells = list(table.cells)
+    for row in range(table.header_rows + 1, table.row_count):
+        values = [cell for cell in cells if row in cell.rows and cell.col]
+        single = len(values) == table.column_count - 1 and all(cell.row_span == 1 for cell in values)
+        if values and single and rng.random() < 0.25:
+            cells = [*(cell for cell in cells if cell not in values), replace(values[0], col_span=len(values))]
+    return with_cells(table, cells)
 
 
 def _with_report_numbers(table: SourceTable, rng: random.Random) -> SourceTable:
@@ -87,7 +113,7 @@ def _with_wordy_cells(table: SourceTable, prose: Sequence[str], rng: random.Rand
     wordy = {col for col in range(table.column_count) if rng.random() < (0.12 if col else 0.6)}
     wordy = set(range(table.column_count)) if table.column_count <= 4 and rng.random() < 0.3 else wordy
     most_words, headers = rng.choice([4, 8, 8, 22]), rng.random() < 0.6
-    listed, bullet = rng.random() < 0.15, rng.choice(["- ", "- ", ""])
+    listed, bullet = rng.random() < 0.25, rng.choice(["- ", "- ", ""])
 
     def text_of(cell: Cell) -> str:
         if cell.row < table.header_rows:
@@ -95,7 +121,7 @@ def _with_wordy_cells(table: SourceTable, prose: Sequence[str], rng: random.Rand
         if not cell.text or cell.col not in wordy:
             return cell.text
         if listed and cell.col and cell.row_span == 1:
-            return "\n".join(bullet + fragment(prose, rng, 5) for _ in range(rng.randint(1, 3)))
+            return "\n".join(bullet + fragment(prose, rng, 8) for _ in range(rng.randint(1, 4)))
         return fragment(prose, rng, most_words)
 
     return retexted(table, text_of)
@@ -105,8 +131,9 @@ def _wrapped(table: SourceTable, rng: random.Random, *, header: bool) -> SourceT
     widths = [rng.randint(6, 14) if header else rng.randint(12, 36) for _ in range(table.column_count)]
 
     def text_of(cell: Cell) -> str:
-        if (cell.row < table.header_rows) != header or "\n" in cell.text or parse_numbers(cell.text):
+        if (cell.row < table.header_rows) != header or parse_numbers(cell.text):
             return cell.text
-        return textwrap.fill(cell.text, sum(widths[col] for col in cell.cols), break_long_words=False)
+        width = sum(widths[col] for col in cell.cols)
+        return "\n".join(textwrap.fill(line, width, break_long_words=False) for line in cell.text.split("\n"))
 
     return retexted(table, text_of)
