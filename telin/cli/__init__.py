@@ -10,6 +10,7 @@ from telin.cli.options import console
 from telin.cli.run import run
 from telin.cli.score import score
 from telin.cli.spert import evaluate_spert, train_spert
+from telin.cli.splitter import train_splitter
 from telin.cli.tables import tables
 from telin.errors import TelinError
 
@@ -25,6 +26,7 @@ app.command()(score)
 
 train = typer.Typer(help="Train one of the models.", no_args_is_help=True)
 train.command("layout")(train_layout)
+train.command("splitter")(train_splitter)
 train.command("spert")(train_spert)
 app.add_typer(train, name="train")
 

@@ -10,7 +10,9 @@ from telin.tables.continued import join_continued
 if TYPE_CHECKING:
     from telin.tables.reader import TableReader, load_table_reader
 
-__all__ = ["TableReader", "join_continued", "load_table_reader"]
+DEFAULT_SPLITTER = "geometric"
+
+__all__ = ["DEFAULT_SPLITTER", "TableReader", "join_continued", "load_table_reader"]
 
 
 def __getattr__(name: str) -> object:

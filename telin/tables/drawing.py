@@ -1,13 +1,15 @@
 """A page with the reader's working drawn on it."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 from PIL import Image, ImageDraw
 
 from telin.pdf import Page
 from telin.pdf.frame import turn_upright
 from telin.records import Box, Region, RegionKind
-from telin.tables.reader import Reading
+from telin.tables.reader import Reading, TableReader
+from telin.tables.splitting import Splitter
 
 LONGEST_SIDE = 1600
 REGION_COLOURS = {
@@ -21,6 +23,20 @@ TABLE_COLOUR = (230, 0, 0)
 SEPARATOR_COLOUR = (0, 80, 255)
 SPAN_COLOUR = (255, 220, 0, 80)
 CAPTION_COLOUR = (0, 160, 0)
+
+
+class DrawingReader(TableReader):
+    """Saves each page that it reads as `{stem}-page-{number}.png`."""
+
+    def __init__(self, splitter: Splitter, stem: Path) -> None:
+        super().__init__(splitter)
+        self._stem = stem
+
+    def readings(self, page: Page, regions: Sequence[Region]) -> list[Reading]:
+        readings = super().readings(page, regions)
+        self._stem.parent.mkdir(parents=True, exist_ok=True)
+        draw_page(page, regions, readings).save(f"{self._stem}-page-{page.number}.png", compress_level=1)
+        return readings
 
 
 def draw_page(page: Page, regions: Sequence[Region], readings: Sequence[Reading]) -> Image.Image:
@@ -43,8 +59,16 @@ def draw_page(page: Page, regions: Sequence[Region], readings: Sequence[Reading]
         pen.rectangle(pixels(table.box), outline=TABLE_COLOUR, width=2)
         if table.caption_box:
             pen.rectangle(pixels(table.caption_box), outline=CAPTION_COLOUR, width=2)
-            pen.line([pixels(table.caption_box)[:2], pixels(table.box)[:2]], CAPTION_COLOUR, width=2)
+            pen.line(_shortest_link(pixels(table.box), pixels(table.caption_box)), CAPTION_COLOUR, width=3)
     return image
+
+
+def _shortest_link(table: Box, caption: Box) -> list[tuple[float, float]]:
+    def nearest(box: Box, x: float, y: float) -> tuple[float, float]:
+        return min(max(x, box.left), box.right), min(max(y, box.top), box.bottom)
+
+    start = nearest(caption, *table.centre)
+    return [start, nearest(table, *start)]
 
 
 def _cell_frames(reading: Reading) -> list[tuple[Box, bool]]:

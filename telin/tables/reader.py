@@ -12,6 +12,7 @@ from telin.pdf import Page
 from telin.pdf.frame import turn_upright
 from telin.records import Box, Region, Table
 from telin.shipped import shipped_model
+from telin.tables import DEFAULT_SPLITTER
 from telin.tables.cells import grid_to_cells, ruled_rows
 from telin.tables.content import gather_content
 from telin.tables.geometric import GeometricSplitter
@@ -67,14 +68,18 @@ class TableReader:
         return content_to_grid(gather_content(words, (*sheet.level_rules, *sheet.plumb_rules)), self._splitter)
 
 
-def load_table_reader(splitter: str = "geometric") -> TableReader:
+def load_table_reader(splitter: str = DEFAULT_SPLITTER) -> TableReader:
+    return TableReader(load_splitter(splitter))
+
+
+def load_splitter(splitter: str) -> Splitter:
     """`splitter` is "learned", "geometric", or a folder that `telin train splitter` wrote."""
     if splitter == "geometric":
-        return TableReader(GeometricSplitter())
+        return GeometricSplitter()
     folder = shipped_model("splitter") if splitter == "learned" else Path(splitter)
-    if not folder.is_dir():
+    if splitter != "learned" and not folder.is_dir():
         raise TelinError(f"{splitter}: a splitter is 'learned', 'geometric' or a folder of trained weights")
-    return TableReader(LearnedSplitter(load_networks(folder / WEIGHTS_FILE)))
+    return LearnedSplitter(load_networks(folder / WEIGHTS_FILE))
 
 
 def _table(grid: Grid, region: TableRegion, turn: int, page_number: int) -> Table:
