@@ -16,9 +16,9 @@ class Settings:
     match_block: int = 60
     """A word or letter group that more names share is too common to find candidates by."""
 
-    link_confidence: float = 0.3
-    """From which a number is put on a taxonomy's board."""
-    rival_confidence: float = 0.8
+    link_confidence: float = 0.38
+    """From which a number is put on a board."""
+    rival_confidence: float = 0.9
     """Of a paper's results on one board, those with this share of the top confidence compete for `best.csv`."""
 
 

@@ -16,7 +16,7 @@ _TAG = re.compile(r"\{(\w+) ([^}]*)\}")
 
 
 def table(grid, caption=""):
-    """Cells between bars. "<" extends the cell on the left, "^" the one above, "*" is bold, "_" indents, "---" rules."""
+    """Cells between bars. "<" joins the cell on the left, "^" the one above, "*" is bold, "_" indents, "---" rules."""
     cells, owners, rules, row = {}, {}, [], 0
     for line in grid.strip().splitlines():
         if line.strip() == "---":

@@ -1,7 +1,7 @@
 """What a metric's name says of its direction and scale."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from telin.entities.vocabulary import ALSO_LOW, AMOUNTS_HIGH, AMOUNTS_LOW, METRICS, SHARES_HIGH, SHARES_LOW
 from telin.entities.words import is_number, name_words, words
@@ -33,6 +33,16 @@ def is_share(metric: str) -> bool:
     if any(word in AMOUNTS_HIGH or word in AMOUNTS_LOW for word in found):
         return False
     return any(word in SHARES_HIGH or word in SHARES_LOW for word in found) or bool(_RANKED.search("".join(found)))
+
+
+def initials_spelled_out(heads: Iterable[str]) -> dict[str, str]:
+    """A letter is a metric only in company: "P" beside "R", "R-1" beside "R-L"."""
+    by_key = {head: "".join(words(head)) for head in heads}
+    keys = set(by_key.values())
+    spelled = {"p": "Precision", "r": "Recall", "f": "F1"} if {"p", "r"} <= keys else {}
+    if {"r1", "rl"} <= keys:
+        spelled |= {f"r{kind}": f"ROUGE-{kind.upper()}" for kind in "12l"}
+    return {head: spelled[key] for head, key in by_key.items() if key in spelled}
 
 
 def metrics_in(text: str) -> list[str]:

@@ -16,7 +16,7 @@ SYNONYMS = {
     r"perplexit(?:y|ies)|pplx?|perp": "perplexity",
     r"bits?[ -]?(?:per|/)[ -]?(?:char(?:acter)?|byte)s?|bpc": "bpc",
     r"bits?[ -]?(?:per|/)[ -]?dim(?:ension)?s?|bpd": "bpd",
-    r"exact[- ]match|(?-i:EM)": "exactmatch",
+    r"exact[- ]match|(?-i:EM|Exact)": "exactmatch",
     r"mean average precision|(?-i:m ?AP|MAP)": "mean ap",
     r"average precision": "ap",
     r"mean reciprocal rank": "mrr",
@@ -33,10 +33,13 @@ SYNONYMS = {
     r"hits?": "hits",
     r"x(?=-[a-z]{3})": "cross",
     r"prec": "precision",
+    r"rec(?!\.\w)": "recall",
     r"corr(?:elations?)?": "correlation",
     r"avg|ave|average": "mean",
     r"data[- ]?sets?|corpus|corpora|benchmarks?|databases?": "dataset",
     r"scores": "score",
+    r"sub[- ]?tasks?": "task",
+    r"b-?box|bb|bounding box": "box",
     r"param(?:eter)?s?": "params",
 }
 
@@ -71,11 +74,14 @@ GENERIC = STUB_HEADS | frozenset(SPLITS) | _set(
 )  # fmt: skip
 """Words that make no name, alone or together."""
 
+FIELDS = _set("nlp naturallanguageprocessing computervision machinelearning deeplearning artificialintelligence ai")
+"""The keys of names that are too wide to be a task."""
+
 NOT_SCORES = _set(
     "params size sizes flops flop gflops mflops madds macs mult time times speed latency runtime memory mem fps "
     "epoch epochs steps iterations iters layers depth width dim dims dimension hidden units heads year batch lr "
     "dropout length vocab vocabulary tokens classes nodes edges gpu gpus hours days sec ms cost number num count "
-    "samples examples resolution input weights speedup throughput complexity"
+    "samples examples resolution input weights speedup throughput complexity bflops crop"
 )
 """Words in the head of a column that describes a model or a dataset, and does not score it."""
 

@@ -31,13 +31,15 @@ def without_citations(text: str) -> str:
 
 def bare_name(text: str) -> str:
     """A cell's text without citations and footnote marks."""
-    return " ".join(_MARKS.sub(" ", without_citations(text)).replace("^", "").split()).strip(" ,;:")
+    return " ".join(_MARKS.sub(" ", without_citations(text)).replace("^", " ").split()).strip(" ,;:")
 
 
 @lru_cache(maxsize=1 << 17)
 def words(text: str) -> tuple[str, ...]:
     """Lower-case runs of letters and numbers, with synonyms, years, versions and language pairs in one spelling."""
     text = "".join(part for part in unicodedata.normalize("NFKD", text) if not unicodedata.combining(part))
+    # The A of "Part A" is no article.
+    text = re.sub(r"(?<=\w[- _])A(?![\w-]| [a-z])", "ª", text)
     text = _LANGUAGE_PAIR.sub(lambda pair: " {}to{} ".format(*(_language(name) for name in pair.groups())), text)
     text = _SYNONYM.sub(lambda found: f" {_CANONICAL[(found.lastindex or 1) - 1]} ", text)
     text = re.sub(r"(?<![a-z])v\.?(?=\d)|(?<=[A-Z])v(?=\d)|(?<![A-Za-z])V(?=\d)", " ", text).lower()
@@ -45,6 +47,7 @@ def words(text: str) -> tuple[str, ...]:
     return tuple(map(_plain_word, _WORD.findall(text)))
 
 
+@lru_cache(maxsize=1 << 17)
 def name_words(text: str) -> tuple[str, ...]:
     return tuple(word for word in words(bare_name(text)) if word not in FILLERS)
 
@@ -58,14 +61,17 @@ def name_key(text: str) -> str:
 def forms(sequence: Sequence[str]) -> Iterator[tuple[str, range]]:
     """Every short run of words written together, with its place: "Ms. Pac-Man" and "mspacman" share one."""
     for start in range(len(sequence)):
-        for stop in range(start + 1, min(start + _LONGEST_FORM, len(sequence)) + 1):
-            yield "".join(sequence[start:stop]), range(start, stop)
+        form = ""
+        for stop, word in enumerate(sequence[start : start + _LONGEST_FORM], start + 1):
+            form += word
+            yield form, range(start, stop)
 
 
 def is_number(word: str) -> bool:
     return word[0].isdigit()
 
 
+@lru_cache(maxsize=1 << 16)
 def stem(word: str) -> str:
     """Enough to equate "tagging" and "tagger", or "summarisation" and "summarization"."""
     return re.sub(r"(?<=\w{3})(?:ing|ers?|ed|e?s|e)$", "", word).replace("ll", "l")[:6]

@@ -3,7 +3,6 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import combinations
 
 import networkx as nx
 
@@ -11,7 +10,7 @@ from telin.entities.embedding import Embedder
 from telin.entities.matching import match_names
 from telin.entities.words import bare_name
 from telin.knowledge.headers import Header, find_headers
-from telin.knowledge.lexicon import BOARD_TYPES, Lexicon, Name, can_be_name, majority
+from telin.knowledge.lexicon import Lexicon, Name, can_be_name, majority
 from telin.knowledge.tables import LabelledTable, PaperNames, label_table, paper_names, surroundings
 from telin.knowledge.taxonomy import Taxonomy
 from telin.records import EntityType, Paper
@@ -23,16 +22,17 @@ _FEWEST_NAMES_TO_TEACH = 3
 class KnowledgeBase:
     lexicon: Lexicon
     paper_names: Mapping[str, PaperNames]
-    results_tables: Sequence[LabelledTable]
+    tables: Sequence[LabelledTable]
+    """All that have numbers and announce no other content, by paper and number."""
     graph: "nx.Graph[Name]"
-    """Tasks, datasets and metrics. An edge's `papers` are those with a results table that joins its two ends."""
+    """Each dataset of a results table, joined to its tasks and metrics. An edge's `papers` are those that say so."""
 
-    def seen_with(self, name: Name, kind: EntityType, *, outside: str) -> dict[str, float]:
-        """For each name of `kind`, the share of the other papers with `name` that have it in the same table."""
+    def seen_with(self, name: Name, kind: EntityType) -> dict[str, float]:
+        """For each name of `kind`, the share of the papers with `name` that have it in the same table."""
         edges = self.graph[name].items() if name in self.graph else ()
-        papers = {other.key: edge["papers"] - {outside} for other, edge in edges if other.type is kind}
+        papers = {other.key: edge["papers"] for other, edge in edges if other.type is kind}
         total = len(set().union(*papers.values()))
-        return {key: len(found) / total for key, found in papers.items() if found}
+        return {key: len(found) / total for key, found in papers.items()}
 
 
 def build_knowledge(papers: Mapping[str, Paper], taxonomy: Taxonomy | None, embedder: Embedder) -> KnowledgeBase:
@@ -54,9 +54,10 @@ def build_knowledge(papers: Mapping[str, Paper], taxonomy: Taxonomy | None, embe
         labelled = (
             label_table(name, item, around, headers, names[name], lexicon) for name, item, around, headers in tables
         )
-        results_tables = [table for table in labelled if table.holds_results]
+        candidates = [table for table in labelled if not table.holds_other_content]
+        results_tables = [table for table in candidates if table.holds_results]
         if not _learn(results_tables, lexicon):
-            return KnowledgeBase(lexicon, names, results_tables, _graph(results_tables))
+            return KnowledgeBase(lexicon, names, candidates, _graph(results_tables, names))
 
 
 def _match_cells(headers: Iterable[tuple[str, Header]], lexicon: Lexicon, embedder: Embedder) -> None:
@@ -88,14 +89,15 @@ def _learn(tables: Iterable[LabelledTable], lexicon: Lexicon) -> bool:
     return bool(new)
 
 
-def _graph(tables: Iterable[LabelledTable]) -> "nx.Graph[Name]":
+def _graph(tables: Iterable[LabelledTable], names: Mapping[str, PaperNames]) -> "nx.Graph[Name]":
     graph: nx.Graph[Name] = nx.Graph()
     for table in tables:
-        names = [Name(kind, key) for kind in BOARD_TYPES[1:] for key in table.named(kind)]
-        if table.task_evidence:
-            names.append(Name(EntityType.TASK, majority(table.task_evidence)))
-        for one, other in combinations(names, 2):
-            if one.type is not other.type:
-                graph.add_edge(one, other)
-                graph.edges[one, other].setdefault("papers", set()).add(table.paper)
+        for dataset in table.named(EntityType.DATASET):
+            others = [Name(EntityType.METRIC, key) for key in table.named(EntityType.METRIC)]
+            # A paper on one task may test on another's dataset, so the dataset's own sentences come first.
+            beside = names[table.paper].tasks_beside.get(dataset)
+            tasks = list(beside or ([majority(table.task_evidence)] if table.task_evidence else []))
+            for other in (*others, *(Name(EntityType.TASK, key) for key in tasks)):
+                graph.add_edge(Name(EntityType.DATASET, dataset), other)
+                graph.edges[Name(EntityType.DATASET, dataset), other].setdefault("papers", set()).add(table.paper)
     return graph

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import Enum
 
+from telin.entities.metrics import initials_spelled_out
 from telin.entities.vocabulary import CHANGES, NOT_SCORES, STUB_HEADS
 from telin.entities.words import CITATION, name_words
 from telin.knowledge.lexicon import Lexicon, can_be_name, entity_words, majority
@@ -99,7 +100,8 @@ def label_header(paper: str, header: Header, lexicon: Lexicon) -> LabelledHeader
         or OURS.search(cell.text)
         or (can_be_name(cell.text) and not (header.role is Role.COLUMN_HEAD and is_no_score(cell.text)))
     ]
-    by_text = {text: cell_type(paper, text, lexicon) for text in {cell.text for cell in voters}}
+    spelled = initials_spelled_out(cell.text for cell in voters)
+    by_text = {text: cell_type(paper, spelled.get(text, text), lexicon) for text in {cell.text for cell in voters}}
     votes = Counter(filter(None, by_text.values()))
     winner = majority(votes) if votes and 2 * max(votes.values()) > len(by_text) else None
     if header.heads_models and winner is not EntityType.METRIC:

@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from telin.entities.acronyms import find_acronyms
 from telin.entities.metrics import is_metric_name
-from telin.entities.vocabulary import GENERIC, SPLITS
+from telin.entities.vocabulary import FIELDS, GENERIC, SPLITS
 from telin.entities.words import bare_name, forms, is_number, name_words
 from telin.knowledge.taxonomy import Taxonomy
 from telin.records import EntityType, Paper
@@ -19,6 +19,7 @@ Choice = TypeVar("Choice", bound=str)
 BOARD_TYPES = (EntityType.TASK, EntityType.DATASET, EntityType.METRIC)
 _SHORTEST_SHARED_ACRONYM = 3
 _SHORTEST_IN_TEXT = 3
+_ADJECTIVE = re.compile(r"(?:[a-z]{2}ed|level|ive|ual|shot|wise|grained)$")
 _AROUND_A_NAME = re.compile(
     r"^(?:the|an?)\s+|(?:[\s-]+(?:data ?sets?|corpus|benchmarks?|database|tasks?|sets?|test|dev|val|validation"
     r"|development|train|training))+$",
@@ -63,10 +64,14 @@ class Lexicon:
                 votes[key][mention.type] += mention.probability
                 self._spell(key, mention.text)
         self.types: dict[str, EntityType] = {key: majority(counted) for key, counted in votes.items()}
-        for key, kind in self.types.items():
-            # SpERT also calls "noisy speech" a dataset. One with a leaderboard has a proper name.
-            if kind is EntityType.DATASET and self.spelling(key).islower() and not re.search(r"\d", key):
-                self.types[key] = EntityType.OTHER
+        self.types |= {key: EntityType.OTHER for key in self.types if self._is_too_vague(key)}
+        self._agreed = {
+            short: long
+            for name in sorted(papers)
+            for short, long in self.acronyms[name].items()
+            if self._shared.get("".join(entity_words(short))) == (key := "".join(entity_words(long)))
+            and self.types.get(key) in (EntityType.TASK, EntityType.DATASET)
+        }
         for board in taxonomy.boards if taxonomy else ():
             for kind, text in zip(BOARD_TYPES, (board.task, board.dataset, board.metric), strict=True):
                 if can_be_name(text) and self.types.get(key := self.key("", text)) not in BOARD_TYPES:
@@ -76,8 +81,18 @@ class Lexicon:
         """The same for every spelling of an entity, and for its acronym."""
         return self._resolved(paper, "".join(entity_words(text)))
 
+    def acronyms_for(self, paper: str) -> dict[str, str]:
+        """The paper's own acronyms, and those of tasks and datasets on which the collection agrees."""
+        return self._agreed | self.acronyms[paper]
+
     def spelling(self, key: str) -> str:
-        return majority(self._spellings[key])
+        """The commonest; a task's acronym is spelled out."""
+        seen = self._spellings[key]
+        in_words = {text: count for text, count in seen.items() if " " in text}
+        commonest = majority(seen)
+        return (
+            majority(in_words) if in_words and commonest.isupper() and self.types[key] is EntityType.TASK else commonest
+        )
 
     def type_of(self, paper: str, text: str) -> EntityType | None:
         kind = self.types.get(self.key(paper, text)) if can_be_name(text) else None
@@ -103,6 +118,13 @@ class Lexicon:
 
     def equate(self, key: str, known: str) -> None:
         self._matches[key] = known
+
+    def _is_too_vague(self, key: str) -> bool:
+        """SpERT also calls "noisy speech" a dataset, and "supervised" a task. Neither could head a leaderboard."""
+        spelling = self.spelling(key)
+        if self.types[key] is EntityType.DATASET:
+            return spelling.islower() and not re.search(r"\d", key)
+        return self.types[key] is EntityType.TASK and (key in FIELDS or bool(_ADJECTIVE.search(spelling)))
 
     def _resolved(self, paper: str, key: str) -> str:
         key = self._expansions.get(paper, {}).get(key) or self._shared.get(key, key)

@@ -14,6 +14,12 @@ KINDS_IN_A_RESULTS_TABLE = 3
 _TASK_RELATIONS = ("used-for", "evaluate-for")
 _TITLE_WEIGHT, _OPENING_WEIGHT, _OPENING_SENTENCES = 6.0, 2.0, 12
 _RELATED_WEIGHT, _CITING_WEIGHT, _CAPTION_WEIGHT = 0.5, 0.6, 1.5
+_ONE_WORD_TASK = 0.3
+_LABEL = re.compile(r"^(?:tab|fig)\w*\.?\s*\w*[\dIVX]\b[.:]?\s*", re.IGNORECASE)
+# What a model was pre-trained on is not what it is tested on.
+_ASIDE = re.compile(
+    r"\S+[- ]pre-?train\w*\b(?! on| with| from)|pre-?train\w* (?:on|with|from) (?:the )?\S+", re.IGNORECASE
+)
 _OTHER_CONTENT = re.compile(
     r"statistics|hyper-? ?param|architectures? (?:of|for|used)|configurations?\b|examples? of|number of|"
     r"summary of (?:the )?data|nearest neighbou?rs|confusion matri",
@@ -41,6 +47,8 @@ class PaperNames:
     """How much the paper speaks of each name."""
     related: Mapping[str, Counter[str]]
     """For a name's key, the keys that Used-for and Evaluate-for tie it to."""
+    tasks_beside: Mapping[str, Counter[str]]
+    """For a dataset's key, the tasks in the sentences that name it."""
 
     def of_type(self, kind: EntityType) -> dict[str, float]:
         return {name.key: weight for name, weight in self.weights.items() if name.type is kind}
@@ -65,14 +73,14 @@ class LabelledTable:
         return []
 
     @property
+    def holds_other_content(self) -> bool:
+        """Its caption opens with statistics, settings or examples, and not with results."""
+        opening = re.split(r"(?<=[a-z)])\. (?=[A-Z])", self.around.caption, maxsplit=1)[0]
+        return bool(_OTHER_CONTENT.search(opening)) and not (SPEAKS_OF_RESULTS.search(opening) or metrics_in(opening))
+
+    @property
     def holds_results(self) -> bool:
-        """Three of task, dataset, metric and model are known, and the caption announces nothing else."""
-        caption = self.around.caption
-        opening = re.split(r"(?<=[a-z]{3})\. ", caption[10:], maxsplit=1)[0]
-        if _OTHER_CONTENT.search(caption[:10] + opening) and not (
-            SPEAKS_OF_RESULTS.search(opening) or metrics_in(opening)
-        ):
-            return False
+        """Three of task, dataset, metric and model are known."""
         known = {name.type for name in (*self.in_headers, *self.in_caption, *self.in_citing)}
         if self.task_evidence:
             known.add(EntityType.TASK)
@@ -81,7 +89,7 @@ class LabelledTable:
 
 def surroundings(paper: Paper, item: PaperTable) -> Surroundings:
     citing = [paper.sentences[index] for index in item.citing_sentences]
-    caption = " ".join([item.table.caption, *(cell.text for cell in stub_heads(item))])
+    caption = " ".join([_ASIDE.sub(" ", _LABEL.sub("", item.table.caption)), *(cell.text for cell in stub_heads(item))])
     return Surroundings(caption, (*(one.text for one in citing), *dict.fromkeys(one.section for one in citing)))
 
 
@@ -93,12 +101,24 @@ def paper_names(name: str, paper: Paper, lexicon: Lexicon) -> PaperNames:
             weights[Name(kind, key)] += _OPENING_WEIGHT if mention.sentence < _OPENING_SENTENCES else 1.0
     for found, _ in lexicon.find(name, paper.title):
         weights[found] += _TITLE_WEIGHT
+    for found in weights:
+        # "Detection" is how a paper on object detection says it in passing.
+        if found.type is EntityType.TASK and " " not in lexicon.spelling(found.key):
+            weights[found] *= _ONE_WORD_TASK
     related: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for relation in paper.relations:
         if relation.kind.lower() in _TASK_RELATIONS:
             related[keys[relation.head]][keys[relation.tail]] += 1
             related[keys[relation.tail]][keys[relation.head]] += 1
-    return PaperNames(weights, related)
+    tasks_in = defaultdict(list)
+    for key, mention in zip(keys, paper.mentions, strict=True):
+        if lexicon.types.get(key) is EntityType.TASK and " " in lexicon.spelling(key):
+            tasks_in[mention.sentence].append(key)
+    beside: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    for key, mention in zip(keys, paper.mentions, strict=True):
+        if lexicon.types.get(key) is EntityType.DATASET:
+            beside[key].update(tasks_in[mention.sentence])
+    return PaperNames(weights, related, beside)
 
 
 def label_table(

@@ -11,7 +11,9 @@ from telin.knowledge.tables import LabelledTable
 from telin.knowledge.taxonomy import Taxonomy
 from telin.records import Paper, Result
 from telin.results.candidates import Candidate, Place, find_candidates
-from telin.results.closed import PaperLinker, TaxonomyIndex
+from telin.results.closed import TableLinker
+from telin.results.closed.paper import PaperEvidence
+from telin.results.closed.patterns import TaxonomyIndex
 from telin.results.discovery import discover
 from telin.results.ownership import Model, paper_models, table_models
 from telin.results.placement import Placement, on_scale, printed_in_percent
@@ -42,7 +44,7 @@ class _Placed:
         """A share lies between nothing and the whole, and has no unit."""
         if (in_percent := self.in_percent) is None:
             return self.placement.ranked or self.candidate.number.unit in ("", "%")
-        return self.candidate.number.unit in ("", "%") and abs(self.candidate.value) <= (100 if in_percent else 1)
+        return self.candidate.number.unit in ("", "%") and 0 <= self.candidate.value <= (100 if in_percent else 1)
 
 
 def assemble(papers: Mapping[str, Paper], knowledge: KnowledgeBase, taxonomy: Taxonomy | None) -> list[Result]:
@@ -52,24 +54,30 @@ def assemble(papers: Mapping[str, Paper], knowledge: KnowledgeBase, taxonomy: Ta
 
 
 def _place_all(papers: Mapping[str, Paper], knowledge: KnowledgeBase, taxonomy: Taxonomy | None) -> Iterator[_Placed]:
-    index = TaxonomyIndex(taxonomy) if taxonomy else None
-    for name, tables in groupby(knowledge.results_tables, key=lambda table: table.paper):
-        known = paper_models(name, papers[name], knowledge.lexicon)
-        linker = PaperLinker(name, papers[name], index, knowledge) if index else None
+    index, lexicon = TaxonomyIndex(taxonomy) if taxonomy else None, knowledge.lexicon
+    for name, tables in groupby(knowledge.tables, key=lambda table: table.paper):
+        known = paper_models(name, papers[name], lexicon)
+        evidence = PaperEvidence(papers[name], lexicon.acronyms_for(name), index) if index else None
         for table in tables:
             if not (candidates := find_candidates(table)):
                 continue
             models = table_models(table.item.table, candidates, known)
-            table_linker = linker.for_table(table) if linker else None
-            placements: dict[Place, Placement | None] = {}
+            linker = TableLinker(table, evidence, lexicon) if evidence else None
+            typical = {candidate.place: candidate.typical for candidate in candidates}
+            placements = {place: _placement(table, place, typical[place], knowledge, linker) for place in typical}
             for candidate in candidates:
-                if (place := candidate.place) not in placements:
-                    found = discover(table, place, knowledge)
-                    if table_linker:
-                        found = table_linker.place(place, candidate.typical) or (found and replace(found, ranked=False))
-                    placements[place] = found
-                if placement := placements[place]:
+                if placement := placements[candidate.place]:
                     yield _Placed(table, candidate, models[candidate.model], placement)
+
+
+def _placement(
+    table: LabelledTable, place: Place, typical: Decimal, knowledge: KnowledgeBase, linker: TableLinker | None
+) -> Placement | None:
+    """A taxonomy's board brings its task, dataset and metric: the three that make a results table."""
+    if linker and (linked := linker.place(place, typical)):
+        return linked
+    found = discover(table, place, typical, knowledge) if table.holds_results else None
+    return replace(found, ranked=False) if found and linker else found
 
 
 def _on_common_scales(placed: list[_Placed]) -> list[_Placed]:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from statistics import median
 
+from telin.entities.metrics import initials_spelled_out
 from telin.entities.vocabulary import CHANGES, SPLITS
 from telin.entities.words import bare_name, name_words
 from telin.knowledge.headers import LabelledHeader, Role
@@ -62,10 +63,11 @@ def models_in_columns(table: LabelledTable) -> bool:
 def find_candidates(table: LabelledTable) -> list[Candidate]:
     header_of = {cell: header for header in table.headers for cell in header.header.cells}
     model_role = Role.COLUMN_HEAD if models_in_columns(table) else Role.ROW_LABEL
+    spelled = initials_spelled_out(cell.text for cell in header_of)
     found = [
         candidate
         for numeric in table.item.tuples
-        for candidate in _candidates(numeric, header_of, model_role, table.around.caption)
+        for candidate in _candidates(numeric, header_of, model_role, spelled, table.around.caption)
     ]
     alike = defaultdict(list)
     for candidate in found:
@@ -88,14 +90,18 @@ def _splits(text: str) -> set[str]:
 
 
 def _candidates(
-    numeric: NumericTuple, header_of: dict[Cell, LabelledHeader], model_role: Role, caption: str
+    numeric: NumericTuple,
+    header_of: dict[Cell, LabelledHeader],
+    model_role: Role,
+    spelled: dict[str, str],
+    caption: str,
 ) -> list[Candidate]:
     model, titles, heads, notes = [], [], [], []
     for cell in numeric.descriptions:
         header = header_of[cell]
         if header.header.role is Role.GROUP_TITLE:
             titles.append(cell)
-        elif header.header.role is not model_role or _names_board(cell, header):
+        elif _names_board(cell, header) or not (header.header.role is model_role or header.type is EntityType.MODEL):
             heads.append(cell)
         else:
             model.append(cell)
@@ -103,7 +109,7 @@ def _candidates(
                 notes.append(cell)
     # The heads of the number's own line come last: they are the innermost.
     heads.sort(key=lambda cell: header_of[cell].header.role is not model_role)
-    texts = [bare_name(cell.text) for cell in heads]
+    texts = [bare_name(spelled.get(cell.text, cell.text)) for cell in heads]
     if any(word in CHANGES for text in texts for word in name_words(text)):
         return []
     numbers = parse_numbers(numeric.cell.text)

@@ -1,7 +1,8 @@
 """The open setting: a number's task, dataset and metric, in the names that the papers use."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
+from decimal import Decimal
 
 from telin.entities.metrics import higher_is_better, is_metric_name, metrics_in, spell_metric
 from telin.entities.vocabulary import METRICS
@@ -12,12 +13,14 @@ from telin.knowledge.lexicon import Name, entity_words, majority
 from telin.knowledge.tables import SPEAKS_OF_RESULTS, LabelledTable
 from telin.records import EntityType
 from telin.results.candidates import Place, split_of
-from telin.results.placement import Placement
+from telin.results.placement import Placement, looks_like_errors
+from telin.settings import SETTINGS
 
 # How sure a name is, by where it was found.
 _HEAD, _CAPTION, _CITING, _PAPER, _UNKNOWN = 1.0, 0.9, 0.7, 0.55, 0.3
 _ONE_OF_SEVERAL = 0.7
 _UNEXPLAINED_HEAD = 0.8
+_AGREEMENT = 6.0
 _DOMINANT = 0.5
 _SAYS_NOTHING = frozenset(("all", "overall", "total", "result", "results", "performance", "db"))
 
@@ -28,14 +31,14 @@ class _Found:
     sureness: float = _UNKNOWN
 
 
-def discover(table: LabelledTable, place: Place, knowledge: KnowledgeBase) -> Placement | None:
+def discover(table: LabelledTable, place: Place, typical: Decimal, knowledge: KnowledgeBase) -> Placement | None:
     """None for a number that is no score."""
     if any(is_no_score(head) and not is_metric_name(head) for head in place.heads[-2:]):
         return None
     lexicon = knowledge.lexicon
     named, measured, rest = _read_heads(table, place, knowledge)
-    dataset = named.get(EntityType.DATASET) or _dataset_around(table, knowledge)
-    metric = _metric(table, measured, dataset.key, knowledge)
+    dataset = named.get(EntityType.DATASET) or _dataset_around(table, measured, knowledge)
+    metric = _metric(table, measured, typical, dataset.key, knowledge)
     task = named.get(EntityType.TASK) or _task(table, dataset.key, knowledge)
     if not (dataset.key or metric.key):
         return None
@@ -54,7 +57,7 @@ def discover(table: LabelledTable, place: Place, knowledge: KnowledgeBase) -> Pl
         split,
         confidence,
         higher_is_better(metric.key),
-        ranked=bool(dataset.key and metric.key),
+        ranked=bool(dataset.key and metric.key) and confidence >= SETTINGS.link_confidence,
     )
 
 
@@ -87,7 +90,7 @@ def _read_heads(
         ):
             measured += [word for word in left if word not in measured]
         else:
-            rest.append(text if len(left) == len(entity_words(text)) else " ".join(left))
+            rest.append(text if len(left) == len(entity_words(text)) else " ".join(left).replace("ª", "A"))
     return named, measured, rest
 
 
@@ -109,22 +112,30 @@ def _dominant(table: LabelledTable, weights: Mapping[str, float]) -> _Found:
     return _Found()
 
 
-def _dataset_around(table: LabelledTable, knowledge: KnowledgeBase) -> _Found:
+def _dataset_around(table: LabelledTable, measured: list[str], knowledge: KnowledgeBase) -> _Found:
     weights = knowledge.paper_names[table.paper].of_type(EntityType.DATASET)
-    # A name that the paper drops once is likelier a slip of SpERT's than its dataset.
-    return _around(table, EntityType.DATASET, {key: weight > 1 for key, weight in weights.items()}) or _dominant(
-        table, weights
+    usual = knowledge.seen_with(
+        Name(EntityType.METRIC, "".join(metrics_in(" ".join(measured))[:1])), EntityType.DATASET
     )
+    # A name that the paper drops once is likelier a slip of SpERT's than its dataset.
+    liked = {key: (weight > 1) + usual.get(key, 0) for key, weight in weights.items()}
+    return _around(table, EntityType.DATASET, liked) or _dominant(table, weights)
 
 
-def _metric(table: LabelledTable, measured: Sequence[str], dataset: str, knowledge: KnowledgeBase) -> _Found:
+def _metric(
+    table: LabelledTable, measured: list[str], typical: Decimal, dataset: str, knowledge: KnowledgeBase
+) -> _Found:
     """A metric's key is its spelling."""
     if measured:
-        if measured[0] == "top" and not any(word in METRICS for word in measured):
-            said = " ".join((table.around.caption, *table.around.citing))
-            measured = [*measured, *[word for word in entity_words(said) if word in ("accuracy", "error")][:1]]
-        return _Found(spell_metric(measured), _HEAD)
-    usual = knowledge.seen_with(Name(EntityType.DATASET, dataset), EntityType.METRIC, outside=table.paper)
+        if "top" in measured[:-1]:
+            at = measured.index("top")
+            measured = [*measured[at : at + 2], *measured[:at], *measured[at + 2 :]]
+            if not any(word in METRICS for word in measured):
+                measured.append("error" if looks_like_errors(typical) else "accuracy")
+        spelled = spell_metric(measured)
+        mentioned = Name(EntityType.METRIC, "".join(measured)) in knowledge.paper_names[table.paper].weights
+        return _Found(spelled, _HEAD if mentioned or is_metric_name(spelled) else _UNKNOWN)
+    usual = knowledge.seen_with(Name(EntityType.DATASET, dataset), EntityType.METRIC)
     if found := _around(table, EntityType.METRIC, usual):
         return found
     weights: dict[str, float] = {}
@@ -135,7 +146,7 @@ def _metric(table: LabelledTable, measured: Sequence[str], dataset: str, knowled
 
 
 def _task(table: LabelledTable, dataset: str, knowledge: KnowledgeBase) -> _Found:
-    """The paper's own evidence, and the task that other papers' tables give the dataset."""
-    usual = knowledge.seen_with(Name(EntityType.DATASET, dataset), EntityType.TASK, outside=table.paper)
-    evidence = {key: weight + 1.5 * usual.get(key, 0) for key, weight in table.task_evidence.items()} or usual
+    """The paper's own evidence, and above all the task that the collection's tables give the dataset."""
+    usual = knowledge.seen_with(Name(EntityType.DATASET, dataset), EntityType.TASK)
+    evidence = {key: weight + _AGREEMENT * usual.get(key, 0) for key, weight in table.task_evidence.items()} or usual
     return _Found(majority(evidence), _PAPER) if evidence else _Found()

@@ -12,12 +12,17 @@ from telin.records import Cell, Paper, Table
 from telin.results.candidates import Candidate
 
 _OWN_FROM = 1.2
+_MARKED_FROM = 1.4
 _POSSIBLY_OWN_FROM = -0.5
+_AMONG_VARIANTS = 0.85
+_ABLATION = re.compile(r"ablation|effects? of|impact of|influence of|varying", re.IGNORECASE)
 _OPENING_SENTENCES = 60
-_NO_SYSTEM = re.compile(r"\b(?:humans?|oracle|random|majority|chance|upper.?bound|ground.?truth|real data)\b", re.I)
+_NO_SYSTEM = re.compile(
+    r"\b(?:humans?|oracle|random|majority|chance|upper.?bound|ground.?truth|real data|reference)\b", re.I
+)
 _QUOTED = re.compile(
     r"\b(?:previous|prior|existing|published|baselines?|state.of.the.art|sota|related|others?|literature|leaderboard)\b"
-    r"|re-?impl|our (?:impl|run)",
+    r"|re-?impl|our (?:impl|run|result)",
     re.IGNORECASE,
 )
 _OURS_IN_BRACKETS = re.compile(r"\s*[(\[](?:ours?|proposed|this (?:work|paper))[)\]]", re.IGNORECASE)
@@ -88,7 +93,7 @@ def table_models(table: Table, candidates: Sequence[Candidate], known: PaperMode
         names[cells] = _OURS_IN_BRACKETS.sub("", bare_name(text)).strip() or text
         if base is not None and _VARIANT.match(text):
             names[cells] = f"{names[base]} {names[cells]}"
-            said += max(evidence[base], -0.5)
+            said += max(evidence[base], -0.6)
         else:
             base = cells
         last = position == len(lines) or (last_rule is not None and line[0].cell.row >= last_rule)
@@ -96,11 +101,20 @@ def table_models(table: Table, candidates: Sequence[Candidate], known: PaperMode
         evidence[cells] = said + 0.7 * last + 0.6 * bold + 0.7 * (cites_baselines and not CITATION.search(text))
     # Where nothing is marked as the paper's own, as in an ablation, what is not marked as another's is.
     top = max(evidence.values())
-    least = max(_OWN_FROM, top - 3.5) if top >= _OWN_FROM else max(_POSSIBLY_OWN_FROM, top - 0.8)
+    least = max(_OWN_FROM, top - 3.5) if top >= _MARKED_FROM else max(_POSSIBLY_OWN_FROM, top - 1.4)
+    own = {cells for cells, weight in evidence.items() if weight >= least}
+    families = {_family(names[cells]) for cells in own}
+    own |= {cells for cells, weight in evidence.items() if weight >= 0 and _family(names[cells]) in families}
+    # A paper's headline result stands beside others' work, not among its own variants.
+    standing = 1.0 if len(own) < len(lines) and not _ABLATION.search(table.caption) else _AMONG_VARIANTS
     return {
-        cells: Model(names[cells], weight >= least, min(1.0, 0.8 + abs(weight) / 12))
+        cells: Model(names[cells], bool(cells) and cells in own, standing * min(1.0, 0.8 + abs(weight) / 12))
         for cells, weight in evidence.items()
     }
+
+
+def _family(name: str) -> str:
+    return "".join(name_words(name)[:1])
 
 
 def _said(text: str, title: str, known: PaperModels) -> float:

@@ -6,6 +6,7 @@ from decimal import Decimal
 from telin.entities.metrics import is_share
 
 _HUNDRED = Decimal(100)
+_ERRORS_BELOW = 45
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,10 @@ def printed_in_percent(metric: str, typical: Decimal, unit: str, *, small_is_usu
     if unit == "%" or typical > 1:
         return True
     return None if small_is_usual else False
+
+
+def looks_like_errors(typical: Decimal) -> bool:
+    return (typical if typical > 1 else 100 * typical) < _ERRORS_BELOW
 
 
 def on_scale(value: Decimal, in_percent: bool | None, placement: Placement, *, is_spread: bool = False) -> Decimal:

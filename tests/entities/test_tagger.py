@@ -34,10 +34,7 @@ def test_an_original_checkpoint_loads_with_scierc_types(original_spert):
 
 
 def test_an_original_checkpoint_takes_its_types_from_its_file(original_spert):
-    types = {
-        "entities": dict.fromkeys(["A", "B", "Task", "D", "E", "F"], {}),
-        "relations": dict.fromkeys("abcdefg", {}),
-    }
+    types = {"entities": {name: {} for name in [*"AB", "Task", *"DEF"]}, "relations": {name: {} for name in "abcdefg"}}
     (original_spert / "my_types.json").write_text(json.dumps(types))
     assert Tagger(original_spert).tag([Sentence("ab", 1)])[0][0].type == "task"
 

@@ -87,3 +87,24 @@ def test_an_acronym_or_an_abbreviation_finds_its_board(best):
 def test_the_whole_paper_decides_the_task(best, task):
     boards = ["Image Tagging,Oak,F1,", "Unsupervised Image Tagging,Oak,F1,", "Speech Parsing,Oak,F1,"]
     assert best(boards, "Model | F1\nOurs | 80.5", "Results on Oak.", f"A Model for {task}", ("task",)) == [(task,)]
+
+
+def test_the_number_of_a_table_is_no_version(best):
+    boards = ["Image Tagging,Oak1.1,F1,", "Image Tagging,Oak2.0,F1,"]
+    assert best(boards, "Model | F1\nOurs | 80.5", "Table 2: Results on Oak.") == [("Oak1.1", "F1", "80.5")]
+
+
+def test_a_letter_tells_two_datasets_apart(best):
+    assert (
+        best(["Image Tagging,Oak-A,F1,", "Image Tagging,Oak,F1,"], "Model | F1\nOurs | 80.5", "On Oak.")[0][0] == "Oak"
+    )
+
+
+def test_everyday_words_in_the_text_name_no_dataset(best):
+    text = "On {task image tagging}\nIt takes time to compute the moments."
+    assert best(["Image Tagging,Moments in Time,F1,"], "Model | F1\nOurs | 80.5", text=text) == []
+
+
+def test_a_cut_off_in_the_caption_does_not_rename_a_column(best):
+    boards = ["Image Tagging,Oak,AP50,", "Image Tagging,Oak,box AP,"]
+    assert best(boards, "Model | AP\nOurs | 40.5", "Results on Oak after 50 days.") == [("Oak", "box AP", "40.5")]

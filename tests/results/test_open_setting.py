@@ -57,3 +57,23 @@ def test_two_scores_in_a_cell():
 def test_whose_result_it_is(labels, own):
     grid = "Model | F1\n" + "\n".join(f"{label} | 80.5" for label in labels)
     assert [model for model, is_own in results(grid, "Results on Oak.", "model", "own") if is_own == "True"] == own
+
+
+def test_letters_are_metrics_in_company():
+    found = results("Model | P | R | F1\nFooNet | 80.5 | 81.5 | 81.0", "Results on Oak.", "dataset", "metric")
+    assert found == [("Oak", "Precision"), ("Oak", "Recall"), ("Oak", "F1")]
+
+
+def test_a_task_is_spelled_out_and_is_no_whole_field():
+    text = "A title\n{task NLP} and {task NLP} need {task name tagging} (NT)."
+    text += "\nWe do {task NT} and {task NT} on {dataset Oak}."
+    assert linked(paper(text, table("Model | F1\nOurs | 80.5", "Results on Oak."))).best[0].task == "name tagging"
+
+
+def test_what_a_model_was_pre_trained_on_is_not_its_dataset():
+    assert results("Model | F1\nFooNet | 80.5", "Models pre-trained on Elm, tested on Oak.", "dataset") == [("Oak",)]
+
+
+def test_top_1_is_one_metric_however_the_heads_put_it():
+    for grid in ("Model | Top-1\nFooNet | 80.5", "Model | Accuracy\n^ | top-1\nFooNet | 80.5"):
+        assert results(grid, "Results on Oak.", "metric") == [("Top-1 Accuracy",)]

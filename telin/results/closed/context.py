@@ -1,12 +1,12 @@
 """How near to a number each word of a taxonomy's name stands."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence, Set
+from dataclasses import dataclass, field
 from enum import IntEnum
 from itertools import pairwise
 
-from telin.entities.words import forms, is_number, name_key, name_words
+from telin.entities.words import forms, is_number, name_words
 from telin.results.closed.patterns import Pattern
 
 
@@ -27,39 +27,30 @@ class Text:
 
     level: Level
     forms: Counter[str]
-    numbers_after: Mapping[str, set[str]]
+    numbers_after: Mapping[str, Set[str]] = field(default_factory=dict)
 
 
-def read_text(level: Level, texts: Iterable[str], aliases: Mapping[str, Sequence[str]]) -> Text:
-    """`aliases` gives, for a form, the other names that it stands for."""
+def read_text(level: Level, texts: Iterable[str], aliases: Mapping[str, Set[str]]) -> Text:
+    """`aliases` gives, for a form, the other forms that it stands for."""
     found = Counter[str]()
     numbers_after = defaultdict(set)
     for words in map(name_words, texts):
-        found.update(form for form, _ in forms(words))
+        found.update([form for form, _ in forms(words)])
         for word, following in pairwise(words):
             if is_number(following):
                 numbers_after[word].add(following)
-    for form in aliases.keys() & found.keys():
-        found.update({other: found[form] for alias in aliases[form] for other, _ in forms(name_words(alias))})
+    for form, count in [(form, found[form]) for form in aliases.keys() & found.keys()]:
+        found.update(dict.fromkeys(aliases[form], count))
     if level < Level.CAPTION:
         # In running text, a lone number or letter is everywhere.
-        found = Counter(
-            {form: count for form, count in found.items() if len(form) > 1 and not form.replace(".", "").isdigit()}
-        )
+        for form in [form for form in found if len(form) == 1 or (is_number(form) and is_number(form[-1]))]:
+            del found[form]
     return Text(level, found, numbers_after)
 
 
-def acronym_aliases(acronyms: Mapping[str, str]) -> dict[str, list[str]]:
-    aliases = defaultdict(list)
-    for short, long in acronyms.items():
-        aliases[name_key(short)].append(long)
-        aliases[name_key(long)].append(short)
-    return dict(aliases)
-
-
-def levels(pattern: Pattern, texts: Sequence[Text]) -> list[Level]:
-    """The nearest level of each word."""
-    found = [Level.NOWHERE] * len(pattern.words)
+def levels(pattern: Pattern, texts: Iterable[Text], start: Sequence[Level] = ()) -> list[Level]:
+    """The nearest level of each word, in these texts or in those that gave `start`."""
+    found = list(start) or [Level.NOWHERE] * len(pattern.words)
     for text in texts:
         for form, place in pattern.forms:
             if form in text.forms:
@@ -69,10 +60,12 @@ def levels(pattern: Pattern, texts: Sequence[Text]) -> list[Level]:
 
 
 def has_other_number(pattern: Pattern, found: Sequence[Level], texts: Sequence[Text]) -> bool:
-    """Whether "CIFAR-100" stands nearer than the 10 of "CIFAR-10" does."""
+    """Whether "CIFAR-100" stands nearer than "CIFAR-10" does, and as near as any 10."""
     return any(
-        text.level >= Level.CITING and text.level > found[index] and not is_number(word) and word in text.numbers_after
+        text.level >= max(Level.CITING, found[index])
+        and word in text.numbers_after
+        and not any(word + following in other.forms for other in texts if other.level >= text.level)
         for index, (word, following) in enumerate(pairwise(pattern.words), 1)
-        if is_number(following)
+        if is_number(following) and not is_number(word)
         for text in texts
     )
