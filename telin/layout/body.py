@@ -16,6 +16,7 @@ _PROSE_WORDS = 6
 _HEADING_WORDS = 14
 _REFERENCES = re.compile(r"(?:[\dIVX]+\.?\s*)?(?:r\s?eferences?|bibliography|literature cited|works cited)\W*", re.I)
 _NUMBERED_HEADING = re.compile(r"(?:(?:\d{1,2}|[A-H]|[IVX]+)(?:\.\d{1,2})*\.?\s+[A-Z][A-Za-z]|(?i:appendi|supplement))")
+_SECTION_OPENING = re.compile(r"(?:\d|I)\.?\s|abstract\W*$|introduction$", re.I)
 _PROSE = re.compile(r"[a-z]{2},? [a-z]{3}|[a-z]{3}\.$")
 _FIGURE_CAPTION = re.compile(r"fig(?:ure|\.)?\s*[A-Z]?\d", re.I)
 
@@ -45,7 +46,11 @@ def title_lines(first_page: PageLayout) -> list[str]:
         for line in _reading_rows(first_page.lines)
         if line.upright and line.box.top < first_page.height / 2 and len(re.findall(r"[^\W\d_]", line.text)) > 2
     ]
-    headings = [line for line in lines if _kind_and_region(line, first_page)[0] is RegionKind.HEADING]
+    headings = [
+        line
+        for line in lines
+        if _kind_and_region(line, first_page)[0] is RegionKind.HEADING and not _SECTION_OPENING.match(line.text)
+    ]
     if not lines:
         return []
     # A journal's name can be set larger than the title, but it is no heading; small capitals vary the size.

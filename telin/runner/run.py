@@ -56,7 +56,9 @@ def run_pipeline(
         files = workspace.files()
 
     names = paper_names([file.path for file in files])
-    originals = {file.sha256: names[file.path] for file in reversed(files)}
+    originals = {
+        file.sha256: names[file.path] for file in sorted(files, key=lambda file: names[file.path], reverse=True)
+    }
     linked = link({originals[file.sha256]: file.paper for file in files if file.paper}, taxonomy, embedder)
     reports = _reports(files, names, originals, linked.results)
     named = sheets(linked.results, linked.best, linked.leaderboards, reports)

@@ -14,7 +14,7 @@ def read(tmp_path, content):
     "content",
     [
         "task,dataset,metric\nParsing,Oak,Error\n",
-        "\ufeffMy boards\r\n\r\nMetric;Task; Dataset \r\nError;Parsing; Oak \r\n;;\r\n",
+        "\ufeffMy boards\r\n\r\nMetric;Task; Dataset \r\nError;Parsing;\xa0Oak \r\n;;\r\n",
         "task\tdataset\tmetric\trange\nParsing\tOak\tError\nParsing\tOak\tError\t",
     ],
 )

@@ -6,6 +6,7 @@ import torch
 
 from telin.entities.corpora import Corpus, LabelledSentence, read_spert_json
 from telin.entities.spert.checkpoints import load_spert
+from telin.entities.spert.predict import predict
 from telin.evaluation.spert import score_spert
 from telin.training.spert import train_spert
 from telin.training.spert.loss import masked_cross_entropy
@@ -59,3 +60,11 @@ def test_each_example_knows_which_types_its_corpus_labels():
     (batches,) = plan_epochs([corpus("Method")], [corpus("Task")], 1, random.Random(0))
     seen = {(example.sentence.words[0], *example.labelled_types) for batch in batches for example in batch}
     assert seen == {("Method", "Method"), ("Task", "Task")}
+
+
+@pytest.mark.filterwarnings("ignore:Initializing zero-element")
+def test_a_corpus_without_relations_gives_a_model_that_finds_none(tiny_encoder, tmp_path):
+    corpus = Corpus("names", (LabelledSentence(tuple("abc"), ((0, 1, "Task"), (2, 3, "Task"))),) * 160)
+    train_spert([corpus], [], None, tmp_path, encoder=str(tiny_encoder), epochs=8, rate=0.003, seed=0, report=print)
+    (found,) = predict(*load_spert(tmp_path), ["abc"])
+    assert (len(found.spans), found.links) == (2, [])

@@ -105,7 +105,7 @@ def _is_short_for(short: str, parts: tuple[str, ...], follows_a_word: bool, in_c
 
 
 def _aliases(acronyms: Mapping[str, str]) -> dict[str, set[str]]:
-    aliases = defaultdict(set)
+    aliases: defaultdict[str, set[str]] = defaultdict(set)
     for short, long in acronyms.items():
         aliases[name_key(short)] |= {form for form, _ in forms(name_words(long))}
         aliases[name_key(long)] |= {form for form, _ in forms(name_words(short))}

@@ -34,12 +34,12 @@ def train_spert(
 ) -> None:
     """Write the model to `out` after each epoch. The same call goes on from where an interrupted one stopped."""
     corpora = [*main, *auxiliary]
-    entities = {kind for corpus in corpora for kind in corpus.entity_types}.difference(SCIERC_ENTITIES)
-    relations = {kind for corpus in corpora for kind in corpus.relation_types}.difference(SCIERC_RELATIONS)
+    entities = {kind for corpus in corpora for kind in corpus.entity_types}
+    relations = {kind for corpus in corpora for kind in corpus.relation_types}
     config = SpertConfig(
         str(Path(encoder).resolve()) if Path(encoder).is_dir() else encoder,
-        (*SCIERC_ENTITIES, *sorted(entities)),
-        (*SCIERC_RELATIONS, *sorted(relations)),
+        _ordered(entities, SCIERC_ENTITIES),
+        _ordered(relations, SCIERC_RELATIONS),
         SCIERC_SYMMETRIC,
     )
     torch.manual_seed(seed)
@@ -82,6 +82,11 @@ def train_spert(
         figures = "".join(f", {level} F1 {score.f1:.1f}" for level, score in scores.items())
         report(f"epoch {epoch + 1} of {epochs}: loss {total / len(plan[epoch]):.2f}{figures}")
     state_file.unlink(missing_ok=True)
+
+
+def _ordered(labelled: set[str], usual: Sequence[str]) -> tuple[str, ...]:
+    """Only what some corpus labels: the masked loss would never teach the model not to find the rest."""
+    return (*(kind for kind in usual if kind in labelled), *sorted(labelled.difference(usual)))
 
 
 def _optimiser(model: Spert, rate: float) -> torch.optim.AdamW:
