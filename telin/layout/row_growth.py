@@ -1,15 +1,19 @@
 """A table's box, grown over the rows of text that go on above and below it."""
 
+import math
 from collections.abc import Sequence
 from itertools import pairwise
 
 from telin.layout.captions import Caption
+from telin.layout.ruled_areas import DOUBLE_RULE_EMS
 from telin.layout.sheet import Sheet
 from telin.pdf.words import Word
 from telin.records import Box, RegionKind, enclosing
 
 ROW_GAP_EMS = 0.95
 DETECTED_ROW_GAP_EMS = 2.5
+STUB_EMS = 2.0
+HEADING_SIZE = 1.08
 CELL_GAP_EMS = 0.65
 OVERHANG_EMS = 1.0
 MOST_SINGLE_CELL_ROWS = 2
@@ -68,23 +72,15 @@ def has_cells(row: Sequence[Word]) -> bool:
 
 
 def _grown(sheet: Sheet, box: Box, barriers: Sequence[Box], downwards: bool) -> Box:
-    far = 1e5
-    beyond = box._replace(top=box.bottom, bottom=far) if downwards else box._replace(top=-far, bottom=box.top)
+    beyond = box._replace(top=box.bottom, bottom=math.inf) if downwards else box._replace(top=-math.inf, bottom=box.top)
     rows = words_to_rows(sheet.words_in(beyond))
-    detected = [table for table in sheet.boxes_of(RegionKind.TABLE) if table.shared_width(box)]
     reached, single_cell_rows = box, 0
     for row in rows if downwards else reversed(rows):
         row_box, em = enclosing(word.box for word in row), max(word.size for word in row)
-        vouched = any(
-            table.holds_centre_of(row_box) and table.shared_height(enclosing([reached, row_box])) > row_box.height
-            for table in detected
-        )
-        gap = row_box.top - reached.bottom if downwards else reached.top - row_box.bottom
-        if gap > (DETECTED_ROW_GAP_EMS if vouched else ROW_GAP_EMS) * em + _ruled_slack(sheet, reached, row_box):
+        vouched = _detected_together(sheet, reached, row_box)
+        if _parted(sheet, reached, row_box, em, vouched) or _overhangs(sheet, row_box, box):
             break
-        if any(other.shared_area(row_box) > 0 and other.shared_height(row_box) > em / 2 for other in barriers):
-            break
-        if _overhangs(sheet, row_box, box):
+        if any(other.shared_width(row_box) and other.shared_height(row_box) > em / 2 for other in barriers):
             break
         reached = enclosing([reached, row_box])
         # Past a title or a note, only numbers show that the table goes on.
@@ -92,20 +88,32 @@ def _grown(sheet: Sheet, box: Box, barriers: Sequence[Box], downwards: bool) -> 
         single_cell_rows = 0 if evident and has_cells(row) and not _is_prose(sheet, row) else single_cell_rows + 1
         if single_cell_rows > MOST_SINGLE_CELL_ROWS:
             break
-        if not single_cell_rows or (not downwards and _heads_columns(row_box, box, em, vouched)):
+        if not single_cell_rows or (vouched and not downwards and _heads_columns(row_box, box, em)):
             box = enclosing([box, row_box])
     return box
 
 
-def _heads_columns(row: Box, table: Box, em: float, vouched: bool) -> bool:
-    return vouched and row.left > table.left + 2 * em and table.top - row.bottom < ROW_GAP_EMS * em
+def _detected_together(sheet: Sheet, table: Box, row: Box) -> bool:
+    tables = sheet.boxes_of(RegionKind.TABLE)
+    return any(seen.holds_centre_of(row) and seen.shared_width(table) and seen.shared_height(table) for seen in tables)
 
 
-def _ruled_slack(sheet: Sheet, reached: Box, row: Box) -> float:
-    """A rule between two rows takes room of its own."""
-    top, bottom = min(reached.bottom, row.bottom), max(reached.top, row.top)
-    ruled = any(top < rule.top < bottom and rule.shared_width(row) for rule in sheet.level_rules)
-    return sheet.em / 3 if ruled else 0.0
+def _heads_columns(row: Box, table: Box, em: float) -> bool:
+    return row.left > table.left + STUB_EMS * em and table.top - row.bottom < ROW_GAP_EMS * em
+
+
+def _parted(sheet: Sheet, table: Box, row: Box, em: float, vouched: bool) -> bool:
+    """By space, by one table's closing rule and the next one's opening rule, or as a heading is."""
+    top, bottom = min(table.bottom, row.bottom), max(table.top, row.top)
+    rules = [rule.top for rule in sheet.level_rules if top <= rule.top <= bottom and rule.shared_width(row)]
+    # A rule between two rows takes room of its own.
+    slack = em / 3 if any(top < y < bottom for y in rules) else 0.0
+    if bottom - top > (DETECTED_ROW_GAP_EMS if vouched else ROW_GAP_EMS) * em + slack:
+        return True
+    if rules and max(rules) - min(rules) > DOUBLE_RULE_EMS * em:
+        return True
+    headings = sheet.boxes_of(RegionKind.HEADING)
+    return em > HEADING_SIZE * sheet.em and any(2 * heading.shared_area(row) > row.area for heading in headings)
 
 
 def _overhangs(sheet: Sheet, row: Box, table: Box) -> bool:

@@ -6,19 +6,14 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from telin.layout.caption_ties import tie_captions, tie_part_captions
-from telin.layout.captions import TABLE_ANCHOR, Caption, Subject, find_captions
-from telin.layout.number_blocks import has_many_numbers, number_blocks
+from telin.layout.captions import Caption, Subject, find_captions
+from telin.layout.number_blocks import number_blocks
 from telin.layout.row_growth import grown_over_rows, has_cells, rows_beside_caption, rows_within, words_to_rows
-from telin.layout.ruled_areas import ladders, ruled_areas
+from telin.layout.ruled_areas import ruled_areas
 from telin.layout.sheet import Sheet
-from telin.pdf import Page
-from telin.pdf.rules import flip
 from telin.pdf.words import phrase_text
-from telin.records import Box, Region, RegionKind, enclosing
+from telin.records import Box, RegionKind, enclosing
 
-SHORTEST_GLANCED_RULE = 80.0
-FEWEST_GLANCED_RULES = 3
-FEWEST_GLANCED_LINES = 4
 EXPLAINED_SHARE = 0.75
 SAME_AREA_SHARE = 0.5
 FEWEST_WORDS = 4
@@ -37,34 +32,11 @@ class TableRegion:
     part_caption: Caption | None
 
 
-def may_hold_table(page: Page, regions: Sequence[Region]) -> bool:
-    """A quick look, which spares most pages the reading of their glyphs."""
-    if any(region.kind == RegionKind.TABLE for region in regions):
-        return True
-    lines = page.lines()
-    if any(TABLE_ANCHOR.match(line.text) for line in lines):
-        return True
-    figures = [region.box for region in regions if region.kind == RegionKind.FIGURE]
-    if has_many_numbers(lines, figures):
-        return True
-    rules = page.rules_at_a_glance()
-    sideways = [list(map(flip, ladder)) for ladder in ladders([flip(rule) for rule in rules], SHORTEST_GLANCED_RULE)]
-    for ladder in (*ladders(rules, SHORTEST_GLANCED_RULE), *sideways):
-        area = enclosing(ladder)
-        if len(ladder) >= FEWEST_GLANCED_RULES and not any(figure.holds_centre_of(area) for figure in figures):
-            upright = ladder[0].width > 0
-            if (
-                sum(line.upright == upright and area.holds_centre_of(line.box) for line in lines)
-                >= FEWEST_GLANCED_LINES
-            ):
-                return True
-    return False
-
-
 def find_table_regions(sheet: Sheet) -> list[TableRegion]:
     """Everything that may be a table. No two overlap."""
     captions = find_captions(sheet)
-    detected = [box for box in sheet.boxes_of(RegionKind.TABLE) if _mostly_upright(sheet, box)]
+    parts = (part for box in sheet.boxes_of(RegionKind.TABLE) for part in _cut_at_captions(box, captions))
+    detected = [box for box in parts if _mostly_upright(sheet, box)]
     ruled = _ruled_tables(sheet, captions)
     refined = [table for box in detected for table in _refined(sheet, box, ruled, captions)]
     boxes = [_without_notes(sheet, box) for box in _without_overlaps([*refined, *ruled])]
@@ -72,10 +44,21 @@ def find_table_regions(sheet: Sheet) -> list[TableRegion]:
     unclaimed = [block for block in number_blocks(sheet.words) if not any(map(block.shared_area, barriers))]
     boxes = _without_overlaps([*boxes, *(grown_over_rows(sheet, block, barriers) for block in unclaimed)])
     boxes = _without_overlaps([*boxes, *_tables_of_lone_captions(sheet, boxes, captions)])
-    parts = tie_part_captions(sheet, boxes, captions)
-    with_parts = [enclosing([box, part.box]) if part else box for box, part in zip(boxes, parts, strict=True)]
-    ties = zip(boxes, tie_captions(sheet, with_parts, captions), parts, strict=True)
+    part_captions = tie_part_captions(sheet, boxes, captions)
+    with_parts = [enclosing([box, part.box]) if part else box for box, part in zip(boxes, part_captions, strict=True)]
+    ties = zip(boxes, tie_captions(sheet, with_parts, captions), part_captions, strict=True)
     return [TableRegion(box, any(_same_area(box, seen) for seen in detected), *tied) for box, *tied in ties]
+
+
+def _cut_at_captions(box: Box, captions: Sequence[Caption]) -> list[Box]:
+    """No table goes on past a caption."""
+    parts = []
+    for caption in sorted(captions, key=lambda caption: caption.box.top):
+        across = 2 * box.shared_width(caption.box) > min(box.width, caption.box.width)
+        if caption.subject != Subject.PART and across and box.top < caption.box.centre[1] < box.bottom:
+            parts.append(box._replace(bottom=caption.box.top))
+            box = box._replace(top=caption.box.bottom)
+    return [part for part in (*parts, box) if part.height > 0]
 
 
 def _ruled_tables(sheet: Sheet, captions: Sequence[Caption]) -> list[Box]:

@@ -26,9 +26,7 @@ class GeometricSplitter:
 
 def _parts_columns(gap: Evidence) -> Array:
     clear = (gap["crossing_words"] == 0) & (gap["ems"] > CLEAR_GAP_EMS) & (gap["column_wide"] > MOSTLY)
-    two_scores = (gap["left_decimal"] * gap["right_decimal"] > 0) & (gap["both_numeric"] > 0)
-    two_scores &= gap["right_bracket_start"] + gap["right_joining_start"] + gap["left_joining_end"] == 0
-    return np.asarray(gap["ruled"] | (gap["ems"] > SURE_GAP_EMS) | clear | two_scores)
+    return np.asarray(gap["ruled"] | (gap["ems"] > SURE_GAP_EMS) | clear)
 
 
 def _wraps(gap: Evidence) -> Array:

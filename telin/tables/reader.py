@@ -1,5 +1,6 @@
 """From a page and its regions to its tables."""
 
+import logging
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -7,7 +8,8 @@ from pathlib import Path
 from telin.errors import TelinError
 from telin.layout.captions import Subject
 from telin.layout.sheet import Sheet, sheets_of
-from telin.layout.table_regions import TableRegion, find_table_regions, may_hold_table
+from telin.layout.table_regions import TableRegion, find_table_regions
+from telin.layout.table_signs import may_hold_table
 from telin.pdf import Page
 from telin.pdf.frame import turn_upright
 from telin.records import Box, Region, Table
@@ -22,8 +24,10 @@ from telin.tables.plausibility import is_table
 from telin.tables.splitting import Splitter, content_to_grid
 from telin.tables.stacked import stacked_parts
 
-MOST_WORDS = 6000
+MOST_WORDS = 5000
 """Splitting needs memory by the square of the words, and no printed table has this many."""
+
+logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,6 +67,8 @@ class TableReader:
 
     def _grid(self, sheet: Sheet, box: Box) -> Grid | None:
         words = sheet.words_in(box)
+        if len(words) > MOST_WORDS:
+            logger.warning("A region of %d words is too large to be read as a table", len(words))
         if not 0 < len(words) <= MOST_WORDS:
             return None
         return content_to_grid(gather_content(words, (*sheet.level_rules, *sheet.plumb_rules)), self._splitter)

@@ -67,7 +67,10 @@ def _words_to_phrases(content: Content, splitter: Splitter) -> list[Piece]:
     gaps = find_word_gaps(content)
     if len(gaps):
         words = [Piece(word.text, word.box, (word,)) for word in content.words]
-        gaps = gaps[splitter.score(Question(Choice.SPLIT_COLUMNS, describe_word_gaps(content, gaps), gaps, words)) <= 0]
+        evidence = describe_word_gaps(content, gaps)
+        spaces = splitter.score(Question(Choice.SPLIT_COLUMNS, evidence, gaps, words)) <= 0
+        # However close they stand, two bare scores are never one cell.
+        gaps = gaps[spaces & ~evidence["two_scores"]]
     return [words_to_phrase(run) for run in chains(content.words, gaps.tolist())]
 
 

@@ -1,5 +1,7 @@
 """The gaps between words on a line, each of which may be a column separator. No separator can cut a word."""
 
+import re
+
 import numpy as np
 
 from telin.tables.content import Content
@@ -12,6 +14,7 @@ NATURAL_SPACES_EMS = (0.222, 0.226, 0.25, 0.278, 0.333, 0.343, 0.354, 0.383, 0.3
 ALIGNED_POINTS = 0.3
 PROJECTION_STEP_EMS = 0.08
 NEAR_RULE_EMS = 1.3
+_BARE_SCORE = re.compile(r"[-−]?\d*\.\d+%?")
 _POOLED = (
     *("width", "wide", "ruled", "both_numeric", "is_natural_space", "left_numeric", "right_numeric", "left_decimal"),
     *("right_decimal", "left_joining_end", "right_joining_start", "right_bracket_start", "right_small_start"),
@@ -47,12 +50,12 @@ def describe_word_gaps(content: Content, gaps: Array) -> Evidence:
         "bold": np.array([word.bold for word in words]),
         "upright": np.array([word.upright for word in words]),
     }
-    scores = looks["numeric"] * looks["decimal"]
+    scores = np.array([_BARE_SCORE.fullmatch(word.text) is not None for word in words])
     evidence = picked("left", looks, firsts) | picked("right", looks, seconds)
     evidence |= _widths(ems, gaps, len(words)) | _rules(content, starts, ends, heights)
     evidence |= {
         "both_numeric": looks["numeric"][firsts] * looks["numeric"][seconds],
-        "two_scores": scores[firsts] * scores[seconds] * (1 - looks["bracket_start"][seconds]),
+        "two_scores": scores[firsts] & scores[seconds] & (sizes[firsts] == sizes[seconds]),
         "baseline_shift": squashed(np.abs(bottom[firsts] - bottom[seconds]) / content.em),
         "depth": squashed((heights - content.box.top) / content.em),
         "lines": np.full(len(gaps), np.log(line_count)),
