@@ -191,7 +191,6 @@ class PaperTable:
     number: int
     table: Table
     tuples: tuple[NumericTuple, ...]
-    caption_sentences: tuple[int, ...] = ()
     citing_sentences: tuple[int, ...] = ()
 
 

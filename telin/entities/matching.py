@@ -75,7 +75,9 @@ def _groups(text: str) -> set[str]:
 
 
 def _fixed_parts(text: str) -> Sequence[str]:
-    """Numbers, single letters (the L of ROUGE-L) and language pairs."""
+    """Numbers, single letters (the L of ROUGE-L), plus signs and language pairs."""
     return [
-        word for word in name_words(text) if is_number(word) or len(word) == 1 or (len(word), word[2:4]) == (6, "to")
+        word
+        for word in name_words(text)
+        if is_number(word) or word == "plus" or len(word) == 1 or (len(word), word[2:4]) == (6, "to")
     ]

@@ -21,10 +21,11 @@ def is_metric_name(text: str) -> bool:
 
 def higher_is_better(metric: str) -> bool:
     found = words(metric)
-    if any(word in SHARES_HIGH or word in AMOUNTS_HIGH for word in found[:1]):
-        return "error" not in found[1:2] and "decay" not in found
+    named = [word for word in found if word in METRICS]
+    if named and "decay" not in found:
+        return named[0] in SHARES_HIGH or named[0] in AMOUNTS_HIGH
     mean_rank = "rank" in found and not any(map(is_number, found))
-    return not (mean_rank or any(word in SHARES_LOW or word in AMOUNTS_LOW or word in ALSO_LOW for word in found))
+    return not (mean_rank or any(word in ALSO_LOW for word in found))
 
 
 def is_share(metric: str) -> bool:

@@ -109,5 +109,8 @@ AMOUNTS_LOW = {
 }  # fmt: skip
 METRICS = SHARES_HIGH | SHARES_LOW | AMOUNTS_HIGH | AMOUNTS_LOW
 
-ALSO_LOW = _set("loss time latency distance miss mr ber params flops entropy negll hausdorff decay mjpe")
+ALSO_LOW = _set(
+    "loss losses time runtime latency distance miss mr ber der fpr ece rms mape smape params flops entropy negll "
+    "hausdorff decay mjpe"
+)
 """Further words that make a metric better the lower it is."""

@@ -40,6 +40,7 @@ def words(text: str) -> tuple[str, ...]:
     text = "".join(part for part in unicodedata.normalize("NFKD", text) if not unicodedata.combining(part))
     # The A of "Part A" is no article.
     text = re.sub(r"(?<=\w[- _])A(?![\w-]| [a-z])", "ª", text)
+    text = re.sub(r"(?<=\w)\++(?![\w(+])", lambda signs: " plus" * len(signs[0]), text)
     text = _LANGUAGE_PAIR.sub(lambda pair: " {}to{} ".format(*(_language(name) for name in pair.groups())), text)
     text = _SYNONYM.sub(lambda found: f" {_CANONICAL[(found.lastindex or 1) - 1]} ", text)
     text = re.sub(r"(?<![a-z])v\.?(?=\d)|(?<=[A-Z])v(?=\d)|(?<![A-Za-z])V(?=\d)", " ", text).lower()
@@ -49,7 +50,12 @@ def words(text: str) -> tuple[str, ...]:
 
 @lru_cache(maxsize=1 << 17)
 def name_words(text: str) -> tuple[str, ...]:
-    return tuple(word for word in words(bare_name(text)) if word not in FILLERS)
+    found = words(bare_name(text))
+    return tuple(
+        word
+        for word, following in zip(found, (*found[1:], "-"), strict=False)
+        if word not in FILLERS or (word == "set" and is_number(following))
+    )
 
 
 @lru_cache(maxsize=1 << 17)
@@ -68,7 +74,7 @@ def forms(sequence: Sequence[str]) -> Iterator[tuple[str, range]]:
 
 
 def is_number(word: str) -> bool:
-    return word[0].isdigit()
+    return word[0].isdecimal()
 
 
 @lru_cache(maxsize=1 << 16)

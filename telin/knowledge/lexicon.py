@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import TypeVar
@@ -19,6 +19,7 @@ Choice = TypeVar("Choice", bound=str)
 BOARD_TYPES = (EntityType.TASK, EntityType.DATASET, EntityType.METRIC)
 _SHORTEST_SHARED_ACRONYM = 3
 _SHORTEST_IN_TEXT = 3
+_CALLED_A_DATASET = re.compile(r"\b(?:the|on) ((?:[A-Z][\w.+-]* ){1,3})(?:data ?set|corpus|benchmark)\b")
 _ADJECTIVE = re.compile(r"(?:[a-z]{2}ed|level|ive|ual|shot|wise|grained)$")
 _AROUND_A_NAME = re.compile(
     r"^(?:the|an?)\s+|(?:[\s-]+(?:data ?sets?|corpus|benchmarks?|database|tasks?|sets?|test|dev|val|validation"
@@ -59,10 +60,10 @@ class Lexicon:
         self._spellings: defaultdict[str, Counter[str]] = defaultdict(Counter)
         votes: defaultdict[str, defaultdict[EntityType, float]] = defaultdict(lambda: defaultdict(float))
         for name, paper in papers.items():
-            for mention in (mention for mention in paper.mentions if can_be_name(mention.text)):
-                key = self.key(name, mention.text)
-                votes[key][mention.type] += mention.probability
-                self._spell(key, mention.text)
+            for text, kind, weight in (vote for vote in _votes(paper) if can_be_name(vote[0])):
+                key = self.key(name, text)
+                votes[key][kind] += weight
+                self._spell(key, text)
         self.types: dict[str, EntityType] = {key: majority(counted) for key, counted in votes.items()}
         self.types |= {key: EntityType.OTHER for key in self.types if self._is_too_vague(key)}
         self._agreed = {
@@ -132,6 +133,14 @@ class Lexicon:
 
     def _spell(self, key: str, text: str) -> None:
         self._spellings[key][_AROUND_A_NAME.sub("", bare_name(text))] += 1
+
+
+def _votes(paper: Paper) -> Iterator[tuple[str, EntityType, float]]:
+    """SpERT's mentions, and the names that the text itself calls datasets."""
+    for mention in paper.mentions:
+        yield mention.text, mention.type, mention.probability
+    for sentence in paper.sentences:
+        yield from ((name, EntityType.DATASET, 1.0) for name in _CALLED_A_DATASET.findall(sentence.text))
 
 
 def _expansions(acronyms: Mapping[str, str]) -> dict[str, str]:

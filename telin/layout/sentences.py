@@ -1,4 +1,4 @@
-"""A paper's text as sentences, with those that caption or cite each table."""
+"""A paper's text as sentences, with those that cite each table."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -8,7 +8,7 @@ from telin.layout.body import Block
 from telin.records import RegionKind, Sentence, Table
 
 _ABBREVIATIONS = "al|e\\.g|i\\.e|cf|vs|etc|resp|approx|w\\.r\\.t|Figs?|Tabs?|Eqn?s?|Sect?|No|Ms|Mr|Dr|[A-Z]"
-_SENTENCE_END = re.compile(r"[.!?][\"”’)]?\d?\s+(?=[A-Z(\[“•])")
+_SENTENCE_END = re.compile(r"(?:[.!?][\"”’)]?|(?<!\d)\.\d)\s+(?=[A-Z(\[“•])")
 _ENDS_IN_ABBREVIATION = re.compile(rf"(?:^|[\s(])(?:{_ABBREVIATIONS})$")
 _LABEL = r"(?:[A-Z]?\.?\d+(?:\.\d+)?|[IVXL]+\b)"
 _TABLE_CITATION = re.compile(
@@ -21,9 +21,8 @@ _MAX_CHARACTERS = 800
 class PaperText:
     sentences: tuple[Sentence, ...]
     """The title, the body, then the tables' captions."""
-    captions: tuple[tuple[int, ...], ...]
-    """For each table, the indexes of its caption's sentences."""
     citations: tuple[tuple[int, ...], ...]
+    """For each table, the indexes of the sentences that cite it."""
 
 
 def paper_text(title: Sequence[str], blocks: Sequence[Block], tables: Sequence[Table]) -> PaperText:
@@ -32,13 +31,9 @@ def paper_text(title: Sequence[str], blocks: Sequence[Block], tables: Sequence[T
     sentences = [Sentence(join_lines(title, vocabulary), 1), *_body_sentences(blocks, vocabulary)]
     cited = [cited_labels(sentence.text) for sentence in sentences]
     citations = tuple(tuple(index for index, labels in enumerate(cited) if table.label in labels) for table in tables)
-    captions: dict[str, tuple[int, ...]] = {}
-    for table in tables:
-        if table.caption not in captions:
-            first = len(sentences)
-            sentences += [Sentence(text, table.page) for text in split_sentences(table.caption)]
-            captions[table.caption] = tuple(range(first, len(sentences)))
-    return PaperText(tuple(sentences), tuple(captions[table.caption] for table in tables), citations)
+    for caption, page in {table.caption: table.page for table in tables}.items():
+        sentences += [Sentence(text, page) for text in split_sentences(caption)]
+    return PaperText(tuple(sentences), citations)
 
 
 def cited_labels(text: str) -> set[str]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from itertools import groupby
 
+from telin.entities.words import name_words
 from telin.knowledge.base import KnowledgeBase
 from telin.knowledge.tables import LabelledTable
 from telin.knowledge.taxonomy import Taxonomy
@@ -19,6 +20,7 @@ from telin.results.ownership import Model, paper_models, table_models
 from telin.results.placement import Placement, on_scale, printed_in_percent
 
 _CONFIDENCE_DECIMALS = 3
+_UNBOUNDED = frozenset(("correlation", "pearson", "spearman", "wer", "cer", "mota"))
 
 
 @dataclass(frozen=True)
@@ -30,21 +32,15 @@ class _Placed:
 
     @property
     def in_percent(self) -> bool | None:
-        candidate, placement = self.candidate, self.placement
-        unit = (
-            "%"
-            if any("%" in head for head in candidate.place.heads) and candidate.typical > 1
-            else candidate.number.unit
-        )
-        prints_errors = placement.higher_is_better == placement.complement
-        return printed_in_percent(placement.metric, candidate.typical, unit, small_is_usual=prints_errors)
+        return printed_in_percent(self.candidate, self.placement)
 
     @property
     def is_plausible(self) -> bool:
-        """A share lies between nothing and the whole, and has no unit."""
-        if (in_percent := self.in_percent) is None:
-            return self.placement.ranked or self.candidate.number.unit in ("", "%")
-        return self.candidate.number.unit in ("", "%") and 0 <= self.candidate.value <= (100 if in_percent else 1)
+        """A share has no unit and lies between nothing and the whole. Only one of a known scale has a complement."""
+        value, plain = self.candidate.value, self.candidate.number.unit in ("", "%")
+        if self.in_percent is None:
+            return not self.placement.complement and (plain or self.placement.ranked)
+        return plain and (0 <= value <= 100 or not _UNBOUNDED.isdisjoint(name_words(self.placement.metric)))
 
 
 def assemble(papers: Mapping[str, Paper], knowledge: KnowledgeBase, taxonomy: Taxonomy | None) -> list[Result]:
@@ -81,17 +77,19 @@ def _placement(
 
 
 def _on_common_scales(placed: list[_Placed]) -> list[_Placed]:
-    """With no taxonomy to say, a board takes the scale in which most of its numbers are printed."""
+    """With no taxonomy to say, a board takes the scale of most of its numbers, and the direction of most arrows."""
     scales: defaultdict[tuple[str, ...], Counter[bool | None]] = defaultdict(Counter)
-    boards = [(one.placement.task, one.placement.dataset, one.placement.metric) for one in placed]
-    for board, one in zip(boards, placed, strict=True):
-        scales[board][one.in_percent] += 1
-    return [
-        replace(one, placement=replace(one.placement, percent=scales[board][True] >= scales[board][False]))
-        if one.placement.ranked
-        else one
-        for board, one in zip(boards, placed, strict=True)
-    ]
+    arrows: defaultdict[tuple[str, ...], Counter[bool | None]] = defaultdict(Counter)
+    for one in placed:
+        scales[one.placement.board][one.in_percent] += 1
+        arrows[one.placement.board][one.candidate.place.arrow] += 1
+
+    def agreed(placement: Placement) -> Placement:
+        scale, up = scales[placement.board], arrows[placement.board][True] - arrows[placement.board][False]
+        higher = up > 0 if up else placement.higher_is_better
+        return replace(placement, percent=scale[True] >= scale[False], higher_is_better=higher)
+
+    return [replace(one, placement=agreed(one.placement)) if one.placement.ranked else one for one in placed]
 
 
 def _result(one: _Placed, title: str) -> Result:

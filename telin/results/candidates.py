@@ -1,22 +1,24 @@
 """A results table's numbers, each with the cells that name its model apart from those that name its board."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
-from statistics import median
+from statistics import median_low
 
 from telin.entities.metrics import initials_spelled_out
 from telin.entities.vocabulary import CHANGES, SPLITS
 from telin.entities.words import bare_name, name_words
 from telin.knowledge.headers import LabelledHeader, Role
-from telin.knowledge.lexicon import BOARD_TYPES
+from telin.knowledge.lexicon import BOARD_TYPES, majority
 from telin.knowledge.tables import LabelledTable
 from telin.records import Cell, EntityType, Number, NumericTuple
 from telin.tables.numbers import parse_numbers
 
 _MODEL_SHARE = 0.5
+_SCORED_ON_TRAINING = re.compile(r"\btrain(?:ing)?(?: set)? (?:acc|err|perplex)", re.IGNORECASE)
+_SPREAD_IN_HEAD = re.compile(r"\(?(?:mean)?\s*(?:±|\+/-)\s*\w*\.?\)?", re.IGNORECASE)
 _SLASHED = re.compile(r"[^\s/(),;:]+(?:\s?/\s?[^\s/(),;:]+)+")
 
 
@@ -28,6 +30,8 @@ class Place:
     """From the outermost to the innermost."""
     notes: tuple[str, ...]
     """Group titles and side columns: they may name the board, or only the kind of model."""
+    arrow: bool | None = None
+    """Whether an arrow in the heads points up."""
 
 
 @dataclass(frozen=True)
@@ -39,6 +43,7 @@ class Candidate:
     place: Place
     typical: Decimal = Decimal()
     """The median of the numbers under the same heads. It tells fractions from percents, and errors from accuracies."""
+    largest: Decimal = Decimal()
 
     @property
     def value(self) -> Decimal:
@@ -71,9 +76,18 @@ def find_candidates(table: LabelledTable) -> list[Candidate]:
     ]
     alike = defaultdict(list)
     for candidate in found:
-        alike[candidate.place.heads].append(candidate.value)
-    typical = {heads: median(values) for heads, values in alike.items()}
-    return [replace(candidate, typical=typical[candidate.place.heads]) for candidate in found]
+        alike[candidate.place.heads, candidate.titles].append(candidate)
+    kept = [candidate for group in alike.values() for candidate in _comparable(group)]
+    return sorted(kept, key=lambda candidate: (candidate.cell.row, candidate.cell.col))
+
+
+def _comparable(group: Sequence[Candidate]) -> list[Candidate]:
+    """900ms cannot be ranked beside 1.2s: only the numbers in the commonest unit stay."""
+    units = [candidate.number.unit.strip("%") for candidate in group]
+    usual = majority(Counter(units))
+    kept = [candidate for candidate, unit in zip(group, units, strict=True) if unit == usual]
+    typical, largest = (measure(candidate.value for candidate in kept) for measure in (median_low, max))
+    return [replace(candidate, typical=typical, largest=largest) for candidate in kept]
 
 
 def split_of(place: Place, caption: str) -> str:
@@ -81,7 +95,8 @@ def split_of(place: Place, caption: str) -> str:
     for text in (*reversed(place.heads), *(note for note in place.notes if len(name_words(note)) <= 3)):
         if len(named := _splits(text)) == 1:
             return named.pop()
-    named = _splits(caption) - {"train"}
+    # Most captions that speak of training say what the models were trained on.
+    named = _splits(caption) - (set() if _SCORED_ON_TRAINING.search(caption) else {"train"})
     return named.pop() if len(named) == 1 else ""
 
 
@@ -109,17 +124,21 @@ def _candidates(
                 notes.append(cell)
     # The heads of the number's own line come last: they are the innermost.
     heads.sort(key=lambda cell: header_of[cell].header.role is not model_role)
-    texts = [bare_name(spelled.get(cell.text, cell.text)) for cell in heads]
+    printed = [spelled.get(cell.text, cell.text) for cell in heads]
+    texts = [_SPREAD_IN_HEAD.sub("", bare_name(text) or text).strip() or text for text in printed]
     if any(word in CHANGES for text in texts for word in name_words(text)):
         return []
-    numbers = parse_numbers(numeric.cell.text)
+    arrows = {arrow in "↑⇑" for text in printed for arrow in re.findall("[↑⇑↓⇓]", text)}
+    arrow = arrows.pop() if len(arrows) == 1 else None
     said = tuple(bare_name(cell.text) for cell in (*titles, *notes[: len(model) - 1]))
+    # A part may be blank, as in "-/95.4", and still has its place.
+    parts = [parse_numbers(part) for part in numeric.cell.text.split("/")]
+    if sum(map(len, parts)) != len(numbers := parse_numbers(numeric.cell.text)) or "+/-" in numeric.cell.text:
+        parts = [numbers]
     return [
-        Candidate(numeric.cell, number, tuple(model), tuple(titles), Place(own_heads, said))
-        for number, own_heads in zip(
-            numbers, _heads_by_number(texts, numeric.cell.text, len(numbers), caption), strict=False
-        )
-        if not number.signed
+        Candidate(numeric.cell, part[0], tuple(model), tuple(titles), Place(own_heads, said, arrow))
+        for part, own_heads in zip(parts, _heads_by_number(texts, len(parts), caption), strict=False)
+        if len(part) == 1 and not part[0].signed
     ]
 
 
@@ -130,10 +149,8 @@ def _names_board(cell: Cell, header: LabelledHeader) -> bool:
     return only_splits or (header.header.role is Role.COLUMN_HEAD and header.own_types.get(cell) in BOARD_TYPES[1:])
 
 
-def _heads_by_number(heads: Sequence[str], printed: str, count: int, caption: str) -> list[tuple[str, ...]]:
+def _heads_by_number(heads: Sequence[str], count: int, caption: str) -> list[tuple[str, ...]]:
     """Each number of "81.2/88.5" takes its part of "EM/F1". Without such a head, none can be told what it is."""
-    if printed.count("/") + 1 != count and "/" in printed:
-        return []
     if count == 1:
         return [tuple(heads)]
     for level in reversed(range(len(heads))):

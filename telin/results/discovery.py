@@ -131,7 +131,8 @@ def _metric(
             at = measured.index("top")
             measured = [*measured[at : at + 2], *measured[:at], *measured[at + 2 :]]
             if not any(word in METRICS for word in measured):
-                measured.append("error" if looks_like_errors(typical) else "accuracy")
+                said = {"accuracy", "error"}.intersection(entity_words(table.around.caption))
+                measured.append(said.pop() if len(said) == 1 else "error" if looks_like_errors(typical) else "accuracy")
         spelled = spell_metric(measured)
         mentioned = Name(EntityType.METRIC, "".join(measured)) in knowledge.paper_names[table.paper].weights
         return _Found(spelled, _HEAD if mentioned or is_metric_name(spelled) else _UNKNOWN)

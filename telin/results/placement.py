@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from telin.entities.metrics import is_share
+from telin.results.candidates import Candidate
 
 _HUNDRED = Decimal(100)
 _ERRORS_BELOW = 45
@@ -23,14 +24,20 @@ class Placement:
     complement: bool = False
     """The table prints an error where the board has an accuracy, or the reverse."""
 
+    @property
+    def board(self) -> tuple[str, str, str]:
+        return self.task, self.dataset, self.metric
 
-def printed_in_percent(metric: str, typical: Decimal, unit: str, *, small_is_usual: bool) -> bool | None:
+
+def printed_in_percent(candidate: Candidate, placement: Placement) -> bool | None:
     """None where the metric is no share, or where the number could be either, as an error of 0.4 can."""
-    if not is_share(metric):
+    if not is_share(placement.metric):
         return None
-    if unit == "%" or typical > 1:
+    prints_errors = placement.higher_is_better == placement.complement
+    announced = any("%" in head for head in candidate.place.heads) and (prints_errors or candidate.largest > 1)
+    if announced or candidate.number.unit == "%" or max(candidate.typical, candidate.value) > 1:
         return True
-    return None if small_is_usual else False
+    return None if prints_errors else False
 
 
 def looks_like_errors(typical: Decimal) -> bool:
@@ -39,7 +46,7 @@ def looks_like_errors(typical: Decimal) -> bool:
 
 def on_scale(value: Decimal, in_percent: bool | None, placement: Placement, *, is_spread: bool = False) -> Decimal:
     if placement.complement and not is_spread:
-        value = (1 if in_percent is False else _HUNDRED) - value
+        value = (_HUNDRED if in_percent else 1) - value
     if in_percent is None or placement.percent in (None, in_percent):
         return value
     return value.scaleb(-2 if in_percent else 2)

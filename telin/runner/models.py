@@ -9,7 +9,10 @@ from telin.errors import TelinError
 from telin.records import RegionKind
 from telin.shipped import shipped_model
 
-_READ_PHASE_CODE = ("pdf", "layout", "tables", "tuples", "entities/spert", "entities/tagger.py", "records.py")
+_READ_PHASE_CODE = (
+    *("records.py", "pdf", "layout", "tables", "tuples", "entities/spert", "entities/tagger.py"),
+    *("runner/pages.py", "runner/reader.py"),
+)
 
 
 @dataclass(frozen=True)

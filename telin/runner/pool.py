@@ -49,8 +49,12 @@ class _Worker:
         self._send(os.fsencode(path))
         timer = threading.Timer(seconds, self.kill)
         timer.start()
-        answer = self.receive()
-        timer.cancel()
+        try:
+            answer = self.receive()
+        except msgspec.DecodeError as error:
+            return Answer(failure=f"a model gave an unusable value: {error}")
+        finally:
+            timer.cancel()
         return Answer(failure=f"reading took more than {seconds:g} s") if self._killed and not answer.paper else answer
 
     def receive(self) -> Answer:

@@ -21,8 +21,7 @@ class PaperReader:
         text = paper_text(title_lines(read.pages[0]), text_blocks(read.pages), [item.table for item in read.tables])
         mentions, relations = self.tagger.tag(text.sentences)
         tables = tuple(
-            replace(item, caption_sentences=caption, citing_sentences=citing)
-            for item, caption, citing in zip(read.tables, text.captions, text.citations, strict=True)
+            replace(item, citing_sentences=citing) for item, citing in zip(read.tables, text.citations, strict=True)
         )
         return Paper(
             text.sentences[0].text, read.page_count, text.sentences, tables, mentions, relations, read.problems

@@ -49,7 +49,7 @@ def run_pipeline(
     with Pool(Job(models), min(workers or default_workers(), len(unread))) as pool, open_workspace(out) as workspace:
         on_progress(0, len(unread))
         for done, (path, answer) in enumerate(pool.read(list(unread.values())), 1):
-            workspace.save_reading(hashes[path], fingerprint, answer.paper, answer.failure)
+            workspace.save_reading(path, hashes[path], fingerprint, answer.paper, answer.failure)
             on_progress(done, len(unread))
         workspace.add_files(hashes)
         workspace.save_taxonomy(taxonomy)
@@ -60,7 +60,7 @@ def run_pipeline(
         file.sha256: names[file.path] for file in sorted(files, key=lambda file: names[file.path], reverse=True)
     }
     linked = link({originals[file.sha256]: file.paper for file in files if file.paper}, taxonomy, embedder)
-    reports = _reports(files, names, originals, linked.results)
+    reports = _reports(files, names, originals, linked.results, fingerprint)
     named = sheets(linked.results, linked.best, linked.leaderboards, reports)
     write_sheets(out, named)
     return Outcome(linked, reports, named, len(unread))
@@ -78,7 +78,11 @@ def _already_read(out: Path, fingerprint: str, retry_failed: bool) -> set[str]:
 
 
 def _reports(
-    files: Sequence[StoredFile], names: Mapping[Path, str], originals: Mapping[str, str], results: Sequence[Result]
+    files: Sequence[StoredFile],
+    names: Mapping[Path, str],
+    originals: Mapping[str, str],
+    results: Sequence[Result],
+    fingerprint: str,
 ) -> list[PaperReport]:
     counts = Counter(result.paper for result in results)
     reports = []
@@ -89,6 +93,7 @@ def _reports(
         elif originals[file.sha256] != name:
             reports.append(PaperReport(name, place, "duplicate", f"the same as {originals[file.sha256]}", 0, 0, 0))
         else:
-            status, message = "partial" if paper.problems else "ok", "; ".join(paper.problems)
+            stale = ["read with other models; run on this file to read it again"] if file.models != fingerprint else []
+            status, message = "partial" if paper.problems else "ok", "; ".join([*paper.problems, *stale])
             reports.append(PaperReport(name, place, status, message, paper.pages, len(paper.tables), counts[name]))
     return sorted(reports, key=lambda report: report.paper)

@@ -35,7 +35,7 @@ def header_path_tuples(table: Table) -> tuple[NumericTuple, ...]:
     first_value_column = min(cell.col for cell in values)
     labels = [cell for cell in body if cell.col in label_columns and _is_label(cell)]
 
-    heads: list[Row] = list(rows[:first_body_row])
+    heads: list[Row] = [row for row in rows[:first_body_row] if row]
     titles: list[Cell] = []
     previous_had_values, section_start = True, first_body_row
     tuples = []
@@ -115,7 +115,7 @@ def _column_heads(value: Cell, heads: Sequence[Row], first_value_column: int) ->
     found: list[Cell] = []
     for level, row in enumerate(heads):
         head = next((cell for cell in row if value.col in cell.cols), None)
-        covered = any(value.col in cell.cols and cell.rows.stop > level + heads[0][0].row for cell in found)
+        covered = any(value.col in cell.cols and cell.rows.stop > row[0].row for cell in found)
         if head is None and not covered and _is_in_repeated_group(value.col, heads[level + 1 :]):
             over_values = [cell for cell in row if cell.col >= first_value_column]
             head = min(over_values, key=lambda cell: (_distance(cell, value.col), cell.col), default=None)

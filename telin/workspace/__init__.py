@@ -22,6 +22,7 @@ WORKSPACE_FILE = "telin.db"
 class StoredFile:
     path: Path
     sha256: str
+    models: str
     paper: Paper | None
     failure: str
 
@@ -34,33 +35,37 @@ class Workspace:
         query = "SELECT sha256 FROM readings WHERE models = ? AND (? OR paper IS NOT NULL)"
         return {sha256 for (sha256,) in self._connection.execute(query, (models, include_failed))}
 
-    def save_reading(self, sha256: str, models: str, paper: Paper | None, failure: str) -> None:
+    def save_reading(self, path: Path, sha256: str, models: str, paper: Paper | None, failure: str) -> None:
         packed = zlib.compress(msgspec.json.encode(paper)) if paper else None
         with self._connection:
             self._connection.execute("REPLACE INTO readings VALUES (?, ?, ?, ?)", (sha256, models, failure, packed))
+            self._connection.execute("REPLACE INTO files VALUES (?, ?)", (os.fsencode(path), sha256))
 
     def add_files(self, hashes: Mapping[Path, str]) -> None:
-        """A file that is gone, and whose bytes are among the new ones, has moved. Others stay."""
-        new = set(hashes.values())
+        """Earlier files stay, unless they have moved or been copied to one of these, or failed and are gone."""
+        new, new_by_name = set(hashes.values()), {(path.name, sha256) for path, sha256 in hashes.items()}
+        query = "SELECT path, sha256, paper IS NULL FROM files JOIN readings USING (sha256)"
         with self._connection:
-            for path, sha256 in self._connection.execute("SELECT path, sha256 FROM files").fetchall():
-                if sha256 in new and not Path(os.fsdecode(path)).exists():
-                    self._connection.execute("DELETE FROM files WHERE path = ?", (path,))
+            for stored, sha256, failed in self._connection.execute(query).fetchall():
+                path = Path(os.fsdecode(stored))
+                if (path.name, sha256) in new_by_name or ((failed or sha256 in new) and not os.path.lexists(path)):
+                    self._connection.execute("DELETE FROM files WHERE path = ?", (stored,))
             self._connection.executemany(
                 "REPLACE INTO files VALUES (?, ?)", [(os.fsencode(path), sha256) for path, sha256 in hashes.items()]
             )
             self._connection.execute("DELETE FROM readings WHERE sha256 NOT IN (SELECT sha256 FROM files)")
 
     def files(self) -> list[StoredFile]:
-        query = "SELECT path, sha256, paper, failure FROM files JOIN readings USING (sha256) ORDER BY path"
+        query = "SELECT path, sha256, models, paper, failure FROM files JOIN readings USING (sha256) ORDER BY path"
         return [
             StoredFile(
                 Path(os.fsdecode(path)),
                 sha256,
+                models,
                 msgspec.json.decode(zlib.decompress(packed), type=Paper) if packed else None,
                 failure,
             )
-            for path, sha256, packed, failure in self._connection.execute(query)
+            for path, sha256, models, packed, failure in self._connection.execute(query)
         ]
 
     def save_taxonomy(self, taxonomy: Taxonomy | None) -> None:

@@ -42,3 +42,7 @@ def test_a_results_table_has_three_of_the_four_kinds():
 def test_statistics_are_no_results():
     grid = table("Model | Oak\nOakNet | 80.5", "Table 1: Hyper-parameters of each model.")
     assert linked(paper("On {task tagging} with {dataset Oak} and {metric F1}", grid)).results == []
+
+
+def test_a_name_that_the_text_calls_a_dataset_is_one():
+    assert Lexicon({"p": paper("We test on the Oak Leaves corpus.")}).type_of("p", "Oak Leaves") == "dataset"

@@ -87,12 +87,16 @@ def test_a_table_is_tied_to_its_caption_and_the_sentences_that_cite_it():
     )
     text = paper_text(["Title"], text_blocks([only]), [table])
     assert [text.sentences[index].text for index in text.citations[0]] == ["See Tab. 2 for the scores."]
-    assert [text.sentences[index].text for index in text.captions[0]] == ["Table 2: Results.", "Higher is better."]
+    assert [sentence.text for sentence in text.sentences[-2:]] == ["Table 2: Results.", "Higher is better."]
     assert len(text.sentences) == 5
 
 
 def test_citations_of_several_tables():
     assert cited_labels("Tables 1, 2 and 5, TABLE IV, Table A1 and Tables 7-9") == {*"125789", "IV", "A1"}
+
+
+def test_a_decimal_ends_no_sentence_and_a_footnote_mark_does_not_hide_an_end():
+    assert split_sentences("We reach 93.2 F1 here.2 It is new.") == ["We reach 93.2 F1 here.2", "It is new."]
 
 
 def test_abbreviations_end_no_sentence():

@@ -108,3 +108,20 @@ def test_everyday_words_in_the_text_name_no_dataset(best):
 def test_a_cut_off_in_the_caption_does_not_rename_a_column(best):
     boards = ["Image Tagging,Oak,AP50,", "Image Tagging,Oak,box AP,"]
     assert best(boards, "Model | AP\nOurs | 40.5", "Results on Oak after 50 days.") == [("Oak", "box AP", "40.5")]
+
+
+def test_plus_signs_and_the_word_set_can_be_the_name(best):
+    boards = ["Image Tagging,Oak,F1,", "Image Tagging,Oak+,F1,", "Image Tagging,Set7,F1,"]
+    found = best(boards, "Model | Oak+ | Oak | Set7\nOurs | 60.5 | 70.5 | 80.5", "F1.")
+    assert found == [("Oak", "F1", "70.5"), ("Oak+", "F1", "60.5"), ("Set7", "F1", "80.5")]
+
+
+def test_a_small_error_is_converted_only_if_its_scale_is_stated(best):
+    boards = ["Image Tagging,Oak,Accuracy,0-1"]
+    assert best(boards, "Model | Error (%)\nOurs | 0.35", "Results on Oak.") == [("Oak", "Accuracy", "0.9965")]
+    assert best(boards, "Model | Error\nOurs | 0.35", "Results on Oak.") == []
+
+
+def test_a_number_in_another_unit_is_not_ranked(best):
+    grid = "Model | Time\nOurs-a | 900ms\nOurs-b | 800ms\nOurs-c | 1.2s"
+    assert best(["Image Tagging,Oak,Time,"], grid, "Results on Oak.") == [("Oak", "Time", "800")]

@@ -77,3 +77,19 @@ def test_what_a_model_was_pre_trained_on_is_not_its_dataset():
 def test_top_1_is_one_metric_however_the_heads_put_it():
     for grid in ("Model | Top-1\nFooNet | 80.5", "Model | Accuracy\n^ | top-1\nFooNet | 80.5"):
         assert results(grid, "Results on Oak.", "metric") == [("Top-1 Accuracy",)]
+
+
+def test_the_caption_says_what_top_1_is():
+    assert results("Model | Top-1\nFooNet | 41.2", "Accuracy on Oak.", "metric") == [("Top-1 Accuracy",)]
+
+
+def test_a_head_may_announce_the_spread():
+    assert results("Model | F1 (mean ± std)\nFooNet | 80.5 ± 0.1", "Results on Oak.", "metric") == [("F1",)]
+
+
+def test_a_blank_keeps_its_place_in_a_cell_of_two():
+    assert results("Model | EM/F1\nFooNet | -/88.5", "Results on Oak.", "metric", "score") == [("F1", "88.5")]
+
+
+def test_a_correlation_may_be_negative_and_an_f1_may_not():
+    assert results("Model | Pearson | F1\nFooNet | -0.12 | -1.5", "Results on Oak.", "score") == [("-0.12",)]

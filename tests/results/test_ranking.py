@@ -30,3 +30,11 @@ def test_errors_and_perplexities_rank_lowest_first():
 def test_fractions_and_percents_meet_on_one_scale():
     papers = {"a": study("Accuracy", "Ours | 0.912"), "b": study("Accuracy", "Ours | 90.5")}
     assert [row[2] for row in ranking(papers)] == ["91.2", "90.5"]
+
+
+def test_an_arrow_gives_the_direction():
+    assert [row[2] for row in ranking(study("Drift@5 ↓", "Old [1] | 3.5", "Ours | 2.5"))] == ["2.5", "3.5"]
+
+
+def test_a_plus_makes_another_model():
+    assert [row[1] for row in ranking(study("F1", "Old [1] | 70.0", "Old++ [2] | 75.0"))] == ["Old++", "Old"]

@@ -12,7 +12,7 @@ PAPER = paper("{dataset Oak} for {task tagging}", table("A | B\n*C | 1.5"), rela
 
 def test_a_paper_comes_back_whole(tmp_path):
     with open_workspace(tmp_path) as workspace:
-        workspace.save_reading("hash", "models", PAPER, "")
+        workspace.save_reading(tmp_path / "a.pdf", "hash", "models", PAPER, "")
         workspace.add_files({tmp_path / "a.pdf": "hash"})
     with open_workspace(tmp_path) as workspace:
         assert [file.paper for file in workspace.files()] == [PAPER]
@@ -22,10 +22,20 @@ def test_a_paper_comes_back_whole(tmp_path):
 
 def test_a_moved_file_is_no_duplicate_of_itself(tmp_path):
     with open_workspace(tmp_path) as workspace:
-        workspace.save_reading("hash", "models", PAPER, "")
+        workspace.save_reading(tmp_path / "a.pdf", "hash", "models", PAPER, "")
         for folder in ("old", "new"):
             workspace.add_files({tmp_path / folder / "a.pdf": "hash"})
         assert [file.path.parent.name for file in workspace.files()] == ["new"]
+
+
+def test_a_copied_folder_keeps_its_papers_names_and_a_deleted_failure_is_forgotten(tmp_path):
+    (tmp_path / "a.pdf").touch()
+    with open_workspace(tmp_path) as workspace:
+        workspace.save_reading(tmp_path / "a.pdf", "hash", "models", PAPER, "")
+        workspace.save_reading(tmp_path / "gone.pdf", "kept", "models", PAPER, "")
+        workspace.save_reading(tmp_path / "bad.pdf", "bad", "models", None, "the file is empty")
+        workspace.add_files({tmp_path / "copy" / "a.pdf": "hash"})
+        assert [file.path for file in workspace.files()] == [tmp_path / "copy" / "a.pdf", tmp_path / "gone.pdf"]
 
 
 @pytest.mark.parametrize(

@@ -61,7 +61,12 @@ class TableLinker:
         prominence = tasks.raised(prominence, [around.caption], _CAPTIONED_TASK)
         named = {pattern.board.task for dataset in paper.datasets for pattern in paper.index.boards[dataset]}
         self._tasks = {task: tasks.task_fit(task, prominence) for task in named}
-        self._has_test = any("test" in name_words(cell.text) for one in table.headers for cell in one.header.cells)
+        self._has_test = any(
+            word.startswith("test")
+            for one in table.headers
+            for cell in one.header.cells
+            for word in name_words(cell.text)
+        )
 
     def place(self, place: Place, typical: Decimal) -> Placement | None:
         column = self._column(place, typical)

@@ -81,7 +81,7 @@ def heads_fit(heads: Sequence[Head], pattern: BoardPattern) -> float:
             fit *= _FOREIGN_INNER
         elif foreign and not covered:
             fit *= _FOREIGN_INNER if innermost else _FOREIGN_NAME if head.is_name else _FOREIGN_OUTER
-        elif any(word in METRICS or (innermost and is_number(word)) for word in foreign):
+        elif any(word in METRICS or word == "plus" or (innermost and is_number(word)) for word in foreign):
             fit *= _FOREIGN_NAME
         elif foreign:
             fit *= 1 - _PARTLY_FOREIGN * len(foreign) / len(head.words)
