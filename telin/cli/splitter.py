@@ -11,7 +11,7 @@ def train_splitter(
     corpus: Annotated[Path, typer.Argument(help="latex-papers.jsonl.xz: JSON lines with a 'latex' field.")],
     out: Annotated[Path, typer.Option(help="The folder for the typeset tables and splitter.safetensors.")],
     tables: Annotated[int, typer.Option(min=1, help="How many tables to typeset.")] = 8000,
-    epochs: Annotated[int, typer.Option(min=1)] = 10,
+    epochs: Annotated[int, typer.Option(min=1)] = 20,
     seed: int = 0,
 ) -> None:
     """Train the split and merge networks; needs TeX Live. Tables that were typeset before are used again."""

@@ -84,7 +84,8 @@ def _caption_lines(sheet: Sheet, index: int, bare: bool) -> list[Line]:
     for position, line in enumerate(following):
         last = lines[-1]
         after_label = bare and len(lines) == 1
-        if any(_ANCHORS[subject].match(line.text) for subject in (Subject.TABLE, Subject.FIGURE)):
+        mid_sentence = last.prose and last.text[-1].isalpha() and not _side_by_side(last, line)
+        if TABLE_ANCHOR.match(line.text) or (_FIGURE_ANCHOR.match(line.text) and not mid_sentence):
             break
         if _side_by_side(last, line):
             within = line.box.right <= enclosing(line.box for line in lines).right + line.size

@@ -102,8 +102,8 @@ def _without_notes(sheet: Sheet, table: Box) -> Box:
 def _refined(sheet: Sheet, detected: Box, ruled: Sequence[Box], captions: Sequence[Caption]) -> list[Box]:
     """The ruled tables in a detected box if they account for its text, and else the box itself, fitted to its rows."""
     barriers = [caption.box for caption in captions]
-    inside = [table for table in ruled if _same_area(table, detected)]
     rows = rows_within(sheet, detected, barriers)
+    inside = [table for table in ruled if _same_area(table, detected) or (rows and _same_area(table, rows))]
     if rows is None:
         return inside
     words = [word for word in sheet.words_in(rows) if not any(box.holds_centre_of(word.box) for box in barriers)]

@@ -32,9 +32,11 @@ _TEX_TEXT_SLOTS = {11: "ff", 12: "fi", 13: "fl", 14: "ffi", 15: "ffl", 16: "“"
 _TEX_SYMBOL_SLOTS = dict(enumerate("−·×∗÷⋄±∓⊕⊖⊗⊘⊙○◦•≍≡⊆⊇≤≥⪯⪰∼≈")) | {32: "←", 33: "→", 34: "↑", 35: "↓"}
 _TEX_SYMBOL_SLOTS |= {48: "′", 49: "∞", 50: "∈", 106: "|", 112: "√", 120: "§", 121: "†", 122: "‡", 123: "¶"}
 _TEX_MATHS_ITALIC_SLOTS = dict(enumerate("αβγδϵζηθικλμνξπρστυϕχψωε", start=11)) | {58: ".", 59: ",", 61: "/", 63: "⋆"}
-_SYMBOL_FONT = re.compile(r"cmb?sy|[tp]xb?sy|mathsymbols", re.IGNORECASE)
-_MATHS_ITALIC_FONT = re.compile(r"cmmi|[tp]xb?mi|mathitalic", re.IGNORECASE)
+_SYMBOL_FONT = re.compile(r"cmb?sy|[tp]xb?sy(?![a-c])|mathsymbols", re.IGNORECASE)
+_MATHS_ITALIC_FONT = re.compile(r"cmmi|[tp]xb?mi(?!a)|mathitalic", re.IGNORECASE)
 _FIRST_TEXT_LIGATURE = 11
+# Old versions of dvips move the first slots of a font up here.
+_SHIFTED_SLOTS = range(161, 171)
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -61,13 +63,26 @@ def judged_size(stated_size: float, mean_advance: float) -> float:
     return stated_size if credible else mean_advance / USUAL_ADVANCE_EMS
 
 
+def mended_character(font_name: str, code: int, text: str) -> str:
+    """A parser that finds no encoding in one of TeX's maths fonts assumes a text font's, and reads "†" as "y"."""
+    slots = _maths_slots(font_name)
+    if slots is _TEX_SYMBOL_SLOTS and code in _SHIFTED_SLOTS and "cm" in font_name.lower():
+        return slots[code - _SHIFTED_SLOTS.start]
+    return slots.get(code, text) if code > ord(" ") and text == chr(code) else text
+
+
+@lru_cache(maxsize=1024)
+def _maths_slots(font_name: str) -> dict[int, str]:
+    if _SYMBOL_FONT.search(font_name):
+        return _TEX_SYMBOL_SLOTS
+    return _TEX_MATHS_ITALIC_SLOTS if _MATHS_ITALIC_FONT.search(font_name) else {}
+
+
 def unmapped_character(font_name: str, code: int) -> str:
     """What TeX keeps in this slot of a font that has no Unicode map."""
-    if _SYMBOL_FONT.search(font_name) or (font_name.startswith(BITMAP_FONT) and code < _FIRST_TEXT_LIGATURE):
-        return _TEX_SYMBOL_SLOTS.get(code, UNKNOWN_CHARACTER)
-    if _MATHS_ITALIC_FONT.search(font_name):
-        return _TEX_MATHS_ITALIC_SLOTS.get(code, UNKNOWN_CHARACTER)
-    return _TEX_TEXT_SLOTS.get(code, UNKNOWN_CHARACTER) if font_name.startswith(BITMAP_FONT) else UNKNOWN_CHARACTER
+    if font_name.startswith(BITMAP_FONT):
+        return (_TEX_SYMBOL_SLOTS if code < _FIRST_TEXT_LIGATURE else _TEX_TEXT_SLOTS).get(code, UNKNOWN_CHARACTER)
+    return _maths_slots(font_name).get(code, UNKNOWN_CHARACTER)
 
 
 def printable(text: str) -> str:

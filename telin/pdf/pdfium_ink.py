@@ -3,7 +3,7 @@
 import ctypes
 import math
 from collections.abc import Iterator
-from itertools import islice
+from itertools import groupby, islice
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
@@ -15,12 +15,16 @@ from telin.pdf.rules import Paint, Point, is_plain_picture, path_to_paint
 
 MOST_SEGMENTS_IN_A_RULING = 2000
 DEEPEST_FORM = 8
+LEAST_ADVANCE_SHARE = 0.65
 
 
 def read_glyphs(text_page: pdfium.PdfTextPage, frame: Frame) -> list[Glyph]:
     handle = text_page.raw
-    indexes = range(text_page.count_chars())
-    return [_glyph(handle, index, frame) for index in indexes if not raw.FPDFText_IsGenerated(handle, index)]
+    indexes = (index for index in range(text_page.count_chars()) if not raw.FPDFText_IsGenerated(handle, index))
+    # The letters of a ligature come one by one, all in one place.
+    places = groupby((_glyph(handle, index, frame) for index in indexes), lambda glyph: (glyph.start, glyph.baseline))
+    runs = (list(letters) for _, letters in places)
+    return [max(run, key=lambda glyph: glyph.end)._replace(text="".join(glyph.text for glyph in run)) for run in runs]
 
 
 def read_paint(page: pdfium.PdfPage, frame: Frame, most_objects: int | None = None) -> list[Paint]:
@@ -112,7 +116,8 @@ def _glyph(handle: object, index: int, frame: Frame) -> Glyph:
     raw.FPDFText_GetFontInfo(handle, index, name, len(name), None)
     raw.FPDFText_GetFillColor(handle, index, *colour)
     text_object = raw.FPDFText_GetTextObject(handle, index)
-    font_address = ctypes.cast(raw.FPDFTextObj_GetFont(text_object), ctypes.c_void_p).value
+    font_handle = raw.FPDFTextObj_GetFont(text_object)
+    font_address = ctypes.cast(font_handle, ctypes.c_void_p).value
     font = name.value.decode("latin-1") or f"{BITMAP_FONT}{font_address}"
     code = min(raw.FPDFText_GetUnicode(handle, index), 0x10FFFF)
     text = "-" if raw.FPDFText_IsHyphen(handle, index) else printable(chr(code)) or unmapped_character(font, code)
@@ -120,6 +125,11 @@ def _glyph(handle: object, index: int, frame: Frame) -> Glyph:
     angle = snapped_angle(frame.angle(matrix.a * signed_size, matrix.b * signed_size))
     start, baseline = along(*frame.point(x.value, y.value), angle)
     end = max(along(*frame.point(x, y), angle)[0] for x in (cell.left, cell.right) for y in (cell.top, cell.bottom))
+    advance = ctypes.c_float()
+    raw.FPDFFont_GetGlyphWidth(font_handle, code, abs(signed_size) * math.hypot(matrix.a, matrix.b), advance)
+    # PDFium's box takes in ink that overhangs, as an f's does, and would narrow the space after it.
+    if LEAST_ADVANCE_SHARE * (end - start) < advance.value < end - start:
+        end = start + advance.value
     size = abs(signed_size * (matrix.a * matrix.d - matrix.b * matrix.c)) / (math.hypot(matrix.a, matrix.b) or 1)
     bold = is_bold(font) or raw.FPDFTextObj_GetTextRenderMode(text_object) == raw.FPDF_TEXTRENDERMODE_FILL_STROKE
     return Glyph(text, start, end, baseline, round(size, 2), angle, bold, font, _packed(colour))

@@ -17,7 +17,7 @@ from pdfminer.pdfinterp import PDFGraphicState, PDFPageInterpreter, PDFResourceM
 from pdfminer.pdftypes import PDFStream, int_value
 from pdfminer.utils import Matrix, PathSegment, apply_matrix_pt
 
-from telin.pdf.fonts import BITMAP_FONT, is_bold, printable, unmapped_character
+from telin.pdf.fonts import BITMAP_FONT, is_bold, mended_character, printable, unmapped_character
 from telin.pdf.frame import Frame, snapped_angle
 from telin.pdf.ink import BLACK, Glyph, along
 from telin.pdf.rules import Paint, Point, is_plain_picture, path_to_paint
@@ -70,6 +70,8 @@ class _Listener(PDFTextDevice):
             text = printable(font.to_unichr(cid)) or unmapped_character(name, cid)
         except PDFUnicodeNotDefined:
             text = unmapped_character(name, cid)
+        if getattr(font, "unicode_map", None) is None:
+            text = mended_character(name, cid, text)
         a, b, c, d, e, f = matrix
         angle = snapped_angle(self._frame.angle(a * fontsize, b * fontsize))
         start, baseline = along(*self._frame.point(e + c * rise, f + d * rise), angle)

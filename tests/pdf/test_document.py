@@ -105,3 +105,12 @@ def test_dashes_and_the_borders_of_shades_are_rules(paper):
                 (200, 200, 200, 220),
             }
         )
+
+
+@pytest.mark.parametrize(("font", "codes", "printed"), [("CMSY10", r"\000\006y\241", "−±†−"), ("CMMI10", "x:y", "x.y")])
+def test_maths_fonts_without_a_unicode_map(tmp_path, font, codes, printed):
+    descriptor = f"<< /FontName /{font} /Flags 4 /FontBBox [0 0 500 700] >>"
+    widths = f"/FirstChar 0 /LastChar 255 /Widths [{'500 ' * 256}]"
+    fonts = f"/Maths << /Type /Font /Subtype /Type1 /BaseFont /{font} {widths} /FontDescriptor {descriptor} >>"
+    with open_pdf(raw_pdf(tmp_path / "maths.pdf", f"BT /Maths 10 Tf 100 700 Td ({codes}) Tj ET", fonts)) as document:
+        assert "".join(glyph.text for glyph in document.page(1).ink().glyphs) == printed
