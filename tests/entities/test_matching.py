@@ -2,7 +2,9 @@ import random
 import string
 
 from telin.entities import matching
+from telin.entities.embedding import SentenceEmbedder
 from telin.entities.matching import character_similarity, match_names, match_score
+from telin.hub import DEFAULT_ENCODER
 from tests.builders import LetterEmbedder
 
 
@@ -36,3 +38,9 @@ def test_the_work_grows_with_the_strings_and_not_with_their_pairs(monkeypatch):
     assert match_names(texts, names, embedder) == dict(zip(texts, names, strict=False))
     assert len(compared) <= 12 * len(texts)
     assert len(embedder.asked) == len(set(embedder.asked))
+
+
+def test_sentence_bert_tells_a_variant_from_a_name_that_only_looks_alike():
+    names = ["named entity recognition", "Reuters"]
+    found = match_names(["named entities recognition", "Routers"], names, SentenceEmbedder(DEFAULT_ENCODER))
+    assert found == {"named entities recognition": "named entity recognition"}

@@ -102,7 +102,7 @@ class Spert(nn.Module):
         position = torch.arange(encoding.words.shape[1], device=heads.device)
         after, before = torch.minimum(heads[:, 2], tails[:, 2]), torch.maximum(heads[:, 1], tails[:, 1])
         between = (position >= after[:, None]) & (position < before[:, None])
-        context = encoding.words[heads[:, 0]].masked_fill(~between[:, :, None], -1e4).max(1).values
+        context = encoding.words[heads[:, 0]].masked_fill(~between[:, :, None], -1e4).amax(1)
         sizes = [self.size_embeddings(spans[:, 2] - spans[:, 1]) for spans in (heads, tails)]
         pair = self.dropout(
             torch.cat([context * between.any(1, keepdim=True), encoding.of(heads), encoding.of(tails), *sizes], 1)

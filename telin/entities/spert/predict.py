@@ -14,6 +14,7 @@ from telin.entities.spert.model import Encoding, Spert, candidate_spans, fast_pr
 
 RELATION_THRESHOLD = 0.4
 _BATCH_PIECES = 768
+_PAIRS_AT_ONCE = 64
 
 
 @dataclass(frozen=True)
@@ -97,7 +98,9 @@ def _relations(model: Spert, encoding: Encoding, spans: list[list[Span]]) -> lis
         )
         for side in (1, 2)
     )
-    probabilities = model.classify_pairs(encoding, heads, tails).float().sigmoid()
+    # A list of thirty names has nearly a thousand pairs, each as large as its sentence.
+    chunks = zip(heads.split(_PAIRS_AT_ONCE), tails.split(_PAIRS_AT_ONCE), strict=True)
+    probabilities = torch.cat([model.classify_pairs(encoding, *chunk) for chunk in chunks]).float().sigmoid()
     for index, kind in (probabilities >= RELATION_THRESHOLD).nonzero().tolist():
         row, head, tail = pairs[index]
         links[row].append(Link(head, tail, model.config.relation_types[kind], probabilities[index, kind].item()))
