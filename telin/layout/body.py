@@ -46,16 +46,14 @@ def title_lines(first_page: PageLayout) -> list[str]:
         for line in _reading_rows(first_page.lines)
         if line.upright and line.box.top < first_page.height / 2 and len(re.findall(r"[^\W\d_]", line.text)) > 2
     ]
-    headings = [
-        line
-        for line in lines
-        if _kind_and_region(line, first_page)[0] is RegionKind.HEADING and not _SECTION_OPENING.match(line.text)
-    ]
     if not lines:
         return []
-    # A journal's name can be set larger than the title, but it is no heading; small capitals vary the size.
-    largest = max(line.size for line in lines)
-    seed = max([line for line in headings if line.size >= _TITLE_SIZE * largest] or lines, key=_rounded_size)
+    kinds = {line: _kind_and_region(line, first_page)[0] for line in lines}
+    headings = [line for line in lines if kinds[line] is RegionKind.HEADING and not _SECTION_OPENING.match(line.text)]
+    seed = max(lines, key=_rounded_size)
+    # A journal's name can be set larger than the title, but seldom in bold, and it is no heading.
+    if not seed.bold or kinds[seed] is RegionKind.FIGURE:
+        seed = max([line for line in headings if line.size >= _TITLE_SIZE * seed.size] or [seed], key=_rounded_size)
     title = [seed]
     for step in (-1, 1):
         neighbour = seed
