@@ -81,7 +81,7 @@ NOT_SCORES = _set(
     "params size sizes flops flop gflops mflops madds macs mult time times speed latency runtime memory mem fps "
     "epoch epochs steps iterations iters layers depth width dim dims dimension hidden units heads year batch lr "
     "dropout length vocab vocabulary tokens classes nodes edges gpu gpus hours days sec ms cost number num count "
-    "samples examples resolution input weights speedup throughput complexity bflops crop"
+    "samples examples resolution input weights speedup throughput complexity bflops crop len"
 )
 """Words in the head of a column that describes a model or a dataset, and does not score it."""
 

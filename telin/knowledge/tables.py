@@ -20,6 +20,7 @@ _LABEL = re.compile(r"^(?:tab|fig)\w*\.?\s*\w*[\dIVX]\b[.:]?\s*", re.IGNORECASE)
 _ASIDE = re.compile(
     r"\S+[- ]pre-?train\w*\b(?! on| with| from)|pre-?train\w* (?:on|with|from) (?:the )?\S+", re.IGNORECASE
 )
+_TIMINGS = re.compile(r"(?:run|running|training|inference)[- ]?times?\b|timings?\b", re.IGNORECASE)
 _OTHER_CONTENT = re.compile(
     r"statistics|hyper-? ?param|architectures? (?:of|for|used)|configurations?\b|examples? of|number of|"
     r"summary of (?:the )?data|nearest neighbou?rs|confusion matri",
@@ -74,8 +75,10 @@ class LabelledTable:
 
     @property
     def holds_other_content(self) -> bool:
-        """Its caption opens with statistics, settings or examples, and not with results."""
+        """Its caption opens with statistics, settings, timings or examples, and not with results."""
         opening = re.split(r"(?<=[a-z)])\. (?=[A-Z])", self.around.caption, maxsplit=1)[0]
+        if _TIMINGS.match(opening):
+            return not metrics_in(opening)
         return bool(_OTHER_CONTENT.search(opening)) and not (SPEAKS_OF_RESULTS.search(opening) or metrics_in(opening))
 
     @property

@@ -10,7 +10,7 @@ from statistics import median_low
 from telin.entities.metrics import initials_spelled_out
 from telin.entities.vocabulary import CHANGES, SPLITS
 from telin.entities.words import bare_name, name_words
-from telin.knowledge.headers import LabelledHeader, Role
+from telin.knowledge.headers import LabelledHeader, Role, is_no_score
 from telin.knowledge.lexicon import BOARD_TYPES, majority
 from telin.knowledge.tables import LabelledTable
 from telin.records import Cell, EntityType, Number, NumericTuple
@@ -19,6 +19,7 @@ from telin.tables.numbers import parse_numbers
 _MODEL_SHARE = 0.5
 _SCORED_ON_TRAINING = re.compile(r"\btrain(?:ing)?(?: set)? (?:acc|err|perplex)", re.IGNORECASE)
 _SPREAD_IN_HEAD = re.compile(r"\(?(?:mean)?\s*(?:±|\+/-)\s*\w*\.?\)?", re.IGNORECASE)
+_VARIANT_HEAD = re.compile(r"\b(?:ours|baseline)\b", re.IGNORECASE)
 _SLASHED = re.compile(r"[^\s/(),;:]+(?:\s?/\s?[^\s/(),;:]+)+")
 
 
@@ -116,7 +117,7 @@ def _candidates(
         header = header_of[cell]
         if header.header.role is Role.GROUP_TITLE:
             titles.append(cell)
-        elif _names_board(cell, header) or not (header.header.role is model_role or header.type is EntityType.MODEL):
+        elif _names_board(cell, header) or not (header.header.role is model_role or _compares_variants(header)):
             heads.append(cell)
         else:
             model.append(cell)
@@ -142,8 +143,13 @@ def _candidates(
     ]
 
 
+def _compares_variants(header: LabelledHeader) -> bool:
+    """Networks down the side, and "Baseline" against a method along the top."""
+    return header.type is EntityType.MODEL and any(_VARIANT_HEAD.search(cell.text) for cell in header.header.cells)
+
+
 def _names_board(cell: Cell, header: LabelledHeader) -> bool:
-    if header.type in BOARD_TYPES:
+    if header.type in BOARD_TYPES or (header.header.role is Role.COLUMN_HEAD and is_no_score(cell.text)):
         return True
     only_splits = bool(found := name_words(cell.text)) and all(word in SPLITS for word in found)
     return only_splits or (header.header.role is Role.COLUMN_HEAD and header.own_types.get(cell) in BOARD_TYPES[1:])

@@ -125,3 +125,22 @@ def test_a_small_error_is_converted_only_if_its_scale_is_stated(best):
 def test_a_number_in_another_unit_is_not_ranked(best):
     grid = "Model | Time\nOurs-a | 900ms\nOurs-b | 800ms\nOurs-c | 1.2s"
     assert best(["Image Tagging,Oak,Time,"], grid, "Results on Oak.") == [("Oak", "Time", "800")]
+
+
+def test_a_group_under_another_dataset_is_not_the_captions(best):
+    grid = "Model | F1\n---\nOak | <\nOurs | 70.5\nElm | <\nOurs | 90.5"
+    found = best(
+        ["Image Tagging,Oak,F1,"], grid, "Results on Oak and Elm.", "On {task image tagging} and {dataset Elm}"
+    )
+    assert found == [("Oak", "F1", "70.5")]
+
+
+def test_heads_that_were_mistaken_for_models_still_name_the_board(best):
+    boards = ["Image Tagging,Oak,Accuracy (CS),", "Image Tagging,Oak,Accuracy (CV),"]
+    text = "On {task image tagging} by {model X-Sub} and {model X-View}"
+    found = best(boards, "Model | X-Sub | X-View\nOurs | 80.5 | 90.5", "Accuracy on Oak.", text)
+    assert found == [("Oak", "Accuracy (CS)", "80.5"), ("Oak", "Accuracy (CV)", "90.5")]
+
+
+def test_timings_are_no_scores(best):
+    assert best(["Image Tagging,Oak,F1,"], "Model | Test\nOurs | 12.5", "Run time comparison on Oak.") == []

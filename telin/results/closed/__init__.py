@@ -24,7 +24,7 @@ from telin.settings import SETTINGS
 
 _CITED_TASK, _CAPTIONED_TASK = 0.8, 0.95
 _LEAST_TASK, _LEAST_ONLY_TASK = 0.35, 0.7
-_NEARER_RIVAL = 0.55
+_NEARER_RIVAL, _NOTED_RIVAL = 0.55, 0.4
 _PINNED_DATASET = 0.75
 _CONVERTED = 0.95
 # What tips the balance between boards of like confidence: the task, more words matched, a dataset named more often.
@@ -37,6 +37,8 @@ class _Column:
     near: Sequence[Text]
     split: str
     typical: Decimal
+    noted_dataset: bool
+    """A group's title or a side column names a dataset."""
 
 
 @dataclass(frozen=True)
@@ -100,7 +102,8 @@ class TableLinker:
         in_heads = read_text(Level.HEAD, [" ".join(place.heads)], self._paper.aliases)
         in_heads.forms.update(long for head in heads for longs in head.short_for.values() for long in longs)
         near = (in_heads, read_text(Level.NOTE, place.notes, self._paper.aliases))
-        return _Column(heads, near, split_of(place, self._table.around.caption), typical)
+        noted = any(self._lexicon.type_of(self._table.paper, note) is EntityType.DATASET for note in place.notes)
+        return _Column(heads, near, split_of(place, self._table.around.caption), typical, noted)
 
     def _links(self, dataset: Pattern, column: _Column) -> Iterator[_Link]:
         texts = (*column.near, *self._texts)
@@ -109,6 +112,8 @@ class TableLinker:
             return
         nearness = fits.dataset_fit(dataset, dataset_levels) * self._against_caption(EntityType.DATASET, dataset_levels)
         nearness *= self._paper.datasets[dataset]
+        if column.noted_dataset and max(dataset_levels) < Level.NOTE:
+            nearness *= _NOTED_RIVAL
         count = max(self._paper.whole.forms[form] for form, place in dataset.forms if place.start == 0)
         for pattern in self._paper.index.boards[dataset]:
             if nearness < SETTINGS.link_confidence and not pattern.only_dataset:

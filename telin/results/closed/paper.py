@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 
 from telin.entities.acronyms import abbreviates
-from telin.entities.vocabulary import METRICS
+from telin.entities.vocabulary import GENERIC, METRICS
 from telin.entities.words import forms, is_number, name_key, name_words, words
 from telin.records import Paper
 from telin.results.closed import tasks
@@ -95,10 +95,13 @@ class PaperEvidence:
 
 
 def _is_short_for(short: str, parts: tuple[str, ...], follows_a_word: bool, in_capitals: bool) -> bool:
-    """Alone, one letter can only be a metric, and two only a word's start or initials."""
+    """Alone, one letter can only be a metric, and two must be in capitals."""
     if len(short) == 1 and not follows_a_word:
         return len(parts) == 1 and parts[0][0] == short and (parts[0] in METRICS or parts[0] == "rank")
-    if (len(parts) == 1 and parts[0].startswith(short)) or "".join(part[0] for part in parts) == short:
+    clipped = len(parts) == 1 and parts[0].startswith(short) and (len(short) > 2 or parts[0] not in GENERIC)
+    if len(short) == 2 and not in_capitals:
+        return False
+    if clipped or (len(parts) > 1 and "".join(part[0] for part in parts) == short):
         return True
     squeezed = in_capitals and 2 - follows_a_word < len(short) <= 5 and len(parts) <= len(short)
     return squeezed and abbreviates(short, "".join(parts)) and short[-1] in parts[-1]
