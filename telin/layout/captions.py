@@ -21,7 +21,7 @@ _LABEL = r"(?P<label>(?:[A-Z]{1,2}[.-]?\s?)?\d+(?:[.-]\d+)*[a-z]?|[IVXL]+|[A-Z])
 _ENDING = r"(?:\s?[:.|–—：-]|\s*$|\s+[^a-z\s,;)&]|\s+cont|\s+\w*[A-Z\d])"
 _PREFIX = r"(?:(?i:supplementa\w+|extended data|appendix|annex|continuation of)\s)?"
 TABLE_ANCHOR = re.compile(rf"{_PREFIX}(?:Table|TABLE|Tab\.?|TAB\.|Tabelle|Tableau|Tabla|表)\s?{_LABEL}{_ENDING}")
-_FIGURE_ANCHOR = re.compile(rf"{_PREFIX}(?:Figure|FIGURE|Fig\.?|FIG\.?|Chart|Graph|图)\s?{_LABEL}{_ENDING}")
+FIGURE_ANCHOR = re.compile(rf"{_PREFIX}(?:Figure|FIGURE|Fig\.?|FIG\.?|Chart|Graph|图)\s?{_LABEL}{_ENDING}")
 _ALGORITHM_ANCHOR = re.compile(rf"(?:Algorithm|ALGORITHM|Listing|Procedure)\s?{_LABEL}")
 _PART_ANCHOR = re.compile(r"\((?P<label>[a-h])\)(?:\s|$)|Panel [A-H]\b")
 
@@ -36,7 +36,7 @@ class Subject(Enum):
 
 _ANCHORS = {
     Subject.TABLE: TABLE_ANCHOR,
-    Subject.FIGURE: _FIGURE_ANCHOR,
+    Subject.FIGURE: FIGURE_ANCHOR,
     Subject.ALGORITHM: _ALGORITHM_ANCHOR,
     Subject.PART: _PART_ANCHOR,
 }
@@ -66,7 +66,8 @@ def find_captions(sheet: Sheet) -> list[Caption]:
 def _within_paragraph(sheet: Sheet, index: int, subject: Subject) -> bool:
     """A sentence may wrap just before "Table 2." """
     line, previous = sheet.lines[index], sheet.lines[index - 1]
-    if not index or any(box.holds_centre_of(line.box) for box in sheet.boxes_of(RegionKind.CAPTION)):
+    seen = sheet.boxes_of(RegionKind.CAPTION)
+    if not index or any(box.holds_centre_of(line.box) and not box.holds_centre_of(previous.box) for box in seen):
         return False
     return (
         (previous.prose or subject == Subject.PART)
@@ -85,7 +86,7 @@ def _caption_lines(sheet: Sheet, index: int, bare: bool) -> list[Line]:
         last = lines[-1]
         after_label = bare and len(lines) == 1
         mid_sentence = last.prose and last.text[-1].isalpha() and not _side_by_side(last, line)
-        if TABLE_ANCHOR.match(line.text) or (_FIGURE_ANCHOR.match(line.text) and not mid_sentence):
+        if TABLE_ANCHOR.match(line.text) or (FIGURE_ANCHOR.match(line.text) and not mid_sentence):
             break
         if _side_by_side(last, line):
             within = line.box.right <= enclosing(line.box for line in lines).right + line.size

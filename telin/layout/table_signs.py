@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from telin.layout.captions import TABLE_ANCHOR
+from telin.layout.captions import FIGURE_ANCHOR, TABLE_ANCHOR
 from telin.layout.number_blocks import has_many_numbers
 from telin.layout.ruled_areas import ladders
 from telin.pdf import Page
@@ -20,7 +20,9 @@ def may_hold_table(page: Page, regions: Sequence[Region]) -> bool:
     lines = page.lines()
     if any(TABLE_ANCHOR.match(line.text) for line in lines):
         return True
-    figures = [region.box for region in regions if region.kind == RegionKind.FIGURE]
+    # The model may take a shaded table for a figure, so it is believed only where a caption agrees.
+    captioned = any(FIGURE_ANCHOR.match(line.text) for line in lines)
+    figures = [region.box for region in regions if region.kind == RegionKind.FIGURE and captioned]
     if has_many_numbers(lines, figures):
         return True
     rules = page.rules_at_a_glance()

@@ -10,7 +10,7 @@ from telin.tables.continued import join_continued
 if TYPE_CHECKING:
     from telin.tables.reader import TableReader, load_table_reader
 
-DEFAULT_SPLITTER = "geometric"
+DEFAULT_SPLITTER = "learned"
 
 __all__ = ["DEFAULT_SPLITTER", "TableReader", "join_continued", "load_table_reader"]
 

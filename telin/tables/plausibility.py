@@ -46,11 +46,13 @@ def is_table(grid: Grid, region: TableRegion, sheet: Sheet) -> bool:
     seen_as_figure = any(2 * figure.shared_area(region.box) > region.box.area for figure in figures)
     if subject == Subject.TABLE:
         scattered = seen_as_figure and not region.detected and looks.density < LEAST_DENSITY
-        return not scattered and (len(grid.blocks) >= 2 or looks.long_rules >= 2)
+        return looks.long_rules >= 2 or (len(grid.blocks) >= 2 and not scattered)
     if subject == Subject.ALGORITHM or _is_scant(grid, region, looks) or _is_other_text(grid, looks):
         return False
-    if subject == Subject.FIGURE or seen_as_figure:
+    if subject == Subject.FIGURE:
         return _is_table_in_figure(grid, looks)
+    if seen_as_figure:
+        return _is_table_in_figure(grid, looks) or (looks.density >= DENSE and looks.long_rules > FEWEST_SIGNS)
     if looks.rows >= FEWEST_UNRULED_ROWS and looks.density >= DENSE and looks.numeric >= MOSTLY_NUMBERS:
         return True
     seen = region.detected * (2 if looks.density >= DENSE else 1)
@@ -73,7 +75,7 @@ def _is_scant(grid: Grid, region: TableRegion, looks: _Looks) -> bool:
     return (
         min(looks.rows, looks.columns) < 2
         or len(grid.blocks) < FEWEST_CELLS
-        or looks.density < LEAST_DENSITY
+        or (looks.density < LEAST_DENSITY and not (region.detected and looks.long_rules >= FEWEST_SIGNS))
         or covered < LEAST_TEXT_COVER * region.box.area
         or not any(_WORD.search(block.text) for block in grid.blocks)
     )

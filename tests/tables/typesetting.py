@@ -117,12 +117,3 @@ def raw_pdf(path, content, fonts="", objects=(), info="<< >>"):
 
 def stream(content):
     return f"<< /Length {len(content)} >>\nstream\n{content}\nendstream"
-
-
-def texts(table):
-    """The table's rows; a spanning cell's text stands in every place that it covers."""
-    rows = [[""] * max(cell.cols.stop for cell in table.cells) for _ in range(max(c.rows.stop for c in table.cells))]
-    for cell in table.cells:
-        for row in cell.rows:
-            rows[row][cell.col : cell.cols.stop] = [cell.text] * cell.col_span
-    return rows

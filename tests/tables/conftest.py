@@ -1,0 +1,24 @@
+import pytest
+
+from telin.layout.detector import load_detector
+from telin.pdf import open_pdf
+from telin.tables import join_continued, load_table_reader
+from tests.tables.typesetting import Paper
+
+
+@pytest.fixture
+def paper(tmp_path):
+    return Paper(tmp_path / "paper.pdf")
+
+
+@pytest.fixture(scope="session", params=["with the layout model", "by rules and captions alone"])
+def read(request):
+    """Reads a PDF's tables with the default splitter."""
+    detect = load_detector().detect if request.param == "with the layout model" else lambda _: ()
+    reader = load_table_reader()
+
+    def read_tables(path):
+        with open_pdf(path) as document:
+            return join_continued([table for page in document.pages() for table in reader.read(page, detect(page))])
+
+    return read_tables
