@@ -11,11 +11,12 @@ from telin.tables.evidence import Array, Evidence
 from telin.tables.grid import Grid, without_collisions
 from telin.tables.line_gaps import describe_line_gaps, find_line_gaps
 from telin.tables.pieces import Piece, chains, pieces_to_block, words_to_phrase
-from telin.tables.separators import split_columns, split_rows
+from telin.tables.separators import BINDING_RULE_SHARE, split_columns, split_rows
 from telin.tables.span_evidence import describe_spans
 from telin.tables.spans import find_spans, with_best_spans
 from telin.tables.word_gaps import describe_word_gaps, find_word_gaps
 
+SPACE_EMS = 0.35
 OUTER_MARGIN_EMS = 0.3
 
 
@@ -69,7 +70,8 @@ def _words_to_phrases(content: Content, splitter: Splitter) -> list[Piece]:
         words = [Piece(word.text, word.box, (word,)) for word in content.words]
         evidence = describe_word_gaps(content, gaps)
         spaces = splitter.score(Question(Choice.SPLIT_COLUMNS, evidence, gaps, words)) <= 0
-        # However close they stand, two bare scores are never one cell.
+        # A rule that stops short of a space makes way for a spanning cell. Two bare scores are never one cell.
+        spaces |= (evidence["ruled_share"] > BINDING_RULE_SHARE) & ~evidence["ruled"] & (evidence["ems"] < SPACE_EMS)
         gaps = gaps[spaces & ~evidence["two_scores"]]
     return [words_to_phrase(run) for run in chains(content.words, gaps.tolist())]
 
@@ -80,7 +82,8 @@ def _phrases_to_blocks(
     gaps = find_line_gaps(content, phrases, columns)
     if len(gaps):
         evidence = describe_line_gaps(content, phrases, columns, gaps)
-        gaps = gaps[splitter.score(Question(Choice.SPLIT_ROWS, evidence, gaps, phrases)) <= 0]
+        wraps = splitter.score(Question(Choice.SPLIT_ROWS, evidence, gaps, phrases)) <= 0
+        gaps = gaps[wraps & ~evidence["ruled"]]
     runs = chains(range(len(phrases)), gaps.tolist())
     blocks = [pieces_to_block([phrases[index] for index in run]) for run in runs]
     return blocks, np.array([(columns[run, 0].min(), columns[run, 1].max()) for run in runs])
