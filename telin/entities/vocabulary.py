@@ -74,8 +74,11 @@ GENERIC = STUB_HEADS | frozenset(SPLITS) | _set(
 )  # fmt: skip
 """Words that make no name, alone or together."""
 
-FIELDS = _set("nlp naturallanguageprocessing computervision machinelearning deeplearning artificialintelligence ai")
-"""The keys of names that are too wide to be a task."""
+FIELDS = _set(
+    "nlp naturallanguageprocessing computervision machinelearning deeplearning artificialintelligence ai ablation "
+    "ablationstudy finetuning pretraining inference optimization encoding decoding comparisons transfer"
+)
+"""The keys of names that are too wide to be a task, or are steps of any work."""
 
 NOT_SCORES = _set(
     "params size sizes flops flop gflops mflops madds macs mult time times speed latency runtime memory mem fps "

@@ -69,7 +69,7 @@ def _read_heads(
     named: dict[EntityType, _Found] = {}
     measured: list[str] = []
     rest = []
-    for text in (*place.notes, *place.heads):
+    for text in (*place.heads, *place.notes):
         left = list(entity_words(text))
         whole = lexicon.type_of(paper, text)
         found = lexicon.find(paper, text)
@@ -81,7 +81,7 @@ def _read_heads(
                 named[name.type] = _Found(name.key, _HEAD)
                 left = [word for word in left if word not in words]
         left = [word for word in left if word not in _SAYS_NOTHING]
-        if text not in place.heads or not left:
+        if not left or (text not in place.heads and whole is not EntityType.DATASET):
             continue
         if (
             whole is EntityType.METRIC

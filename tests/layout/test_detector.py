@@ -14,6 +14,7 @@ from telin.layout.detector import CLASSES_KEY, load_detector
 from telin.layout.offline_ultralytics import import_ultralytics
 from telin.pdf import open_pdf
 from telin.records import Box, RegionKind
+from tests.builders import SAMPLES
 
 PROSE = (
     "We train each model for ten epochs and keep the weights that score best on the development set. "
@@ -167,3 +168,10 @@ def test_a_file_that_is_no_model_is_refused(tmp_path, name):
     (tmp_path / name).write_text("no weights here")
     with pytest.raises(TelinError, match=name):
         load_detector(tmp_path / name)
+
+
+def test_the_command_line_hands_a_users_weights_and_classes_to_its_workers(telin, users_weights, tmp_path):
+    call = ("tables", SAMPLES / "pdfs" / "tern.pdf", "--out", tmp_path / "t.jsonl", "--layout-weights", users_weights)
+    status, printed = telin(*call)
+    assert (status, "no class is mapped to 'table'; its classes are Text, Grid, Footer" in printed) == (2, True)
+    assert telin(*call, "--layout-class", "Grid=table")[0] == 0

@@ -93,3 +93,7 @@ def test_a_blank_keeps_its_place_in_a_cell_of_two():
 
 def test_a_correlation_may_be_negative_and_an_f1_may_not():
     assert results("Model | Pearson | F1\nFooNet | -0.12 | -1.5", "Results on Oak.", "score") == [("-0.12",)]
+
+
+def test_a_head_names_the_dataset_before_a_groups_title_does():
+    assert results("Model | Oak\n---\nElm | <\nFooNet | 80.5", "F1 scores.", "dataset") == [("Oak (Elm)",)]
