@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from telin.errors import TelinError
 from telin.hub import DEFAULT_ENCODER
+from telin.tables import DEFAULT_SPLITTER
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -35,6 +36,7 @@ def extract(
     retry_failed: bool = False,
     layout_weights: StrPath | None = None,
     layout_classes: Mapping[str, str] | None = None,
+    splitter: StrPath = DEFAULT_SPLITTER,
     spert: StrPath | None = None,
     sbert: StrPath = DEFAULT_ENCODER,
 ) -> Extraction:
@@ -54,7 +56,12 @@ def extract(
         outcome = run_pipeline(
             [Path(paths)] if isinstance(paths, str | os.PathLike) else [Path(path) for path in paths],
             Path(out or scratch),
-            Models(os.fspath(layout_weights or ""), region_kinds(layout_classes or {}), os.fspath(spert or "")),
+            Models(
+                os.fspath(layout_weights or ""),
+                region_kinds(layout_classes or {}),
+                os.fspath(spert or ""),
+                os.fspath(splitter),
+            ),
             taxonomy_file=Path(taxonomy) if taxonomy else None,
             sbert=os.fspath(sbert),
             workers=workers,

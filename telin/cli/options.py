@@ -15,6 +15,7 @@ from telin.runner.progress import OnProgress
 Pdfs = Annotated[list[Path], typer.Argument(metavar="PDF_DIR|PDF...", help="PDFs, or folders of them.")]
 Workers = Annotated[int | None, typer.Option(min=1, help="Papers read at once.", show_default="one a core, up to 4")]
 LayoutWeights = Annotated[Path | None, typer.Option(help="Your own ultralytics weights, in place of the shipped ones.")]
+Splitter = Annotated[str, typer.Option(help="learned, geometric, or a folder that `telin train splitter` wrote.")]
 LayoutClasses = Annotated[
     list[str] | None,
     typer.Option(

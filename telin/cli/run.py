@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from telin.cli.options import LayoutClasses, LayoutWeights, Pdfs, Workers, class_map, console, progress_bar
+from telin.cli.options import LayoutClasses, LayoutWeights, Pdfs, Splitter, Workers, class_map, console, progress_bar
 from telin.hub import DEFAULT_ENCODER
+from telin.tables import DEFAULT_SPLITTER
 
 if TYPE_CHECKING:
     from telin.runner.run import Outcome
@@ -25,6 +26,7 @@ def run(
     retry_failed: Annotated[bool, typer.Option("--retry-failed", help="Read again the files that failed.")] = False,
     layout_weights: LayoutWeights = None,
     layout_classes: LayoutClasses = None,
+    splitter: Splitter = DEFAULT_SPLITTER,
     spert: Annotated[Path | None, typer.Option(help="Your own SpERT folder, in place of the shipped one.")] = None,
     sbert: Annotated[
         str, typer.Option(help="The hub id or folder of a sentence-transformers model.")
@@ -34,7 +36,7 @@ def run(
     from telin.runner.models import Models, region_kinds
     from telin.runner.run import run_pipeline
 
-    models = Models(str(layout_weights or ""), region_kinds(class_map(layout_classes)), str(spert or ""))
+    models = Models(str(layout_weights or ""), region_kinds(class_map(layout_classes)), str(spert or ""), splitter)
     with progress_bar() as on_progress:
         outcome = run_pipeline(
             pdfs,

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from telin.cli.options import LayoutClasses, LayoutWeights, Pdfs, Workers, class_map, console, progress_bar
+from telin.cli.options import LayoutClasses, LayoutWeights, Pdfs, Splitter, Workers, class_map, console, progress_bar
 from telin.tables import DEFAULT_SPLITTER
 
 
@@ -18,9 +18,7 @@ def tables(
         typer.Option(metavar="DIR", help="Write each page with its regions, separators and spans drawn on."),
     ] = None,
     csv: Annotated[Path | None, typer.Option(metavar="DIR", help="Write one CSV file a table.")] = None,
-    splitter: Annotated[
-        str, typer.Option(help="learned, geometric, or a folder that `telin train splitter` wrote.")
-    ] = DEFAULT_SPLITTER,
+    splitter: Splitter = DEFAULT_SPLITTER,
     workers: Workers = None,
     layout_weights: LayoutWeights = None,
     layout_classes: LayoutClasses = None,
@@ -29,11 +27,9 @@ def tables(
     from telin.runner.models import Models, region_kinds
     from telin.runner.tables import TableOptions, write_tables
 
-    models = Models(str(layout_weights or ""), region_kinds(class_map(layout_classes)))
+    models = Models(str(layout_weights or ""), region_kinds(class_map(layout_classes)), splitter=splitter)
     with progress_bar() as on_progress:
-        count, problems = write_tables(
-            pdfs, out, models, TableOptions(tuples, splitter, draw, csv, workers), on_progress
-        )
+        count, problems = write_tables(pdfs, out, models, TableOptions(tuples, draw, csv, workers), on_progress)
     for problem in problems:
         console(stderr=True).print(problem)
     console().print(f"{count} tables written to {out}")

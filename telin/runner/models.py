@@ -8,6 +8,7 @@ from pathlib import Path
 from telin.errors import TelinError
 from telin.records import RegionKind
 from telin.shipped import shipped_model
+from telin.tables import DEFAULT_SPLITTER, NAMED_SPLITTERS
 
 _READ_PHASE_CODE = (
     *("records.py", "pdf", "layout", "tables", "tuples", "entities/spert", "entities/tagger.py"),
@@ -22,11 +23,17 @@ class Models:
     layout_weights: str = ""
     layout_classes: Mapping[str, RegionKind] = field(default_factory=dict)
     spert: str = ""
+    splitter: str = DEFAULT_SPLITTER
 
     def __post_init__(self) -> None:
-        for path in filter(None, (self.layout_weights, self.spert)):
-            if not Path(path).exists():
+        for path in self._own_paths:
+            if not path.exists():
                 raise TelinError(f"{path}: there is no model at this path")
+
+    @property
+    def _own_paths(self) -> list[Path]:
+        splitter = "" if self.splitter in NAMED_SPLITTERS else self.splitter
+        return [Path(path) for path in (self.layout_weights, self.spert, splitter) if path]
 
     @property
     def spert_folder(self) -> Path:
@@ -34,8 +41,8 @@ class Models:
 
     def fingerprint(self) -> str:
         """Changes whenever the same PDF might be read differently: with other weights, or other code."""
-        digest = hashlib.sha256(repr(sorted(self.layout_classes.items())).encode())
-        sources = [shipped_model(""), *(Path(path) for path in (self.layout_weights, self.spert) if path)]
+        digest = hashlib.sha256(repr((sorted(self.layout_classes.items()), self.splitter)).encode())
+        sources = [shipped_model(""), *self._own_paths]
         sources += [Path(__file__).parents[1] / name for name in _READ_PHASE_CODE]
         for path in (path for source in sources for path in _files(source)):
             with path.open("rb") as file:

@@ -61,4 +61,4 @@ class PageReader:
 
 def load_page_reader(models: Models) -> PageReader:
     weights = Path(models.layout_weights) if models.layout_weights else None
-    return PageReader(load_detector(weights, models.layout_classes), load_table_reader(), HeaderPaths())
+    return PageReader(load_detector(weights, models.layout_classes), load_table_reader(models.splitter), HeaderPaths())

@@ -1,11 +1,11 @@
 """Tables alone: no workspace, and no language model."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+import os
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from telin.errors import TelinError, cause
+from telin.errors import TelinError
 from telin.export.csv_files import replacing
 from telin.export.table_csv import write_table_csv
 from telin.export.tables_jsonl import table_line
@@ -13,16 +13,12 @@ from telin.runner.inputs import find_pdfs, paper_names, printable
 from telin.runner.models import Models
 from telin.runner.pool import Pool, default_workers
 from telin.runner.progress import OnProgress
-from telin.runner.worker import Answer, Job
-from telin.tables import DEFAULT_SPLITTER
-
-Answers = Iterator[tuple[Path, Answer]]
+from telin.runner.worker import Job
 
 
 @dataclass(frozen=True)
 class TableOptions:
     tuples: bool = False
-    splitter: str = DEFAULT_SPLITTER
     draw: Path | None = None
     csv: Path | None = None
     workers: int | None = None
@@ -39,11 +35,13 @@ def write_tables(
     if files := [folder for folder in folders if folder.exists() and not folder.is_dir()]:
         raise TelinError(f"{files[0]}: this is a file, and a folder is needed")
     names, answers = paper_names(paths), {}
-    with _reading(names, models, options) as read, replacing(out) as file:
+    drawings = [(os.fsencode(path), os.fsencode(options.draw / names[path])) for path in paths] if options.draw else []
+    job = Job(models, tables_only=True, drawings=tuple(drawings))
+    with Pool(job, min(options.workers or default_workers(), len(paths))) as pool, replacing(out) as file:
         for folder in folders:
             _make_folder(folder)
         on_progress(0, len(paths))
-        for path, answer in read(paths):
+        for path, answer in pool.read(paths):
             answers[path] = answer
             on_progress(len(answers), len(paths))
         count, problems = 0, []
@@ -63,37 +61,3 @@ def _make_folder(folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise TelinError(f"{folder}: cannot be made: {error.strerror}") from error
-
-
-@contextmanager
-def _reading(
-    names: dict[Path, str], models: Models, options: TableOptions
-) -> Iterator[Callable[[Sequence[Path]], Answers]]:
-    """The models are loaded on entering, so that a bad one is refused before anything is written."""
-    if options.draw or options.splitter != DEFAULT_SPLITTER:
-        yield _inspector(names, models, options)
-    else:
-        with Pool(Job(models, tables_only=True), min(options.workers or default_workers(), len(names))) as pool:
-            yield pool.read
-
-
-def _inspector(names: dict[Path, str], models: Models, options: TableOptions) -> Callable[[Sequence[Path]], Answers]:
-    """Reads in this process, one paper at a time."""
-    from telin.layout.detector import load_detector
-    from telin.runner.pages import PageReader
-    from telin.tables.drawing import DrawingReader
-    from telin.tables.reader import TableReader, load_splitter
-    from telin.tuples.header_paths import HeaderPaths
-
-    splitter = load_splitter(options.splitter)
-    detector = load_detector(Path(models.layout_weights) if models.layout_weights else None, models.layout_classes)
-
-    def read(paths: Sequence[Path]) -> Answers:
-        for path in paths:
-            tables = DrawingReader(splitter, options.draw / names[path]) if options.draw else TableReader(splitter)
-            try:
-                yield path, Answer(PageReader(detector, tables, HeaderPaths()).read_tables(path))
-            except Exception as error:  # Whatever went wrong, it is this paper's failure alone.
-                yield path, Answer(failure=cause(error))
-
-    return read

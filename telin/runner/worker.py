@@ -3,7 +3,7 @@
 import os
 import sys
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import msgspec
@@ -17,6 +17,8 @@ from telin.runner.models import Models
 class Job:
     models: Models
     tables_only: bool = False
+    drawings: tuple[tuple[bytes, bytes], ...] = ()
+    """For tables only: each PDF's path, with the start of the paths of its drawn pages."""
 
 
 @dataclass(frozen=True)
@@ -50,6 +52,8 @@ def serve() -> None:
 
 
 def _load(job: Job) -> Callable[[Path], Paper]:
+    if job.drawings:
+        return _drawing_reader(job)
     if job.tables_only:
         from telin.runner.pages import load_page_reader
 
@@ -57,3 +61,13 @@ def _load(job: Job) -> Callable[[Path], Paper]:
     from telin.runner.reader import load_reader
 
     return load_reader(job.models).read
+
+
+def _drawing_reader(job: Job) -> Callable[[Path], Paper]:
+    from telin.runner.pages import load_page_reader
+    from telin.tables.drawing import DrawingReader
+    from telin.tables.reader import load_splitter
+
+    reader, splitter = load_page_reader(job.models), load_splitter(job.models.splitter)
+    stems = {Path(os.fsdecode(pdf)): Path(os.fsdecode(stem)) for pdf, stem in job.drawings}
+    return lambda path: replace(reader, table_reader=DrawingReader(splitter, stems[path])).read_tables(path)

@@ -24,3 +24,11 @@ def test_a_model_that_does_not_load_stops_the_run(tmp_path):
     job = Job(Models(layout_weights=str(tmp_path / "bad.onnx")), tables_only=True)
     with pytest.raises(TelinError, match=r"bad\.onnx: not a usable"), Pool(job, 1):
         pass
+
+
+def test_another_splitter_or_other_weights_mean_a_new_reading(tmp_path):
+    prints = {Models().fingerprint(), Models(splitter="geometric").fingerprint()}
+    for content in ("one", "other"):
+        (tmp_path / "weights").write_text(content)
+        prints.add(Models(splitter=str(tmp_path)).fingerprint())
+    assert len(prints) == 4

@@ -2,7 +2,8 @@ import pytest
 
 from telin.layout.detector import load_detector
 from telin.pdf import open_pdf
-from telin.tables import join_continued, load_table_reader
+from telin.tables.continued import join_continued
+from telin.tables.reader import load_table_reader
 from tests.tables.typesetting import Paper
 
 

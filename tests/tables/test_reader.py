@@ -4,8 +4,8 @@ from telin.errors import TelinError
 from telin.export.table_csv import table_rows
 from telin.pdf import open_pdf
 from telin.records import Box, Region, RegionKind
-from telin.tables import load_table_reader
 from telin.tables.learned import WEIGHTS_FILE
+from telin.tables.reader import load_table_reader
 from tests.tables.typesetting import SCORES
 
 
