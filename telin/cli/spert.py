@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from telin.entities.corpora import read_spert_json, read_split
+from telin.entities.corpora import Corpus, read_spert_json, read_split
 from telin.errors import TelinError
 from telin.hub import DEFAULT_ENCODER
 from telin.shipped import shipped_model
@@ -45,7 +45,6 @@ def evaluate_spert(
     """Score the entity and relation model on the test splits of SciERC and TDMSci."""
     corpora = [read_split(data, name, "test") for name in ("scierc", "tdmsci")]
     trained_on = {sentence.words for sentence in read_split(data, "tdmsci", "train").sentences}
-    from telin.entities.corpora import Corpus
     from telin.entities.spert.checkpoints import load_spert
     from telin.evaluation.spert import score_spert
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from telin.entities.vocabulary import ALSO_LOW, AMOUNTS_HIGH, AMOUNTS_LOW, METRICS, SHARES_HIGH, SHARES_LOW
 from telin.entities.words import is_number, name_words, words
@@ -28,6 +29,7 @@ def higher_is_better(metric: str) -> bool:
     return not (mean_rank or any(word in ALSO_LOW for word in found))
 
 
+@lru_cache(maxsize=1 << 14)
 def is_share(metric: str) -> bool:
     """Whether it can be written as a fraction or as a percentage. A BPC of 0.99 is never 99."""
     found = name_words(metric)
