@@ -16,6 +16,7 @@ Pdfs = Annotated[list[Path], typer.Argument(metavar="PDF_DIR|PDF...", help="PDFs
 Workers = Annotated[int | None, typer.Option(min=1, help="Papers read at once.", show_default="one a core, up to 4")]
 LayoutWeights = Annotated[Path | None, typer.Option(help="Your own ultralytics weights, in place of the shipped ones.")]
 Splitter = Annotated[str, typer.Option(help="learned, geometric, or a folder that `telin train splitter` wrote.")]
+TupleModel = Annotated[str, typer.Option(help="tablelm, header-paths, or a folder that `telin train tablelm` wrote.")]
 LayoutClasses = Annotated[
     list[str] | None,
     typer.Option(

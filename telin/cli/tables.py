@@ -5,8 +5,19 @@ from typing import Annotated
 
 import typer
 
-from telin.cli.options import LayoutClasses, LayoutWeights, Pdfs, Splitter, Workers, class_map, console, progress_bar
+from telin.cli.options import (
+    LayoutClasses,
+    LayoutWeights,
+    Pdfs,
+    Splitter,
+    TupleModel,
+    Workers,
+    class_map,
+    console,
+    progress_bar,
+)
 from telin.tables import DEFAULT_SPLITTER
+from telin.tuples import DEFAULT_TUPLE_MODEL
 
 
 def tables(
@@ -19,6 +30,7 @@ def tables(
     ] = None,
     csv: Annotated[Path | None, typer.Option(metavar="DIR", help="Write one CSV file a table.")] = None,
     splitter: Splitter = DEFAULT_SPLITTER,
+    tuple_model: TupleModel = DEFAULT_TUPLE_MODEL,
     workers: Workers = None,
     layout_weights: LayoutWeights = None,
     layout_classes: LayoutClasses = None,
@@ -27,7 +39,9 @@ def tables(
     from telin.runner.models import Models, region_kinds
     from telin.runner.tables import TableOptions, write_tables
 
-    models = Models(str(layout_weights or ""), region_kinds(class_map(layout_classes)), splitter=splitter)
+    models = Models(
+        str(layout_weights or ""), region_kinds(class_map(layout_classes)), splitter=splitter, tuple_model=tuple_model
+    )
     with progress_bar() as on_progress:
         count, problems = write_tables(pdfs, out, models, TableOptions(tuples, draw, csv, workers), on_progress)
     for problem in problems:

@@ -45,6 +45,12 @@ class Page:
         with closing(self._page.render(scale=scale, rev_byteorder=True, draw_annots=False)) as bitmap:
             return np.array(bitmap.to_numpy()[:, :, :3], dtype=np.uint8)
 
+    def crop(self, box: Box, pixels_per_point: float) -> NDArray[np.uint8]:
+        """A part of the page as rows of grey pixels."""
+        margins = (box.left, self.height - box.bottom, self.width - box.right, box.top)
+        with closing(self._page.render(pixels_per_point, crop=margins, grayscale=True, draw_annots=False)) as bitmap:
+            return np.array(bitmap.to_numpy(), dtype=np.uint8).reshape(bitmap.height, bitmap.width)
+
     def lines(self) -> tuple[TextLine, ...]:
         """The lines of text, in the order in which the page draws them."""
         if self._lines is None:

@@ -9,6 +9,7 @@ from telin.errors import TelinError
 from telin.records import RegionKind
 from telin.shipped import shipped_model
 from telin.tables import DEFAULT_SPLITTER, NAMED_SPLITTERS
+from telin.tuples import DEFAULT_TUPLE_MODEL, NAMED_TUPLE_MODELS
 
 _READ_PHASE_CODE = (
     *("records.py", "pdf", "layout", "tables", "tuples", "entities/spert", "entities/tagger.py"),
@@ -24,6 +25,7 @@ class Models:
     layout_classes: Mapping[str, RegionKind] = field(default_factory=dict)
     spert: str = ""
     splitter: str = DEFAULT_SPLITTER
+    tuple_model: str = DEFAULT_TUPLE_MODEL
 
     def __post_init__(self) -> None:
         for path in self._own_paths:
@@ -33,7 +35,8 @@ class Models:
     @property
     def _own_paths(self) -> list[Path]:
         splitter = "" if self.splitter in NAMED_SPLITTERS else self.splitter
-        return [Path(path) for path in (self.layout_weights, self.spert, splitter) if path]
+        tuple_model = "" if self.tuple_model in NAMED_TUPLE_MODELS else self.tuple_model
+        return [Path(path) for path in (self.layout_weights, self.spert, splitter, tuple_model) if path]
 
     @property
     def spert_folder(self) -> Path:
@@ -41,7 +44,7 @@ class Models:
 
     def fingerprint(self) -> str:
         """Changes whenever the same PDF might be read differently: with other weights, or other code."""
-        digest = hashlib.sha256(repr((sorted(self.layout_classes.items()), self.splitter)).encode())
+        digest = hashlib.sha256(repr((sorted(self.layout_classes.items()), self.splitter, self.tuple_model)).encode())
         sources = [shipped_model(""), *self._own_paths]
         sources += [Path(__file__).parents[1] / name for name in _READ_PHASE_CODE]
         for path in (path for source in sources for path in _files(source)):

@@ -1,8 +1,8 @@
-"""Tables alone: no workspace, and no language model."""
+"""Tables alone: no workspace, and a language model only if tuples are asked for."""
 
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from telin.errors import TelinError
@@ -14,6 +14,7 @@ from telin.runner.models import Models
 from telin.runner.pool import Pool, default_workers
 from telin.runner.progress import OnProgress
 from telin.runner.worker import Job
+from telin.tuples import HEADER_PATHS
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,7 @@ def write_tables(
         raise TelinError(f"{files[0]}: this is a file, and a folder is needed")
     names, answers = paper_names(paths), {}
     drawings = [(os.fsencode(path), os.fsencode(options.draw / names[path])) for path in paths] if options.draw else []
+    models = models if options.tuples else replace(models, tuple_model=HEADER_PATHS)
     job = Job(models, tables_only=True, drawings=tuple(drawings))
     with Pool(job, min(options.workers or default_workers(), len(paths))) as pool, replacing(out) as file:
         for folder in folders:

@@ -7,8 +7,12 @@ from telin.records import NumericTuple, Table
 if TYPE_CHECKING:
     from telin.pdf import Page
 
+DEFAULT_TUPLE_MODEL = "tablelm"
+HEADER_PATHS = "header-paths"
+NAMED_TUPLE_MODELS = (DEFAULT_TUPLE_MODEL, HEADER_PATHS)
+
 
 class TupleExtractor(Protocol):
-    def extract(self, table: Table, page: "Page") -> tuple[NumericTuple, ...]:
-        """The table's tuples, by row and column. `page` is there for a model that looks at the table."""
+    def extract(self, table: Table, page: "Page | None") -> tuple[NumericTuple, ...]:
+        """The table's tuples, by row and column. Without `page`, a model that looks at the table draws its grid."""
         ...

@@ -19,7 +19,7 @@ Row = Sequence[Cell]
 
 
 class HeaderPaths:
-    def extract(self, table: Table, page: "Page") -> tuple[NumericTuple, ...]:
+    def extract(self, table: Table, page: "Page | None") -> tuple[NumericTuple, ...]:
         return header_path_tuples(table)
 
 
@@ -33,7 +33,7 @@ def header_path_tuples(table: Table) -> tuple[NumericTuple, ...]:
     if not values:
         return ()
     first_value_column = min(cell.col for cell in values)
-    labels = [cell for cell in body if cell.col in label_columns and _is_label(cell)]
+    labels = [cell for cell in body if cell.col in label_columns and is_label(cell)]
 
     heads: list[Row] = [row for row in rows[:first_body_row] if row]
     titles: list[Cell] = []
@@ -46,11 +46,11 @@ def header_path_tuples(table: Table) -> tuple[NumericTuple, ...]:
             for value in row_values:
                 above = _column_heads(value, heads, first_value_column)
                 tuples.append(NumericTuple(value, (*above, *titles, *(cell for cell in left if cell.col < value.col))))
-        elif len(new_heads := [cell for cell in row if cell.col >= first_value_column and _is_label(cell)]) > 1:
+        elif len(new_heads := [cell for cell in row if cell.col >= first_value_column and is_label(cell)]) > 1:
             if not any(cell.col in label_columns for cell in new_heads) or _repeats(new_heads, heads):
                 heads = [row] if previous_had_values else [*heads, row]
                 titles, section_start = [], index + 1
-        elif len(row) == 1 and _is_label(row[0]) and row[0].row_span == 1:
+        elif len(row) == 1 and is_label(row[0]) and row[0].row_span == 1:
             titles, section_start = [row[0]], index + 1
         previous_had_values = bool(row_values)
     return tuple(tuples)
@@ -60,7 +60,7 @@ def _is_number(cell: Cell) -> bool:
     return bool(parse_numbers(cell.text))
 
 
-def _is_label(cell: Cell) -> bool:
+def is_label(cell: Cell) -> bool:
     return not _PLACEHOLDER.fullmatch(cell.text)
 
 
@@ -86,7 +86,7 @@ def _numbers_are_heads(rows: Sequence[Row], index: int, ruled_rows: Sequence[int
     numbers = [cell.text for cell in rows[index] if _is_number(cell)]
     precise = any(re.search(r"\d\d\.\d|\.\d{3}", text) for text in numbers)
     if index == 0:
-        return not precise or any(not _is_number(cell) and _is_label(cell) for cell in rows[0][1:])
+        return not precise or any(not _is_number(cell) and is_label(cell) for cell in rows[0][1:])
     has_label = rows[index][0].col == 0
     under_span = any(cell.col_span > 1 and cell.col for cell in rows[index - 1])
     first_rule = min((row for row in ruled_rows if row), default=None)
@@ -94,7 +94,7 @@ def _numbers_are_heads(rows: Sequence[Row], index: int, ruled_rows: Sequence[int
 
 
 def _is_body_without_numbers(row: Row, index: int, ruled_rows: Sequence[int]) -> bool:
-    labels = [cell for cell in row if _is_label(cell)]
+    labels = [cell for cell in row if is_label(cell)]
     if len(labels) != 1:
         return False
     return labels[0].col == 0 and (len(row) > 1 or labels[0].col_span > 1 or index in ruled_rows)
@@ -105,7 +105,7 @@ def _label_columns(body: Sequence[Cell]) -> set[int]:
     with_numbers = {cell.row for cell in body if _is_number(cell)}
     balance = Counter[int]()
     for cell in body:
-        if _is_label(cell) and with_numbers.intersection(cell.rows):
+        if is_label(cell) and with_numbers.intersection(cell.rows):
             balance[cell.col] += -1 if _is_number(cell) else 1
     words = {col for col, surplus in balance.items() if surplus > 0}
     return words or ({0} if len(balance) > 1 and not any("." in cell.text for cell in body if cell.col == 0) else set())
@@ -119,7 +119,7 @@ def _column_heads(value: Cell, heads: Sequence[Row], first_value_column: int) ->
         if head is None and not covered and _is_in_repeated_group(value.col, heads[level + 1 :]):
             over_values = [cell for cell in row if cell.col >= first_value_column]
             head = min(over_values, key=lambda cell: (_distance(cell, value.col), cell.col), default=None)
-        if head and _is_label(head):
+        if head and is_label(head):
             found.append(head)
     return found
 

@@ -1,6 +1,7 @@
 """A table as LaTeX in a random style, each cell's text in a colour that is the cell's number."""
 
 import random
+import re
 from dataclasses import dataclass, replace
 
 from telin.records import Cell
@@ -19,6 +20,7 @@ CHARACTERS_AN_EM = 2.2
 SMASHED_UP_TO_CHARACTERS = 40
 TURNED_UP_TO_CHARACTERS = 24
 _PAPER_FAMILIES = ("ptm", "ptm", "ptm", "ptm", "cmr", "cmr", "ppl", "phv")
+_GREEK = {"Δ": r"$\Delta$", "σ": r"$\sigma$"}
 _REPORT_FAMILIES = ("phv", "phv", "phv", "ptm", "ptm", "pbk", "cmss", "pcr")
 
 
@@ -43,15 +45,18 @@ class _Look:
     bold_header: bool
 
 
-def tabular_page(table: SourceTable, rng: random.Random, *, report: bool) -> str:
-    look = _random_look(table, rng, report)
+def tabular_page(
+    table: SourceTable, rng: random.Random, *, report: bool, style: TableStyle | None = None, family: str = ""
+) -> str:
+    look = _random_look(table, style or random_style(rng, report=report), rng, report)
     columns = look.bars[0] + "".join(look.alignments[col] + look.bars[col + 1] for col in range(table.column_count))
     rows = "\n".join(_rules_above(table, row, look) + _row(table, row, look) for row in range(table.row_count))
     size = rng.choice([7, 8, 9, 9, 10, 10])
     # Word processors round and justify their spaces; zero leaves the font's own.
     space = rng.uniform(0.19, 0.33) if rng.random() < (0.5 if report else 0.1) else 0
+    family = family or rng.choice(_REPORT_FAMILIES if report else _PAPER_FAMILIES)
     return (
-        rf"\shipout\hbox{{\fontfamily{{{rng.choice(_REPORT_FAMILIES if report else _PAPER_FAMILIES)}}}"
+        rf"\shipout\hbox{{\fontfamily{{{family}}}"
         rf"\fontsize{{{size}}}{{{size * rng.uniform(1.08, 1.25):.1f}}}\selectfont"
         rf"\spaceskip={space:.3f}em plus {space / 2:.3f}em"
         rf"\tabcolsep={round(rng.uniform(1.1, 2.8), 2) if rng.random() < 0.14 else look.style.column_gap}pt"
@@ -60,8 +65,7 @@ def tabular_page(table: SourceTable, rng: random.Random, *, report: bool) -> str
     )
 
 
-def _random_look(table: SourceTable, rng: random.Random, report: bool) -> _Look:
-    style = random_style(rng, report=report)
+def _random_look(table: SourceTable, style: TableStyle, rng: random.Random, report: bool) -> _Look:
     framed = style.rules in (Rules.BOXED, Rules.GRID)
     between_groups = {edge for cell in table.cells if cell.row == 0 for edge in (cell.col, cell.cols.stop)}
     inner = [
@@ -71,12 +75,13 @@ def _random_look(table: SourceTable, rng: random.Random, report: bool) -> _Look:
     own = [
         "l" if _is_wordy(table, col) and rng.random() < 0.7 else style.alignment for col in range(table.column_count)
     ]
+    indented = {cell.col for cell in table.cells if cell.indent}
     booktabs = style.rules == Rules.BOOKTABS
     header_rules = ["cmidrule"] * 5 + ["cline", "", "", ""] if booktabs else ["cline"] * 4 + ["hline", "", ""]
     return _Look(
         style=style,
         bars=tuple("|" if drawn else "" for drawn in (framed, *inner, framed)),
-        alignments=tuple(own),
+        alignments=tuple("l" if col in indented else alignment for col, alignment in enumerate(own)),
         header_alignment=rng.choice(["c", "c", "", "l"] if report else ["c"] * 4 + [""] * 15 + ["l"]),
         title_alignment=rng.choice("llc"),
         line_anchor=rng.choice("ttccb"),
@@ -159,7 +164,7 @@ def _text(table: SourceTable, number: int, alignment: str, look: _Look) -> str:
     font = r"\bfseries" if cell.bold or (in_header and look.bold_header) else r"\itshape" * _is_title(table, cell)
     green, blue = divmod(number, 256)
     ink = rf"\ink{{{green / 255:.4f} {blue / 255:.4f}}}"
-    lines = [rf"{{{font}{ink}{escaped(line)}}}" for line in cell.text.split("\n")]
+    lines = [rf"{{{font}{ink}{_with_greek(line)}}}" for line in cell.text.split("\n")]
     text = lines[0]
     if len(lines) > 1:
         stack = r"\\".join(lines).replace(r"\\{" + font + ink + "- ", rf"\\[{look.item_gap}pt]{{{font}{ink}- ")
@@ -174,4 +179,8 @@ def _text(table: SourceTable, number: int, alignment: str, look: _Look) -> str:
             return rf"\rotatebox{{{look.header_angle}}}{{{text}}}"
         if look.label_angle and not in_header and 2 * cell.row_span > max(map(len, cell.text.split("\n"))) > 2:
             return rf"\rotatebox[origin=c]{{{look.label_angle}}}{{{text}}}"
-    return text
+    return rf"\hspace*{{{cell.indent}pt}}{text}" if cell.indent else text
+
+
+def _with_greek(line: str) -> str:
+    return "".join(_GREEK.get(part) or escaped(part) for part in re.split(f"([{''.join(_GREEK)}])", line))

@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 import msgspec
 
 from telin.errors import TelinError
-from telin.pdf import open_pdf
+from telin.pdf import Page, open_pdf
 from telin.pdf.words import glyphs_to_words
 from telin.records import Cell
 from telin.tables.content import Content, gather_content
@@ -84,14 +84,18 @@ def _typeset(papers: Sequence[SourcePaper], rng: random.Random) -> list[Labelled
                 pages.append(tabular_page(table, rng, report=report))
     if not pages:
         return []
+    read = zip(tables, read_back(pages), strict=True)
+    return [LabelledTable(content, table.cells) for table, (_, content) in read if content]
+
+
+def read_back(pages: Sequence[str]) -> Iterator[tuple[Page, Content | None]]:
+    """Typeset the results of `tabular_page`. Each page is open until the next is asked for."""
     latex = "\n".join([PREAMBLE, r"\begin{document}", *pages, r"\end{document}"])
-    labelled = []
     with TemporaryDirectory() as scratch, open_pdf(run_pdflatex(latex, Path(scratch), Path(scratch))) as document:
-        for table, page in zip(tables, document.pages(), strict=True):
+        for page in document.pages():
             ink = page.ink()
-            if words := glyphs_to_words(ink.glyphs):
-                labelled.append(LabelledTable(gather_content(words, ink.rules), table.cells))
-    return labelled
+            words = glyphs_to_words(ink.glyphs)
+            yield page, gather_content(words, ink.rules) if words else None
 
 
 def _has_spans(table: SourceTable) -> bool:

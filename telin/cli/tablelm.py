@@ -1,0 +1,91 @@
+"""`telin train tablelm` and `telin evaluate tablelm`."""
+
+from collections.abc import Iterator
+from enum import StrEnum
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from telin.cli.options import TupleModel
+from telin.hub import DEFAULT_ENCODER
+from telin.tuples import DEFAULT_TUPLE_MODEL
+
+if TYPE_CHECKING:
+    from telin.evaluation.tuples.labelled import LabelledGrid
+
+_HELD_OUT_TABLES = 400
+
+Data = Annotated[
+    Path,
+    typer.Argument(help="A folder with latex-papers.jsonl.xz, and tuples/ with hitab, numericnlg and troy200."),
+]
+
+
+class HeldOut(StrEnum):
+    TEST = "test"
+    DEV = "dev"
+
+
+def train_tablelm(
+    data: Data,
+    out: Annotated[Path, typer.Option(help="The folder to write the model to.")],
+    work: Annotated[Path, typer.Option(help="A folder for the typeset tables and the checkpoints.")],
+    encoder: Annotated[str, typer.Option(help="The hub id or folder of the BERT to start from.")] = DEFAULT_ENCODER,
+    layers: Annotated[int, typer.Option(min=1, help="How many of the encoder's layers to keep.")] = 3,
+    tables: Annotated[int, typer.Option(min=1, help="How many tables to typeset.")] = 2600,
+    classifier_steps: Annotated[int, typer.Option(min=0, help="Steps of the pair classifier alone.")] = 4000,
+    pretraining_steps: Annotated[int, typer.Option(min=0, help="0 leaves pre-training out.")] = 200,
+    steps: Annotated[int, typer.Option(min=1, help="Steps of fine-tuning.")] = 1000,
+    vision: Annotated[bool, typer.Option(help="Give the encoder visual tokens.")] = True,
+    contrastive: Annotated[bool, typer.Option(help="Pre-train with the cell contrastive loss too.")] = True,
+    seed: int = 0,
+) -> None:
+    """Pre-train and fine-tune the tuple model. An interrupted training goes on when it is called again."""
+    from telin.training.tablelm.train import Folders, Schedule
+    from telin.training.tablelm.train import train_tablelm as train
+    from telin.tuples.tablelm.model import TableLmConfig
+
+    config = TableLmConfig(str(Path(encoder).resolve()) if Path(encoder).is_dir() else encoder, layers, vision)
+    schedule = Schedule(tables, classifier_steps, pretraining_steps, steps, contrastive, seed)
+    train(Folders(data / "latex-papers.jsonl.xz", data / "tuples", work), out, config, schedule, typer.echo)
+
+
+def evaluate_tablelm(
+    data: Data,
+    tuple_model: TupleModel = DEFAULT_TUPLE_MODEL,
+    split: Annotated[HeldOut, typer.Option(help="dev has HiTab and typeset tables only.")] = HeldOut.TEST,
+    tables: Annotated[int, typer.Option(min=0, help="How many tables to typeset.")] = _HELD_OUT_TABLES,
+    work: Annotated[Path | None, typer.Option(help="A folder that keeps the typeset tables for the next call.")] = None,
+) -> None:
+    """Score a tuple model and the header paths on the held-out sets."""
+    from telin.evaluation.tuples.scores import compare_with_baseline, reachable_share
+    from telin.tuples.extractors import load_tuple_extractor
+
+    extractor = load_tuple_extractor(tuple_model)
+    with TemporaryDirectory() as scratch:
+        sets = dict(_held_out(data, split, tables, work or Path(scratch)))
+    for name, grids in sets.items():
+        typer.echo(
+            f"{name}: the split into numerical and other cells keeps {reachable_share(grids):.1f}% of the tuples"
+        )
+        for (subset, system), scores in compare_with_baseline(extractor, grids).items():
+            typer.echo(
+                f"  {subset:8}{scores.tables:4} tables  {system:9} pair F1 {scores.pair_f1:5.1f}  "
+                f"tuple F1 {scores.tuple_f1:5.1f}  table accuracy {scores.table_accuracy:5.1f}"
+            )
+
+
+def _held_out(data: Path, split: HeldOut, tables: int, work: Path) -> Iterator[tuple[str, list["LabelledGrid"]]]:
+    from telin.evaluation.tuples.sets import read_hitab, read_numericnlg, read_troy
+    from telin.training.tablelm.typeset import typeset_tables
+    from telin.training.tablelm.words import Split, read_corpus
+
+    yield f"HiTab {split}", read_hitab(data / "tuples", split)
+    if split == HeldOut.TEST:
+        yield "numericNLG test", read_numericnlg(data / "tuples", "test")
+        yield "Troy200", read_troy(data / "tuples")
+    if tables:
+        corpus = read_corpus(data / "latex-papers.jsonl.xz", work)
+        yield f"Typeset {split}", typeset_tables(corpus, Split(split), tables, 0, work)

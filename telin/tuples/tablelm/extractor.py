@@ -1,0 +1,57 @@
+"""A table's tuples from TableLM's pairs."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import torch
+
+from telin.pdf import Page
+from telin.records import Cell, NumericTuple, Table
+from telin.tables.numbers import parse_numbers
+from telin.tuples.tablelm.inputs import window_inputs
+from telin.tuples.tablelm.layout import Layout
+from telin.tuples.tablelm.model import TableLm, as_tensors
+from telin.tuples.tablelm.picture import Picture, table_picture
+from telin.tuples.tablelm.windows import windows
+
+WINDOW_TOKENS = 512
+
+
+@dataclass(frozen=True)
+class TableLmExtractor:
+    model: TableLm
+    tokenizer: Any
+
+    def extract(self, table: Table, page: Page | None) -> tuple[NumericTuple, ...]:
+        if not any(parse_numbers(cell.text) for cell in table.cells):
+            return ()
+        return self.from_picture(table, table_picture(table, page))
+
+    def from_picture(self, table: Table, picture: Picture) -> tuple[NumericTuple, ...]:
+        layout, cells, found = Layout(table, self.tokenizer), table.cells, {}
+        for window in windows(layout, WINDOW_TOKENS):
+            with torch.inference_mode():
+                logits = self.model(as_tensors(window_inputs(layout, picture, window))).numpy()
+            for value, scores in zip(window.values.tolist(), logits, strict=True):
+                if chosen := [cells[index] for index in window.texts[scores > 0] if index != value]:
+                    found[value] = NumericTuple(cells[value], _in_order(cells[value], chosen, layout))
+        return tuple(found[value] for value in sorted(found))
+
+
+def _in_order(value: Cell, descriptions: Iterable[Cell], layout: Layout) -> tuple[Cell, ...]:
+    """Column heads from the top, a head that is spoken of before the value's own; then titles; then row labels."""
+    rows, columns = layout.rows, layout.columns
+    first_body_row = int(rows.has_numbers[1:].argmax()) + 1 if rows.count > 1 else 0
+
+    def place(cell: Cell) -> tuple[int, ...]:
+        over = cell.rows.stop <= value.row
+        if rows.is_title[cell.row] and over:
+            heads_follow = rows.is_head[cell.rows.stop] or (cell.col > 0 and cell.row < first_body_row)
+            return (0, cell.rows.stop, 0, cell.col) if heads_follow or cell.row == 0 else (1, cell.row, cell.col)
+        in_header = cell.row < first_body_row or not rows.has_values[cell.row]
+        if over and (value.col in cell.cols or (in_header and cell.col > 0 and columns.has_numbers[cell.col])):
+            return 0, cell.rows.stop, value.col in cell.cols, cell.col
+        return 2, cell.col, cell.row
+
+    return tuple(sorted(descriptions, key=place))
