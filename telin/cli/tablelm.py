@@ -37,7 +37,7 @@ def train_tablelm(
     tables: Annotated[int, typer.Option(min=1, help="How many tables to typeset.")] = 2600,
     classifier_steps: Annotated[int, typer.Option(min=0, help="Steps of the pair classifier alone.")] = 4000,
     pretraining_steps: Annotated[int, typer.Option(min=0, help="0 leaves pre-training out.")] = 200,
-    steps: Annotated[int, typer.Option(min=1, help="Steps of fine-tuning.")] = 1000,
+    steps: Annotated[int, typer.Option(min=1, help="Steps of fine-tuning.")] = 900,
     vision: Annotated[bool, typer.Option(help="Give the encoder visual tokens.")] = True,
     contrastive: Annotated[bool, typer.Option(help="Pre-train with the cell contrastive loss too.")] = True,
     seed: int = 0,

@@ -11,6 +11,7 @@ from telin.shipped import shipped_model
 from telin.tables import DEFAULT_SPLITTER, NAMED_SPLITTERS
 from telin.tuples import DEFAULT_TUPLE_MODEL, NAMED_TUPLE_MODELS
 
+_READ_PHASE_MODELS = ("layout", "splitter", "tablelm", "spert")
 _READ_PHASE_CODE = (
     *("records.py", "pdf", "layout", "tables", "tuples", "entities/spert", "entities/tagger.py"),
     *("runner/pages.py", "runner/reader.py"),
@@ -45,7 +46,7 @@ class Models:
     def fingerprint(self) -> str:
         """Changes whenever the same PDF might be read differently: with other weights, or other code."""
         digest = hashlib.sha256(repr((sorted(self.layout_classes.items()), self.splitter, self.tuple_model)).encode())
-        sources = [shipped_model(""), *self._own_paths]
+        sources = [*map(shipped_model, _READ_PHASE_MODELS), *self._own_paths]
         sources += [Path(__file__).parents[1] / name for name in _READ_PHASE_CODE]
         for path in (path for source in sources for path in _files(source)):
             with path.open("rb") as file:

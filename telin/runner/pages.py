@@ -13,7 +13,7 @@ from telin.runner.models import Models
 from telin.tables.continued import join_continued
 from telin.tables.reader import TableReader, load_table_reader
 from telin.tuples import TupleExtractor
-from telin.tuples.header_paths import HeaderPaths
+from telin.tuples.extractors import load_tuple_extractor
 
 
 @dataclass(frozen=True)
@@ -61,4 +61,5 @@ class PageReader:
 
 def load_page_reader(models: Models) -> PageReader:
     weights = Path(models.layout_weights) if models.layout_weights else None
-    return PageReader(load_detector(weights, models.layout_classes), load_table_reader(models.splitter), HeaderPaths())
+    detector, table_reader = load_detector(weights, models.layout_classes), load_table_reader(models.splitter)
+    return PageReader(detector, table_reader, load_tuple_extractor(models.tuple_model))

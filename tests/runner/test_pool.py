@@ -28,7 +28,8 @@ def test_a_model_that_does_not_load_stops_the_run(tmp_path):
 
 def test_another_splitter_or_other_weights_mean_a_new_reading(tmp_path):
     prints = {Models().fingerprint(), Models(splitter="geometric").fingerprint()}
+    prints.add(Models(tuple_model="header-paths").fingerprint())
     for content in ("one", "other"):
         (tmp_path / "weights").write_text(content)
         prints.add(Models(splitter=str(tmp_path)).fingerprint())
-    assert len(prints) == 4
+    assert len(prints) == 5

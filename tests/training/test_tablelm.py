@@ -1,11 +1,13 @@
 import random
 import shutil
+from dataclasses import replace
 
 import pytest
 import torch
 from safetensors.torch import load_file
 
 from telin.errors import TelinError
+from telin.evaluation.tuples.labelled import labelled_grid
 from telin.evaluation.tuples.scores import is_complex
 from telin.evaluation.tuples.sets import read_hitab
 from telin.training.layout.corpus import SourcePaper
@@ -16,12 +18,14 @@ from telin.training.tablelm.fit import Phase, fit
 from telin.training.tablelm.invented import invented_table
 from telin.training.tablelm.misreadings import with_spans_cut
 from telin.training.tablelm.pretraining import Pretraining
-from telin.training.tablelm.spreadsheets import as_spreadsheet
+from telin.training.tablelm.rewording import Rewording
+from telin.training.tablelm.spreadsheets import as_spreadsheet, with_bold_rows, with_outer_level_flush
 from telin.training.tablelm.typeset import typeset_tables
 from telin.training.tablelm.words import Split, read_corpus
 from telin.tuples.extractors import load_tuple_extractor
 from telin.tuples.tablelm.checkpoints import new_tablelm
 from telin.tuples.tablelm.model import TableLmConfig
+from tests.builders import table
 from tests.tuples.labelled_sets import texts, write_sets
 
 LATEX = r"""\begin{table}\begin{tabular}{llcc}
@@ -80,6 +84,17 @@ def test_a_training_table_of_hitab_gets_indents_from_its_tree(data):
     restyled = as_spreadsheet(grid, random.Random(0))
     indents = {cell.text: cell.indent for cell in restyled.table.cells}
     assert (indents["Alder"] > indents["Trees"], restyled.links) == (True, grid.links)
+    flush = with_bold_rows(with_outer_level_flush(restyled, random.Random(0)))
+    looks = {cell.text: (cell.bold, cell.indent) for cell in flush.table.cells}
+    assert (looks["Trees"], looks["Alder"], flush.links) == ((True, 0), (False, 0), grid.links)
+
+
+def test_a_reworded_head_is_no_held_out_word_and_heads_no_plain_column(corpus):
+    captioned = replace(corpus.tables[0], caption="Boost, firsta and leeway")
+    grid = labelled_grid(table("Firsta | Gain\n71.2 | +1.3").cells, {})
+    reworded = Rewording(replace(corpus, tables=(captioned,)))
+    heads = {reworded(grid, random.Random(seed)).table.cells[1].text for seed in range(20)}
+    assert heads == {"And", "Leeway"}
 
 
 @needs_tex

@@ -58,8 +58,7 @@ def fit(module: nn.Module, phase: Phase, state_file: Path, report: Callable[[str
         torch.nn.utils.clip_grad_norm_(trained.values(), 1.0, foreach=True)
         for part in parts:
             part.step()
-        for optimiser in optimisers:
-            optimiser.zero_grad()
+        module.zero_grad()
         if step % max(100, phase.steps // _CHECKPOINTS) == 0 or step == phase.steps:
             state = {"weights": trained, "parts": [part.state_dict() for part in parts], "steps": step}
             torch.save(state, state_file.with_suffix(".part"))

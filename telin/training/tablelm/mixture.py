@@ -11,14 +11,16 @@ from telin.evaluation.tuples.labelled import LabelledGrid
 from telin.training.tablelm.examples import Example, one_window
 from telin.training.tablelm.invented import invented_table
 from telin.training.tablelm.misreadings import with_spans_cut
-from telin.training.tablelm.spreadsheets import as_spreadsheet
+from telin.training.tablelm.rewording import Rewording
+from telin.training.tablelm.spreadsheets import as_spreadsheet, with_bold_rows, with_outer_level_flush
 from telin.training.tablelm.words import Words
 from telin.tuples.tablelm.extractor import WINDOW_TOKENS
 
-_SHARES = {"hitab": 38, "spreadsheet": 11, "numericnlg": 1, "typeset": 24, "drawn": 26}
-_CROPPED_TOKENS = (128, 160, 192, 320)
+_PREPARED_SHARES = {"hitab": 38, "spreadsheet": 11, "numericnlg": 1, "typeset": 24, "drawn": 26}
+_FRESH_SHARES = {"hitab": 18, "spreadsheet": 20, "numericnlg": 2, "typeset": 28, "drawn": 32}
+_CROPPED_TOKENS = (160, 192, 256, 320)
 _LARGE_TABLE_VALUES = 400
-_MISREAD_SHARE = 0.22
+_MISREAD_SHARE, _REWORDED_SHARE = 0.22, 0.35
 
 
 @dataclass(frozen=True)
@@ -27,26 +29,37 @@ class Mixture:
     numericnlg: Sequence[LabelledGrid]
     typeset: Sequence[LabelledGrid]
     words: Words
+    reworded: Rewording
     tokenizer: Any
     seed: int
 
-    def cropped(self, rng: random.Random) -> Example:
-        """A new window with its picture, kept short for the encoder's sake."""
+    def fresh(self, rng: random.Random, *, encoded: bool) -> Example:
+        """A new window. For the encoder it has its picture, and is kept short."""
         while True:
-            source = _source(rng)
-            if source in ("hitab", "spreadsheet"):
-                grid = rng.choices(self.hitab, cum_weights=self._hitab_weights)[0]
-                grid = as_spreadsheet(grid, rng) if source == "spreadsheet" else grid
-            elif source == "drawn":
-                grid = _maybe_misread(invented_table(self.words, rng), rng)
-            else:
-                grid = _maybe_misread(rng.choice(self.typeset if source == "typeset" else self.numericnlg), rng)
-            if example := one_window(grid, self.tokenizer, rng.choice(_CROPPED_TOKENS), rng, pixels=True):
+            tokens = rng.choice(_CROPPED_TOKENS) if encoded else WINDOW_TOKENS
+            if example := one_window(self._fresh_grid(rng), self.tokenizer, tokens, rng, pixels=encoded):
                 return example
+
+    def _fresh_grid(self, rng: random.Random) -> LabelledGrid:
+        source = _source(_FRESH_SHARES, rng)
+        if source in ("hitab", "spreadsheet"):
+            grid = rng.choices(self.hitab, cum_weights=self._hitab_weights)[0]
+            if source == "hitab":
+                return grid
+            grid = as_spreadsheet(grid, rng)
+            grid = with_outer_level_flush(grid, rng) if rng.random() < 0.5 else grid
+            return with_bold_rows(grid) if rng.random() < 0.8 else grid
+        if source == "numericnlg":
+            return rng.choice(self.numericnlg)
+        if source == "drawn":
+            grid = invented_table(self.words, rng, complex_only=rng.random() < 0.6)
+        else:
+            grid = rng.choice(self.typeset)
+        return _maybe_misread(self.reworded(grid, rng) if rng.random() < _REWORDED_SHARE else grid, rng)
 
     def prepared(self, rng: random.Random) -> Example:
         """A full window without a picture. They are made once, as that takes longer than the classifier's step."""
-        examples, weights = self._pools[_source(rng)]
+        examples, weights = self._pools[_source(_PREPARED_SHARES, rng)]
         return rng.choices(examples, cum_weights=weights)[0]
 
     @cached_property
@@ -77,5 +90,5 @@ def _maybe_misread(grid: LabelledGrid, rng: random.Random) -> LabelledGrid:
     return with_spans_cut(grid, rng) if rng.random() < _MISREAD_SHARE else grid
 
 
-def _source(rng: random.Random) -> str:
-    return rng.choices(list(_SHARES), list(_SHARES.values()))[0]
+def _source(shares: dict[str, int], rng: random.Random) -> str:
+    return rng.choices(list(shares), list(shares.values()))[0]

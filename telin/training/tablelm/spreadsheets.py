@@ -1,10 +1,13 @@
 """HiTab's tables with the look that they lost: capitals, bold, and indents from their trees. For training only."""
 
 import random
+import re
 from dataclasses import replace
 
 from telin.evaluation.tuples.labelled import LabelledGrid
 from telin.records import Cell
+
+_GRAND_TOTAL = re.compile(r"Total|All\b")
 
 
 def as_spreadsheet(grid: LabelledGrid, rng: random.Random) -> LabelledGrid:
@@ -41,3 +44,43 @@ def as_spreadsheet(grid: LabelledGrid, rng: random.Random) -> LabelledGrid:
         for index in descriptions
     }
     return replace(grid, table=replace(grid.table, cells=tuple(restyled(*item) for item in enumerate(cells))))
+
+
+def with_outer_level_flush(sheet: LabelledGrid, rng: random.Random) -> LabelledGrid:
+    """A result of `as_spreadsheet` whose outermost groups show by bold alone, or by a dash before their members."""
+    cells = sheet.table.cells
+    chains = {
+        value: [index for index in descriptions if cells[index].col == 0 and cells[index].row]
+        for value, descriptions in sheet.links.items()
+    }
+    # A grand total that nothing is indented under is one row among the others.
+    totals = {index for chain in chains.values() for index in chain[:1] if _GRAND_TOTAL.match(cells[index].text)}
+    links = {
+        value: tuple(index for index in descriptions if index not in totals or cells[index].row == cells[value].row)
+        for value, descriptions in sheet.links.items()
+    }
+    chains = {value: [index for index in chain if index in links[value]] for value, chain in chains.items()}
+    depths = {index: depth for chain in chains.values() for depth, index in enumerate(chain)}
+    parents = {index for chain in chains.values() for index in chain[:-1]}
+    first_group = min((index for index in parents if not depths[index]), default=len(cells))
+    dashed, step = rng.random() < 0.1, rng.choice([3.5, 7.0, 7.0, 10.5])
+    bold = {index for index, depth in depths.items() if not depth and not dashed and index >= first_group} | totals
+
+    def restyled(index: int, cell: Cell) -> Cell:
+        if index in depths:
+            text = "- " * (dashed and depths[index] > 0) + cell.text
+            return replace(cell, text=text, bold=index in bold, indent=step * max(0, depths[index] - 1))
+        return replace(cell, indent=0.0, bold=index in bold or cell.bold)
+
+    table = replace(sheet.table, cells=tuple(restyled(*item) for item in enumerate(cells)))
+    return replace(sheet, table=table, links=links)
+
+
+def with_bold_rows(sheet: LabelledGrid) -> LabelledGrid:
+    """The numbers beside a bold label are bold too."""
+    cells = sheet.table.cells
+    rows = {cell.row for cell in cells if cell.col == 0 and cell.bold}
+    bolder = tuple(
+        replace(cell, bold=cell.row in rows) if index in sheet.links else cell for index, cell in enumerate(cells)
+    )
+    return replace(sheet, table=replace(sheet.table, cells=bolder))

@@ -17,6 +17,7 @@ from telin.training.tablelm.examples import pair_loss
 from telin.training.tablelm.fit import Phase, fit
 from telin.training.tablelm.mixture import Mixture
 from telin.training.tablelm.pretraining import Pretraining
+from telin.training.tablelm.rewording import Rewording
 from telin.training.tablelm.typeset import typeset_tables
 from telin.training.tablelm.words import Split, read_corpus
 from telin.training.tablelm.work import make_folder
@@ -24,7 +25,9 @@ from telin.tuples.tablelm.checkpoints import new_tablelm, save_tablelm
 from telin.tuples.tablelm.model import TableLmConfig
 from telin.tuples.tablelm.split import split_cells
 
-_CLASSIFIER_BATCH, _PRETRAINING_BATCH, _FINE_TUNING_BATCH = 8, 8, 4
+_CLASSIFIER_BATCH, _PRETRAINING_BATCH = 8, 8
+# Whether each window goes through the encoder. The others cost a fifth as much, and steady the classifier.
+_FINE_TUNING_BATCH = (True,) * 4 + (False,) * 6
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,7 +61,7 @@ def train_tablelm(
     make_folder(out)
     typeset = typeset_tables(corpus, Split.TRAIN, schedule.typeset_tables, seed, folders.work)
     report(f"{len(hitab)} tables of HiTab, {len(numericnlg)} of numericNLG and {len(typeset)} typeset")
-    mixture = Mixture(hitab, numericnlg, typeset, corpus.words[Split.TRAIN], tokenizer, seed)
+    mixture = Mixture(hitab, numericnlg, typeset, corpus.words[Split.TRAIN], Rewording(corpus), tokenizer, seed)
 
     def classifier_losses(rng: random.Random) -> Iterator[Tensor]:
         return (pair_loss(model, mixture.prepared(rng), rng, encoded=False) for _ in range(_CLASSIFIER_BATCH))
@@ -67,7 +70,8 @@ def train_tablelm(
         yield pretraining([_corpus_table(corpus.tables, rng) for _ in range(_PRETRAINING_BATCH)], rng)
 
     def losses(rng: random.Random) -> Iterator[Tensor]:
-        return (pair_loss(model, mixture.cropped(rng), rng, encoded=True) for _ in range(_FINE_TUNING_BATCH))
+        for encoded in _FINE_TUNING_BATCH:
+            yield pair_loss(model, mixture.fresh(rng, encoded=encoded), rng, encoded=encoded)
 
     def run(module: torch.nn.Module, phase: Phase, *options: object) -> None:
         key = zlib.crc32(repr((len(corpus.tables), phase.steps, seed, options)).encode())
@@ -80,7 +84,7 @@ def train_tablelm(
     first = Phase("pre-training", schedule.pretraining_steps, seed, pretraining_losses, encoder_rates)
     run(pretraining, first, config, schedule.contrastive)
     rates = {"bert.": 1e-4, "_context": 2e-4, "": 4e-4}
-    run(model, Phase("fine-tuning", schedule.steps, seed, losses, rates, 0.003), config, schedule, sizes)
+    run(model, Phase("fine-tuning", schedule.steps, seed, losses, rates, 0.005), config, schedule, sizes)
     save_tablelm(model, out)
 
 
