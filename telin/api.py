@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from telin.errors import TelinError
 from telin.hub import DEFAULT_ENCODER
 from telin.tables import DEFAULT_SPLITTER
+from telin.tuples import DEFAULT_TUPLE_MODEL
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -25,6 +26,8 @@ class Extraction:
     best: "DataFrame"
     leaderboards: "DataFrame"
     papers: "DataFrame"
+    tuples: "DataFrame"
+    """Each number of each table, with the texts of the cells that describe it. It has no CSV file."""
 
 
 def extract(
@@ -32,13 +35,17 @@ def extract(
     *,
     out: StrPath | None = None,
     taxonomy: StrPath | None = None,
+    aliases: StrPath | None = None,
+    min_confidence: float = 0.0,
     workers: int | None = None,
     retry_failed: bool = False,
     layout_weights: StrPath | None = None,
     layout_classes: Mapping[str, str] | None = None,
     splitter: StrPath = DEFAULT_SPLITTER,
+    tuple_model: StrPath = DEFAULT_TUPLE_MODEL,
     spert: StrPath | None = None,
     sbert: StrPath = DEFAULT_ENCODER,
+    linker: StrPath | None = None,
 ) -> Extraction:
     """Read PDFs, or folders of them, as `telin run` does. Without `out` nothing is kept on disk.
 
@@ -46,6 +53,8 @@ def extract(
     """
     from pandas import DataFrame
 
+    from telin.export.outputs import tuple_sheet
+    from telin.runner.link import read_setting
     from telin.runner.models import Models, region_kinds
     from telin.runner.progress import unwatched
     from telin.runner.run import run_pipeline
@@ -61,15 +70,19 @@ def extract(
                 region_kinds(layout_classes or {}),
                 os.fspath(spert or ""),
                 os.fspath(splitter),
+                os.fspath(tuple_model),
             ),
-            taxonomy_file=Path(taxonomy) if taxonomy else None,
-            sbert=os.fspath(sbert),
+            read_setting(_path(taxonomy), _path(aliases), min_confidence, os.fspath(sbert), _path(linker)),
             workers=workers,
             retry_failed=retry_failed,
             on_progress=unwatched,
         )
     frames = {}
-    for name, sheet in outcome.sheets.items():
+    for name, sheet in (outcome.sheets | {"tuples": tuple_sheet(outcome.papers)}).items():
         decimals = {column: float for column in ("score", "spread") if column in sheet.columns}
         frames[name] = DataFrame(sheet.rows, columns=list(sheet.columns)).astype(decimals)
     return Extraction(**frames)
+
+
+def _path(given: StrPath | None) -> Path | None:
+    return Path(given) if given else None

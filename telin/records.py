@@ -231,6 +231,8 @@ class Result:
     higher_is_better: bool = True
     ranked: bool = True
     """Whether it stands on a board: in the closed setting, one of the taxonomy's."""
+    best: bool = False
+    """It is the paper's entry on its board."""
 
     @property
     def board(self) -> tuple[str, str, str]:

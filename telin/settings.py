@@ -16,10 +16,25 @@ class Settings:
     match_block: int = 60
     """A word or letter group that more names share is too common to find candidates by."""
 
-    link_confidence: float = 0.38
-    """From which a number is put on a board."""
-    rival_confidence: float = 0.9
-    """Of a paper's results on one board, those with this share of the top confidence compete for `best.csv`."""
+    board_options: int = 12
+    """How many of a taxonomy's boards the linker chooses between for one column."""
+
+    # Probabilities that the linker gives.
+    least_scores: float = 0.01
+    """From which a column that no taxonomy claims counts as one of scores."""
+    least_board: float = 0.1
+    """From which a column is put on a taxonomy's board."""
+    least_name: float = 0.15
+    """From which a name found in the paper is given to a column."""
+    least_own: float = 0.35
+    least_quoted: float = 0.3
+    """From which a quoted baseline stands on a leaderboard."""
+    least_entry: float = 0.08
+    """From which a paper's result on a board enters `best.csv`."""
+    least_entry_share: float = 0.2
+    """The same, as a share of the odds of the paper's likeliest entry."""
+    least_open_entry: float = 0.4
+    """The confidence that an entry also needs in the open setting, where no taxonomy vouches for its board."""
 
 
 SETTINGS = Settings()

@@ -1,9 +1,9 @@
-"""The CSV files that users write: taxonomies and gold."""
+"""The CSV files that users write: taxonomies, aliases and gold."""
 
 import csv
 import io
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from telin.datafiles import read_text
@@ -11,6 +11,7 @@ from telin.errors import TelinError
 from telin.formulas import unguarded
 
 _DELIMITERS = ",;\t"
+_TRUTHS = dict.fromkeys(("true", "yes", "y", "1"), True) | dict.fromkeys(("false", "no", "n", "0"), False)
 
 
 def read_rows(path: Path, required: Sequence[str]) -> list[tuple[int, dict[str, str]]]:
@@ -31,6 +32,13 @@ def read_rows(path: Path, required: Sequence[str]) -> list[tuple[int, dict[str, 
                 body = [(line, row) for line, row in lines[position + 1 :] if any(row) and row != cells]
                 return [(line, _named(header, row, f"{path}, line {line}")) for line, row in body]
     raise TelinError(f"{path}: no line names the columns {', '.join(required)}")
+
+
+def read_truth(row: Mapping[str, str], column: str, place: str) -> bool | None:
+    said = row.get(column, "")
+    if said and said.lower() not in _TRUTHS:
+        raise TelinError(f"{place}: {column} is '{said}', not true, false or empty")
+    return _TRUTHS.get(said.lower())
 
 
 def _named(header: list[str], cells: list[str], place: str) -> dict[str, str]:

@@ -2,13 +2,16 @@
 
 import re
 import zlib
+from functools import cache
 from pathlib import Path
 
 import numpy as np
 
-from telin.knowledge.taxonomy import read_taxonomy
+from telin.knowledge.taxonomy_files import read_taxonomy
 from telin.records import Box, Cell, EntityType, Mention, Paper, PaperTable, Relation, Sentence, Table
-from telin.runner.link import link
+from telin.results.learned import load_linker
+from telin.runner.link import LinkSetting, link
+from telin.shipped import shipped_model
 from telin.tuples.header_paths import header_path_tuples
 
 SAMPLES = Path(__file__).parents[1] / "data" / "samples"
@@ -65,8 +68,14 @@ class LetterEmbedder:
         return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
 
 
-def linked(papers, taxonomy=None):
-    return link(papers if isinstance(papers, dict) else {"p": papers}, taxonomy, LetterEmbedder())
+@cache
+def shipped_linker():
+    return load_linker(shipped_model("linker"))
+
+
+def linked(papers, taxonomy=None, **setting):
+    papers = papers if isinstance(papers, dict) else {"p": papers}
+    return link(papers, LinkSetting(taxonomy, **setting), LetterEmbedder(), shipped_linker())
 
 
 def taxonomy_of(tmp_path, *rows):
@@ -77,3 +86,15 @@ def taxonomy_of(tmp_path, *rows):
 
 def rows_of(results, *fields):
     return [tuple(str(getattr(result, field)) for field in fields) for result in results]
+
+
+def evaluation_tables(rows):
+    """Papers with Code's JSON, from rows of task, dataset, metric, model, score and the paper's link."""
+    tables = {}
+    for task, dataset, metric, model, score, url in rows:
+        sota = tables.setdefault((task, dataset), {"metrics": [], "rows": []})
+        sota["metrics"] = sorted({*sota["metrics"], metric})
+        sota["rows"].append({"model_name": model, "metrics": {metric: score}, "paper_title": model, "paper_url": url})
+    return [
+        {"task": task, "datasets": [{"dataset": dataset, "sota": sota}]} for (task, dataset), sota in tables.items()
+    ]

@@ -1,4 +1,8 @@
+import shutil
 import string
+import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 
@@ -58,3 +62,18 @@ def telin(capsys):
         return stopped.value.code, "".join(capsys.readouterr())
 
     return call
+
+
+@pytest.fixture(scope="session")
+def first_run(tmp_path_factory):
+    """The sample papers' output folder, and what the run printed."""
+    root, out = Path(__file__).parents[1], tmp_path_factory.mktemp("run") / "out"
+    command = [sys.executable, root / "pipeline.py", root / "data/samples/pdfs", "--out", out, "--workers", "2"]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (0, "")
+    return out, done.stdout
+
+
+@pytest.fixture
+def out(first_run, tmp_path):
+    return Path(shutil.copytree(first_run[0], tmp_path / "copy"))

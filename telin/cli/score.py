@@ -8,7 +8,7 @@ import typer
 
 from telin.errors import TelinError
 from telin.evaluation.results import on_boards, read_entries, score_entries
-from telin.knowledge.taxonomy import read_taxonomy
+from telin.knowledge.taxonomy_files import read_taxonomy
 
 
 def score(

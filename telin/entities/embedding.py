@@ -16,6 +16,19 @@ class Embedder(Protocol):
         ...
 
 
+class Remembering:
+    """Each distinct string is embedded once."""
+
+    def __init__(self, embedder: Embedder) -> None:
+        self._embedder = embedder
+        self._vectors: dict[str, NDArray[np.float32]] = {}
+
+    def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
+        if new := sorted(set(texts) - self._vectors.keys()):
+            self._vectors.update(zip(new, self._embedder.embed(new), strict=True))
+        return np.array([self._vectors[text] for text in texts], dtype=np.float32)
+
+
 class SentenceEmbedder:
     """The default model loads at first use, when the workers have given their memory back.
 

@@ -20,13 +20,17 @@ def is_metric_name(text: str) -> bool:
     return cut_off or any(word in METRICS for word in found)
 
 
-def higher_is_better(metric: str) -> bool:
+@lru_cache(maxsize=1 << 14)
+def higher_is_better(metric: str) -> bool | None:
+    """None for a name that does not say."""
     found = words(metric)
     named = [word for word in found if word in METRICS]
     if named and "decay" not in found:
         return named[0] in SHARES_HIGH or named[0] in AMOUNTS_HIGH
     mean_rank = "rank" in found and not any(map(is_number, found))
-    return not (mean_rank or any(word in ALSO_LOW for word in found))
+    if mean_rank or any(word in ALSO_LOW for word in found):
+        return False
+    return True if _RANKED.search("".join(found)) else None
 
 
 @lru_cache(maxsize=1 << 14)
@@ -50,7 +54,10 @@ def initials_spelled_out(heads: Iterable[str]) -> dict[str, str]:
 
 def metrics_in(text: str) -> list[str]:
     """The metrics that a text names, spelled as in the output: "top-1 err." gives "Top-1 Error"."""
-    found = name_words(text)
+    return metrics_among(name_words(text))
+
+
+def metrics_among(found: Sequence[str]) -> list[str]:
     metrics, index = [], 0
     while index < len(found):
         start = index

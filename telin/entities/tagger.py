@@ -9,7 +9,7 @@ from telin.entities.spert.predict import predict
 from telin.errors import TelinError
 from telin.records import EntityType, Mention, Relation, Sentence
 
-_WORD = re.compile(r"\w+(?:[-./+@&]\w+)*\+*|\S")
+WORD = re.compile(r"\w+(?:[-./+@&]\w+)*\+*|\S")
 _TYPES = {
     "task": EntityType.TASK,
     "material": EntityType.DATASET,
@@ -21,17 +21,22 @@ _TYPES = {
 _DECIMALS = 3
 
 
+def entity_type(name: str) -> EntityType:
+    """Of one of a SpERT's own types."""
+    return _TYPES.get(name.lower(), EntityType.OTHER)
+
+
 class Tagger:
     def __init__(self, folder: Path) -> None:
         self._model, self._tokenizer = load_spert(folder)
         names = self._model.config.entity_types
-        self._types = [_TYPES.get(name.lower(), EntityType.OTHER) for name in names]
+        self._types = [entity_type(name) for name in names]
         if set(self._types) == {EntityType.OTHER}:
             raise TelinError(f"{folder}: its types ({', '.join(names)}) include no task, dataset, metric or method")
 
     def tag(self, sentences: Sequence[Sentence]) -> tuple[tuple[Mention, ...], tuple[Relation, ...]]:
         split = {
-            index: words for index, sentence in enumerate(sentences) if (words := list(_WORD.finditer(sentence.text)))
+            index: words for index, sentence in enumerate(sentences) if (words := list(WORD.finditer(sentence.text)))
         }
         predictions = predict(self._model, self._tokenizer, [[word[0] for word in words] for words in split.values()])
         mentions: list[Mention] = []

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from functools import lru_cache
 
 from telin.entities.vocabulary import FILLERS, LANGUAGES, SYNONYMS
@@ -29,6 +29,7 @@ def without_citations(text: str) -> str:
     return " ".join(CITATION.sub(" ", text).split())
 
 
+@lru_cache(maxsize=1 << 17)
 def bare_name(text: str) -> str:
     """A cell's text without citations and footnote marks."""
     return " ".join(_MARKS.sub(" ", without_citations(text)).replace("^", " ").split()).strip(" ,;:")
@@ -37,7 +38,8 @@ def bare_name(text: str) -> str:
 @lru_cache(maxsize=1 << 17)
 def words(text: str) -> tuple[str, ...]:
     """Lower-case runs of letters and numbers, with synonyms, years, versions and language pairs in one spelling."""
-    text = "".join(part for part in unicodedata.normalize("NFKD", text) if not unicodedata.combining(part))
+    if not text.isascii():
+        text = "".join(part for part in unicodedata.normalize("NFKD", text) if not unicodedata.combining(part))
     # The A of "Part A" is no article.
     text = re.sub(r"(?<=\w[- _])A(?![\w-]| [a-z])", "ª", text)
     text = re.sub(r"(?<=\w)\++(?![\w(+])", lambda signs: " plus" * len(signs[0]), text)
@@ -73,6 +75,22 @@ def forms(sequence: Sequence[str]) -> Iterator[tuple[str, range]]:
             yield form, range(start, stop)
 
 
+def beginnings(known: Iterable[str]) -> set[str]:
+    return {form[:stop] for form in known for stop in range(1, len(form) + 1)}
+
+
+def forms_beginning(sequence: Sequence[str], shared: Container[str], own: Container[str] = ()) -> Iterator[str]:
+    """Those of `forms` that are among the `beginnings` of some names: few, and quick to find in a whole paper."""
+    for start, form in enumerate(sequence):
+        stop = start + 1
+        while form in shared or form in own:
+            yield form
+            if stop == len(sequence) or stop - start == _LONGEST_FORM:
+                break
+            form += sequence[stop]
+            stop += 1
+
+
 def is_number(word: str) -> bool:
     return word[0].isdecimal()
 
@@ -87,6 +105,7 @@ def _language(name: str) -> str:
     return LANGUAGES.get(name.lower(), name.lower())
 
 
+@lru_cache(maxsize=1 << 17)
 def _plain_word(word: str) -> str:
     if word[0] == ".":
         word = f"0{word}"

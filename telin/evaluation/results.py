@@ -25,19 +25,22 @@ Entries = dict[str, set[Entry]]
 LEVELS = {"TDMS": slice(0, 4), "TDM": slice(0, 3), "Task": slice(0, 1), "Dataset": slice(1, 2), "Metric": slice(2, 3)}
 
 
+def unversioned(paper: str) -> str:
+    return re.sub(r"^(\d{4}\.\d{4,5})v\d+$", r"\1", paper)
+
+
 def read_entries(path: Path) -> Entries:
     """By paper. An arXiv id's version does not count."""
     entries = defaultdict(set)
     for line, row in read_rows(path, ("paper", *Entry._fields)):
-        paper = re.sub(r"^(\d{4}\.\d{4,5})v\d+$", r"\1", row["paper"])
-        entries[paper].add(
+        entries[unversioned(row["paper"])].add(
             Entry(row["task"], row["dataset"], row["metric"], _score(row["score"], f"{path}, line {line}"))
         )
     return dict(entries)
 
 
 def on_boards(entries: Entries, taxonomy: Taxonomy) -> Entries:
-    boards = {(board.task, board.dataset, board.metric) for board in taxonomy.boards}
+    boards = {board.names for board in taxonomy.boards}
     return {paper: kept for paper, rows in entries.items() if (kept := {row for row in rows if row[:3] in boards})}
 
 

@@ -1,12 +1,12 @@
 """The four tables of a run, as CSV files and as DataFrames."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
 from decimal import Decimal
 from pathlib import Path
 
 from telin.export.csv_files import write_csv
-from telin.records import Result
+from telin.records import Paper, Result
 from telin.results.ranking import Leaderboard
 
 _RESULT_COLUMNS = (
@@ -52,6 +52,24 @@ def sheets(
         _sheet([field.name for field in fields(PaperReport)], reports),
     )
     return dict(zip(OUTPUT_NAMES, contents, strict=True))
+
+
+def tuple_sheet(papers: Mapping[str, Paper]) -> Sheet:
+    rows: list[list[object]] = [
+        [
+            name,
+            item.table.page,
+            item.number,
+            one.cell.row,
+            one.cell.col,
+            one.cell.text,
+            tuple(cell.text for cell in one.descriptions),
+        ]
+        for name in sorted(papers)
+        for item in papers[name].tables
+        for one in item.tuples
+    ]
+    return Sheet(("paper", "page", "table", "row", "col", "value", "descriptions"), rows)
 
 
 def write_sheets(out: Path, named: dict[str, Sheet]) -> None:

@@ -24,6 +24,8 @@ class KnowledgeBase:
     paper_names: Mapping[str, PaperNames]
     tables: Sequence[LabelledTable]
     """All that have numbers and announce no other content, by paper and number."""
+    ruled_out: Sequence[LabelledTable]
+    """Those that do announce other content."""
     graph: "nx.Graph[Name]"
     """Each dataset of a results table, joined to its tasks and metrics. An edge's `papers` are those that say so."""
 
@@ -51,13 +53,14 @@ def build_knowledge(papers: Mapping[str, Paper], taxonomy: Taxonomy | None, embe
     _match_cells([(name, header) for name, *_, headers in tables for header in headers], lexicon, embedder)
     while True:
         names = {name: paper_names(name, paper, lexicon) for name, paper in papers.items()}
-        labelled = (
+        labelled = [
             label_table(name, item, around, headers, names[name], lexicon) for name, item, around, headers in tables
-        )
+        ]
         candidates = [table for table in labelled if not table.holds_other_content]
         results_tables = [table for table in candidates if table.holds_results]
-        if not _learn(results_tables, lexicon):
-            return KnowledgeBase(lexicon, names, candidates, _graph(results_tables, names))
+        if not learn_from_headers(results_tables, lexicon):
+            ruled_out = [table for table in labelled if table.holds_other_content]
+            return KnowledgeBase(lexicon, names, candidates, ruled_out, _graph(results_tables, names))
 
 
 def _match_cells(headers: Iterable[tuple[str, Header]], lexicon: Lexicon, embedder: Embedder) -> None:
@@ -73,7 +76,8 @@ def _match_cells(headers: Iterable[tuple[str, Header]], lexicon: Lexicon, embedd
             lexicon.equate(key, known[name])
 
 
-def _learn(tables: Iterable[LabelledTable], lexicon: Lexicon) -> bool:
+def learn_from_headers(tables: Iterable[LabelledTable], lexicon: Lexicon) -> list[str]:
+    """A header passes its type to its cells that have none. Returns their keys."""
     votes: defaultdict[str, Counter[EntityType]] = defaultdict(Counter)
     spellings: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for table in tables:
@@ -83,10 +87,12 @@ def _learn(tables: Iterable[LabelledTable], lexicon: Lexicon) -> bool:
                     key = lexicon.key(table.paper, cell.text)
                     votes[key][header.type] += 1
                     spellings[key][cell.text] += 1
-    new = [key for key in votes if lexicon.types.get(key, EntityType.OTHER) is EntityType.OTHER]
+    new = [
+        key for key in votes.keys() - lexicon.confirmed if lexicon.types.get(key, EntityType.OTHER) is EntityType.OTHER
+    ]
     for key in new:
         lexicon.learn(key, majority(votes[key]), majority(spellings[key]))
-    return bool(new)
+    return new
 
 
 def _graph(tables: Iterable[LabelledTable], names: Mapping[str, PaperNames]) -> "nx.Graph[Name]":

@@ -27,6 +27,8 @@ class Header:
     cells: tuple[Cell, ...]
     heads_models: bool = False
     """It stands under "Model", "Method" or the like."""
+    confirmed: EntityType | None = None
+    """The type that a reviewer gave it."""
 
 
 @dataclass(frozen=True)
@@ -106,4 +108,7 @@ def label_header(paper: str, header: Header, lexicon: Lexicon) -> LabelledHeader
     winner = majority(votes) if votes and 2 * max(votes.values()) > len(by_text) else None
     if header.heads_models and winner is not EntityType.METRIC:
         winner = winner if winner is EntityType.DATASET and len(by_text) > 1 else EntityType.MODEL
+    if header.confirmed:
+        winner = None if header.confirmed is EntityType.OTHER else header.confirmed
+        by_text = dict.fromkeys(by_text, winner)
     return LabelledHeader(header, winner, {cell: by_text[cell.text] for cell in voters})

@@ -1,5 +1,6 @@
 """The collection's names: one key an entity, and its type by majority of SpERT's mentions."""
 
+import copy
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
@@ -38,6 +39,11 @@ def can_be_name(text: str) -> bool:
     return any(word not in GENERIC and not is_number(word) for word in entity_words(text))
 
 
+def without_surroundings(text: str) -> str:
+    """ "the SQuAD dev set" is "SQuAD"."""
+    return _AROUND_A_NAME.sub("", bare_name(text))
+
+
 def majority(votes: Mapping[Choice, float]) -> Choice:
     """Ties go by the alphabet, so that the order of the papers never matters."""
     return min(votes, key=lambda choice: (-round(votes[choice], 6), choice))
@@ -57,22 +63,26 @@ class Lexicon:
         self._expansions = {name: _expansions(found) for name, found in self.acronyms.items()}
         self._shared = _shared_expansions(self._expansions.values())
         self._matches: dict[str, str] = {}
+        self.confirmed: dict[str, EntityType] = {}
+        """The types that a reviewer gave. Nothing overrides them."""
         self._spellings: defaultdict[str, Counter[str]] = defaultdict(Counter)
         votes: defaultdict[str, defaultdict[EntityType, float]] = defaultdict(lambda: defaultdict(float))
         for name, paper in papers.items():
             for text, kind, weight in (vote for vote in _votes(paper) if can_be_name(vote[0])):
                 key = self.key(name, text)
                 votes[key][kind] += weight
-                self._spell(key, text)
+                self._spellings[key][without_surroundings(text)] += 1
+        self._votes = {key: dict(counted) for key, counted in votes.items()}
         self.types: dict[str, EntityType] = {key: majority(counted) for key, counted in votes.items()}
         self.types |= {key: EntityType.OTHER for key in self.types if self._is_too_vague(key)}
-        self._agreed = {
+        self.agreed_acronyms = {
             short: long
             for name in sorted(papers)
             for short, long in self.acronyms[name].items()
             if self._shared.get("".join(entity_words(short))) == (key := "".join(entity_words(long)))
             and self.types.get(key) in (EntityType.TASK, EntityType.DATASET)
         }
+        """Those of tasks and datasets on which the collection agrees."""
         for board in taxonomy.boards if taxonomy else ():
             for kind, text in zip(BOARD_TYPES, (board.task, board.dataset, board.metric), strict=True):
                 if can_be_name(text) and self.types.get(key := self.key("", text)) not in BOARD_TYPES:
@@ -82,9 +92,24 @@ class Lexicon:
         """The same for every spelling of an entity, and for its acronym."""
         return self._resolved(paper, "".join(entity_words(text)))
 
-    def acronyms_for(self, paper: str) -> dict[str, str]:
-        """The paper's own acronyms, and those of tasks and datasets on which the collection agrees."""
-        return self._agreed | self.acronyms[paper]
+    def share(self, key: str, kind: EntityType) -> float:
+        """Of SpERT's votes on a name, those for one type; -1 for a name that it never found."""
+        votes = self._votes.get(key)
+        if key in self.confirmed and not (votes and majority(votes) is self.confirmed[key]):
+            return float(self.confirmed[key] is kind)
+        return votes.get(kind, 0) / sum(votes.values()) if votes else -1
+
+    def spellings(self, key: str) -> Mapping[str, int]:
+        return self._spellings.get(key, {})
+
+    def keys_by_form(self, kind: EntityType) -> dict[str, str]:
+        """How each name of a type is written in running text, and its key."""
+        return {
+            "".join(entity_words(text)): key
+            for key in sorted(self.types)
+            if self.types[key] is kind
+            for text in self.spellings(key)
+        }
 
     def spelling(self, key: str) -> str:
         """The commonest; a task's acronym is spelled out."""
@@ -96,8 +121,13 @@ class Lexicon:
         )
 
     def type_of(self, paper: str, text: str) -> EntityType | None:
-        kind = self.types.get(self.key(paper, text)) if can_be_name(text) else None
-        if is_metric_name(text) and (kind is not EntityType.MODEL or len(entity_words(text)) == 1):
+        key = self.key(paper, text)
+        kind = self.types.get(key) if can_be_name(text) else None
+        if (
+            is_metric_name(text)
+            and key not in self.confirmed
+            and (kind is not EntityType.MODEL or len(entity_words(text)) == 1)
+        ):
             return EntityType.METRIC
         return None if kind is EntityType.OTHER else kind
 
@@ -117,6 +147,18 @@ class Lexicon:
         self.types[key] = kind
         self._spell(key, text)
 
+    def confirm(self, paper: str, text: str, kind: EntityType) -> None:
+        key = self.key(paper, text)
+        self.types[key] = self.confirmed[key] = kind
+        if key not in self._spellings:
+            self._spell(key, text)
+
+    def copy(self) -> "Lexicon":
+        """One that can learn without changing this."""
+        other = copy.copy(self)
+        other.types, other.confirmed, other._spellings = dict(self.types), dict(self.confirmed), self._spellings.copy()
+        return other
+
     def equate(self, key: str, known: str) -> None:
         self._matches[key] = known
 
@@ -132,7 +174,9 @@ class Lexicon:
         return self._matches.get(key, key)
 
     def _spell(self, key: str, text: str) -> None:
-        self._spellings[key][_AROUND_A_NAME.sub("", bare_name(text))] += 1
+        # A new counter, since a copy of the lexicon shares the old one.
+        seen = self._spellings[key] = self._spellings[key].copy()
+        seen[without_surroundings(text)] += 1
 
 
 def _votes(paper: Paper) -> Iterator[tuple[str, EntityType, float]]:

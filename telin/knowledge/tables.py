@@ -65,6 +65,8 @@ class LabelledTable:
     in_caption: tuple[Name, ...]
     in_citing: tuple[Name, ...]
     task_evidence: Mapping[str, float]
+    marked: tuple[tuple[str, EntityType], ...] = ()
+    """The names that a reviewer marked in the caption."""
 
     def named(self, kind: EntityType) -> list[str]:
         """The keys in the headers, or failing those in the caption."""

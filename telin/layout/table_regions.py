@@ -39,7 +39,7 @@ def find_table_regions(sheet: Sheet) -> list[TableRegion]:
     detected = [box for box in parts if _mostly_upright(sheet, box)]
     ruled = _ruled_tables(sheet, captions)
     refined = [table for box in detected for table in _refined(sheet, box, ruled, captions)]
-    boxes = [_without_notes(sheet, box) for box in _without_overlaps([*refined, *ruled])]
+    boxes = [_without_notes(sheet, box) for box in _without_overlaps([*_without_parts(refined, sheet.em), *ruled])]
     barriers = [*boxes, *(caption.box for caption in captions)]
     unclaimed = [block for block in number_blocks(sheet.words) if not any(map(block.shared_area, barriers))]
     boxes = _without_overlaps([*boxes, *(grown_over_rows(sheet, block, barriers) for block in unclaimed)])
@@ -131,6 +131,17 @@ def _tables_of_lone_captions(sheet: Sheet, boxes: Sequence[Box], captions: Seque
     barriers = [*(caption.box for caption in captions), *boxes, *found]
     unruled = (rows_beside_caption(sheet, caption, barriers) for caption in lone if caption not in ties)
     return [*found, *filter(None, unruled)]
+
+
+def _without_parts(boxes: Sequence[Box], em: float) -> list[Box]:
+    """The model may see one table twice, once without its first column. A box around two tables is another matter."""
+
+    def is_part(box: Box, whole: Box) -> bool:
+        same_rows = abs(box.top - whole.top) < em and abs(box.bottom - whole.bottom) < em
+        inside = [other for other in boxes if other != whole and _same_area(other, whole)]
+        return same_rows and inside == [box] and whole.width > box.width
+
+    return [box for box in boxes if not any(is_part(box, whole) for whole in boxes)]
 
 
 def _without_overlaps(boxes: Sequence[Box]) -> list[Box]:

@@ -1,117 +1,154 @@
-"""Tuples of results tables to results."""
+"""Tuples of results tables to results: first each paper alone, then the collection together."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from decimal import Decimal
-from itertools import groupby
 
-from telin.entities.words import name_words
+from telin.entities.embedding import Embedder
+from telin.knowledge.aliases import Aliases
+from telin.knowledge.answers import Facts
 from telin.knowledge.base import KnowledgeBase
-from telin.knowledge.tables import LabelledTable
+from telin.knowledge.confirmed import Propagation
 from telin.knowledge.taxonomy import Taxonomy
-from telin.records import Paper, Result
-from telin.results.candidates import Candidate, Place, find_candidates
-from telin.results.closed import TableLinker
-from telin.results.closed.paper import PaperEvidence
-from telin.results.closed.patterns import TaxonomyIndex
-from telin.results.discovery import discover
-from telin.results.ownership import Model, paper_models, table_models
-from telin.results.placement import Placement, on_scale, printed_in_percent
+from telin.records import Paper
+from telin.results.agreement import Ties, find_ties
+from telin.results.closed import BoardFinder, BoardOdds
+from telin.results.closed.seeds import PaperSeeds
+from telin.results.comparable import on_common_scales, on_one_split, with_directions
+from telin.results.corrections import GivenNames, given_names, marked_lines, with_marks, with_names
+from telin.results.learned import Linker, Question
+from telin.results.learned.features import Vector
+from telin.results.open import discover_boards
+from telin.results.open.naming import NamedPaper, Namer
+from telin.results.ownership import own_odds
+from telin.results.placement import Placed, Placement
+from telin.results.prose import read_prose
+from telin.results.study import Study, study_paper
+from telin.results.verdicts import Judged, Owners, judge
 
-_CONFIDENCE_DECIMALS = 3
-_UNBOUNDED = frozenset(("correlation", "pearson", "spearman", "wer", "cer", "mota"))
+
+@dataclass(frozen=True, eq=False)
+class _Alone:
+    """What the linker makes of a paper on its own evidence."""
+
+    study: Study
+    named: NamedPaper
+    own: Vector
+    odds: BoardOdds | None
 
 
 @dataclass(frozen=True)
-class _Placed:
-    table: LabelledTable
-    candidate: Candidate
-    model: Model
-    placement: Placement
-
-    @property
-    def in_percent(self) -> bool | None:
-        return printed_in_percent(self.candidate, self.placement)
-
-    @property
-    def is_plausible(self) -> bool:
-        """A share has no unit and lies between nothing and the whole. Only one of a known scale has a complement."""
-        value, plain = self.candidate.value, self.candidate.number.unit in ("", "%")
-        if self.in_percent is None:
-            return not self.placement.complement and (plain or self.placement.ranked)
-        return plain and (0 <= value <= 100 or not _UNBOUNDED.isdisjoint(name_words(self.placement.metric)))
+class Assembled:
+    knowledge: KnowledgeBase
+    studies: Mapping[str, Study]
+    judged: Mapping[str, Judged]
+    """For each paper that has a table of numbers that no caption rules out."""
 
 
-def assemble(papers: Mapping[str, Paper], knowledge: KnowledgeBase, taxonomy: Taxonomy | None) -> list[Result]:
-    """Every result, by paper, table, row and column."""
-    placed = [one for one in _place_all(papers, knowledge, taxonomy) if one.is_plausible]
-    return [_result(one, papers[one.table.paper].title) for one in (placed if taxonomy else _on_common_scales(placed))]
+class Assembly:
+    """It keeps its work, so that a reviewer's answer costs only the papers that it reaches."""
+
+    def __init__(
+        self,
+        papers: Mapping[str, Paper],
+        knowledge: KnowledgeBase,
+        taxonomy: Taxonomy | None,
+        embedder: Embedder,
+        linker: Linker,
+        aliases: Aliases,
+    ) -> None:
+        self._knowledge, self._embedder, self._linker, self._aliases = knowledge, embedder, linker, aliases
+        self._propagation = Propagation(knowledge)
+        self._prose = {name: read_prose(paper) for name, paper in papers.items() if paper.tables}
+        titles = [prose.paper.title for prose in self._prose.values()]
+        self._finder = BoardFinder(taxonomy, knowledge.lexicon, embedder, titles, aliases) if taxonomy else None
+        self._question = (
+            Question.OPEN_ENTRY if not taxonomy else Question.SEEDED_ENTRY if taxonomy.known else Question.ENTRY
+        )
+        self._unreviewed = self._alone(self._prose, knowledge)
+        self._reviewed: dict[str, tuple[Hashable, _Alone]] = {}
+        self._tied: tuple[list[_Alone], Ties] = [], {}
+        self._discovered: dict[_Alone, Placed] = {}
+        self._judged: dict[str, tuple[object, Judged]] = {}
+
+    def assemble(self, facts: Facts) -> Assembled:
+        knowledge, stamps = self._propagation.confirmed(facts)
+        stale = [name for name, stamp in stamps.items() if self._reviewed.get(name, (None,))[0] != stamp]
+        self._reviewed |= {name: (stamps[name], alone) for name, alone in self._alone(stale, knowledge).items()}
+        current = self._unreviewed | {name: self._reviewed[name][1] for name in stamps}
+        papers = [current[name] for name in sorted(current)]
+        studies = [paper.study for paper in papers]
+        placed = self._place(papers, given_names(studies, facts), knowledge)
+        marks = [marked_lines(study, facts.of(study.name)) for study in studies]
+        own = with_marks(studies, [paper.own for paper in papers], marks)
+        judged = {
+            one.study.name: self._judge(one, Owners(odds, marked), facts)
+            for one, odds, marked in zip(placed, own, marks, strict=True)
+        }
+        return Assembled(knowledge, {study.name: study for study in studies}, judged)
+
+    def _alone(self, names: Iterable[str], knowledge: KnowledgeBase) -> dict[str, _Alone]:
+        wanted, tables, linker = set(names), defaultdict(list), self._linker
+        for table in knowledge.tables:
+            if table.paper in wanted:
+                tables[table.paper].append(table)
+        if not tables:
+            return {}
+        studies = [study_paper(name, self._prose[name], of, knowledge.lexicon, linker) for name, of in tables.items()]
+        namer, found = Namer(studies, knowledge, self._embedder), {}
+        for study in studies:
+            own, odds = own_odds(study.lines, study.line_features, linker), None
+            if finder := self._finder:
+                seeds = PaperSeeds(finder.seeds, study) if finder.seeds else None
+                odds = finder.odds(study, finder.options(study, linker.hints, seeds), linker)
+                own = seeds.credited(own) if seeds else own
+            found[study.name] = _Alone(study, namer.name(study, linker), own, odds)
+        return found
+
+    def _place(self, papers: list[_Alone], given: GivenNames, knowledge: KnowledgeBase) -> list[Placed]:
+        if papers != self._tied[0]:
+            self._tied = papers, find_ties([paper.study for paper in papers])
+        ties = self._tied[1]
+        discovered = self._discover(papers, ties, knowledge)
+        if not self._finder:
+            return on_common_scales(with_directions(with_names(discovered, given, ties, ranks=True)))
+        linked = self._finder.place([paper.odds for paper in papers if paper.odds], ties, given)
+        placed = [
+            replace(one, placements=list(map(_either, one.placements, other.placements)), score_odds=other.score_odds)
+            for one, other in zip(linked, with_names(discovered, given, {}, ranks=False), strict=True)
+        ]
+        return with_directions(on_one_split(placed))
+
+    def _discover(self, papers: Sequence[_Alone], ties: Ties, knowledge: KnowledgeBase) -> list[Placed]:
+        """Under a taxonomy these names stand on no board, so a paper that is labelled anew is named alone."""
+
+        def together(group: Sequence[_Alone], ties: Ties) -> dict[_Alone, Placed]:
+            named = [paper.named for paper in group]
+            return dict(zip(group, discover_boards(named, ties, knowledge.lexicon, self._aliases), strict=True))
+
+        if not self._finder and list(self._discovered) != list(papers):
+            self._discovered = together(papers, ties)
+        elif not self._discovered:
+            first = [self._unreviewed[name] for name in sorted(self._unreviewed)]
+            self._discovered = together(first, ties if first == papers else find_ties([one.study for one in first]))
+        for paper in papers:
+            if paper not in self._discovered:
+                self._discovered |= together([paper], {})
+        return [self._discovered[paper] for paper in papers]
+
+    def _judge(self, placed: Placed, owners: Owners, facts: Facts) -> Judged:
+        name = placed.study.name
+        inputs = placed.study, placed.placements, owners.odds.tolist(), owners.marked, facts.of(name)
+        if name not in self._judged or self._judged[name][0] != inputs:
+            self._judged[name] = (
+                inputs,
+                judge(placed, owners, facts.of(name), self._question, self._linker, self._aliases),
+            )
+        return self._judged[name][1]
 
 
-def _place_all(papers: Mapping[str, Paper], knowledge: KnowledgeBase, taxonomy: Taxonomy | None) -> Iterator[_Placed]:
-    index, lexicon = TaxonomyIndex(taxonomy) if taxonomy else None, knowledge.lexicon
-    for name, tables in groupby(knowledge.tables, key=lambda table: table.paper):
-        known = paper_models(name, papers[name], lexicon)
-        evidence = PaperEvidence(papers[name], lexicon.acronyms_for(name), index) if index else None
-        for table in tables:
-            if not (candidates := find_candidates(table)):
-                continue
-            models = table_models(table.item.table, candidates, known)
-            linker = TableLinker(table, evidence, lexicon) if evidence else None
-            typical = {candidate.place: candidate.typical for candidate in candidates}
-            placements = {place: _placement(table, place, typical[place], knowledge, linker) for place in typical}
-            for candidate in candidates:
-                if placement := placements[candidate.place]:
-                    yield _Placed(table, candidate, models[candidate.model], placement)
-
-
-def _placement(
-    table: LabelledTable, place: Place, typical: Decimal, knowledge: KnowledgeBase, linker: TableLinker | None
-) -> Placement | None:
-    """A taxonomy's board brings its task, dataset and metric: the three that make a results table."""
-    if linker and (linked := linker.place(place, typical)):
+def _either(linked: Placement | str, discovered: Placement | str) -> Placement | str:
+    """A column that fits no board keeps the paper's own names, and is not ranked."""
+    if isinstance(linked, Placement):
         return linked
-    found = discover(table, place, typical, knowledge) if table.holds_results else None
-    return replace(found, ranked=False) if found and linker else found
-
-
-def _on_common_scales(placed: list[_Placed]) -> list[_Placed]:
-    """With no taxonomy to say, a board takes the scale of most of its numbers, and the direction of most arrows."""
-    scales: defaultdict[tuple[str, ...], Counter[bool | None]] = defaultdict(Counter)
-    arrows: defaultdict[tuple[str, ...], Counter[bool | None]] = defaultdict(Counter)
-    for one in placed:
-        scales[one.placement.board][one.in_percent] += 1
-        arrows[one.placement.board][one.candidate.place.arrow] += 1
-
-    def agreed(placement: Placement) -> Placement:
-        scale, up = scales[placement.board], arrows[placement.board][True] - arrows[placement.board][False]
-        higher = up > 0 if up else placement.higher_is_better
-        return replace(placement, percent=scale[True] >= scale[False], higher_is_better=higher)
-
-    return [replace(one, placement=agreed(one.placement)) if one.placement.ranked else one for one in placed]
-
-
-def _result(one: _Placed, title: str) -> Result:
-    candidate, placement, item = one.candidate, one.placement, one.table.item
-    spread = candidate.number.spread
-    return Result(
-        paper=one.table.paper,
-        title=title,
-        task=placement.task,
-        dataset=placement.dataset,
-        metric=placement.metric,
-        score=on_scale(candidate.value, one.in_percent, placement),
-        model=one.model.name,
-        own=one.model.own,
-        confidence=round(placement.confidence * one.model.certainty, _CONFIDENCE_DECIMALS),
-        split=placement.split,
-        spread=on_scale(Decimal(spread), one.in_percent, placement, is_spread=True) if spread else None,
-        printed=candidate.cell.text,
-        page=item.table.page,
-        table=item.number,
-        row=candidate.cell.row,
-        col=candidate.cell.col,
-        higher_is_better=placement.higher_is_better,
-        ranked=placement.ranked,
-    )
+    return replace(discovered, unranked=linked) if isinstance(discovered, Placement) else discovered

@@ -1,32 +1,36 @@
-"""A results table's numbers, each with the cells that name its model apart from those that name its board."""
+"""A table's numbers, each with the cells that name its model apart from those that name its board."""
 
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from decimal import Decimal
-from statistics import median_low
 
-from telin.entities.metrics import initials_spelled_out
+from telin.entities.metrics import initials_spelled_out, is_metric_name
 from telin.entities.vocabulary import CHANGES, SPLITS
 from telin.entities.words import bare_name, name_words
 from telin.knowledge.headers import LabelledHeader, Role, is_no_score
-from telin.knowledge.lexicon import BOARD_TYPES, majority
+from telin.knowledge.lexicon import BOARD_TYPES
 from telin.knowledge.tables import LabelledTable
 from telin.records import Cell, EntityType, Number, NumericTuple
-from telin.tables.numbers import parse_numbers
+from telin.tables.numbers import cell_parts
 
-_MODEL_SHARE = 0.5
-_SCORED_ON_TRAINING = re.compile(r"\btrain(?:ing)?(?: set)? (?:acc|err|perplex)", re.IGNORECASE)
 _SPREAD_IN_HEAD = re.compile(r"\(?(?:mean)?\s*(?:±|\+/-)\s*\w*\.?\)?", re.IGNORECASE)
 _VARIANT_HEAD = re.compile(r"\b(?:ours|baseline)\b", re.IGNORECASE)
+_FEWEST_TELLING_DIGITS = 3
 _SLASHED = re.compile(r"[^\s/(),;:]+(?:\s?/\s?[^\s/(),;:]+)+")
+_CHANGE_LABEL = re.compile(r"\W*(?:(?:rel|abs)\w*\.? )?(?:gains?|improv\w*|impr?\b|diff\w*|[∆Δδ]|std\b)", re.IGNORECASE)
+
+Rejections = dict[Cell, str]
+"""Why a numerical cell gives no result."""
 
 
 @dataclass(frozen=True)
 class Place:
     """What a column says of its numbers; in a table with models in its columns, a row."""
 
+    line: int
+    """The column's index, or the row's."""
     heads: tuple[str, ...]
     """From the outermost to the innermost."""
     notes: tuple[str, ...]
@@ -35,112 +39,102 @@ class Place:
     """Whether an arrow in the heads points up."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Candidate:
     cell: Cell
     number: Number
+    value: Decimal
+    part: int
+    """Its place among the cell's numbers."""
     model: tuple[Cell, ...]
     titles: tuple[Cell, ...]
     place: Place
-    typical: Decimal = Decimal()
-    """The median of the numbers under the same heads. It tells fractions from percents, and errors from accuracies."""
-    largest: Decimal = Decimal()
-
-    @property
-    def value(self) -> Decimal:
-        return Decimal(self.number.value)
 
 
-def models_in_columns(table: LabelledTable) -> bool:
-    heads, labels = (
-        [one for one in table.headers if one.header.role is role] for role in (Role.COLUMN_HEAD, Role.ROW_LABEL)
-    )
-    if any(one.header.heads_models and one.type is EntityType.MODEL for one in labels):
-        return False
-    across, down = (
-        max((one.share(EntityType.MODEL) for one in side if len(one.own_types) > 1), default=0)
-        for side in (heads, labels)
-    )
-    if labels and all(one.type in (EntityType.DATASET, EntityType.METRIC) for one in labels):
-        return across > 0 or all(one.type not in BOARD_TYPES for one in heads)
-    return across >= _MODEL_SHARE and across > 1.5 * down
+def is_telling(value: Decimal) -> bool:
+    """Whether meeting it twice is more than chance: any board has a 0.5 or an 80."""
+    return len(value.as_tuple().digits) >= _FEWEST_TELLING_DIGITS
 
 
-def find_candidates(table: LabelledTable) -> list[Candidate]:
-    header_of = {cell: header for header in table.headers for cell in header.header.cells}
-    model_role = Role.COLUMN_HEAD if models_in_columns(table) else Role.ROW_LABEL
-    spelled = initials_spelled_out(cell.text for cell in header_of)
-    found = [
-        candidate
-        for numeric in table.item.tuples
-        for candidate in _candidates(numeric, header_of, model_role, spelled, table.around.caption)
-    ]
-    alike = defaultdict(list)
-    for candidate in found:
-        alike[candidate.place.heads, candidate.titles].append(candidate)
-    kept = [candidate for group in alike.values() for candidate in _comparable(group)]
-    return sorted(kept, key=lambda candidate: (candidate.cell.row, candidate.cell.col))
-
-
-def _comparable(group: Sequence[Candidate]) -> list[Candidate]:
-    """900ms cannot be ranked beside 1.2s: only the numbers in the commonest unit stay."""
-    units = [candidate.number.unit.strip("%") for candidate in group]
-    usual = majority(Counter(units))
-    kept = [candidate for candidate, unit in zip(group, units, strict=True) if unit == usual]
-    typical, largest = (measure(candidate.value for candidate in kept) for measure in (median_low, max))
-    return [replace(candidate, typical=typical, largest=largest) for candidate in kept]
-
-
-def split_of(place: Place, caption: str) -> str:
-    """The one split that the nearest text names, if any."""
-    for text in (*reversed(place.heads), *(note for note in place.notes if len(name_words(note)) <= 3)):
-        if len(named := _splits(text)) == 1:
-            return named.pop()
-    # Most captions that speak of training say what the models were trained on.
-    named = _splits(caption) - (set() if _SCORED_ON_TRAINING.search(caption) else {"train"})
-    return named.pop() if len(named) == 1 else ""
-
-
-def _splits(text: str) -> set[str]:
-    return {SPLITS[word] for word in name_words(text) if word in SPLITS}
-
-
-def _candidates(
-    numeric: NumericTuple,
-    header_of: dict[Cell, LabelledHeader],
-    model_role: Role,
-    spelled: dict[str, str],
-    caption: str,
-) -> list[Candidate]:
-    model, titles, heads, notes = [], [], [], []
-    for cell in numeric.descriptions:
-        header = header_of[cell]
-        if header.header.role is Role.GROUP_TITLE:
-            titles.append(cell)
-        elif _names_board(cell, header) or not (header.header.role is model_role or _compares_variants(header)):
-            heads.append(cell)
+def find_candidates(table: LabelledTable, *, transposed: bool) -> tuple[list[Candidate], Rejections]:
+    reader = _TupleReader(table, transposed)
+    found: list[Candidate] = []
+    rejections: Rejections = {}
+    for numeric in table.item.tuples:
+        read = reader.read(numeric)
+        if isinstance(read, str):
+            rejections[numeric.cell] = read
         else:
-            model.append(cell)
-            if header.type is not EntityType.MODEL:
-                notes.append(cell)
-    # The heads of the number's own line come last: they are the innermost.
-    heads.sort(key=lambda cell: header_of[cell].header.role is not model_role)
-    printed = [spelled.get(cell.text, cell.text) for cell in heads]
-    texts = [_SPREAD_IN_HEAD.sub("", bare_name(text) or text).strip() or text for text in printed]
-    if any(word in CHANGES for text in texts for word in name_words(text)):
-        return []
-    arrows = {arrow in "↑⇑" for text in printed for arrow in re.findall("[↑⇑↓⇓]", text)}
-    arrow = arrows.pop() if len(arrows) == 1 else None
-    said = tuple(bare_name(cell.text) for cell in (*titles, *notes[: len(model) - 1]))
-    # A part may be blank, as in "-/95.4", and still has its place.
-    parts = [parse_numbers(part) for part in numeric.cell.text.split("/")]
-    if sum(map(len, parts)) != len(numbers := parse_numbers(numeric.cell.text)) or "+/-" in numeric.cell.text:
-        parts = [numbers]
-    return [
-        Candidate(numeric.cell, part[0], tuple(model), tuple(titles), Place(own_heads, said, arrow))
-        for part, own_heads in zip(parts, _heads_by_number(texts, len(parts), caption), strict=False)
-        if len(part) == 1 and not part[0].signed
-    ]
+            found += read
+    return found, rejections
+
+
+class _TupleReader:
+    def __init__(self, table: LabelledTable, transposed: bool) -> None:
+        self._header_of = {cell: header for header in table.headers for cell in header.header.cells}
+        self._transposed, self._caption = transposed, table.around.caption
+        self._model_role = Role.COLUMN_HEAD if transposed else Role.ROW_LABEL
+        self._spelled = initials_spelled_out(cell.text for cell in self._header_of)
+        variants = [header for header in table.headers if _compares_variants(header)]
+        self._models = {
+            cell
+            for cell, header in self._header_of.items()
+            if (header.header.role is self._model_role or header in variants) and not _names_board(cell, header)
+        }
+        lines = defaultdict(set)
+        for numeric in table.item.tuples:
+            for cell in numeric.descriptions:
+                lines[cell.text].add(numeric.cell.col if transposed else numeric.cell.row)
+        # A label that one model alone has is a part of that model, unless it is known as a board's name.
+        self._notes = {
+            cell
+            for cell in self._models
+            if (header := self._header_of[cell]).type is not EntityType.MODEL
+            and (len(lines[cell.text]) > 1 or header.own_types.get(cell) in BOARD_TYPES)
+        }
+        self._value_columns = Counter(numeric.cell.col for numeric in table.item.tuples)
+
+    def read(self, numeric: NumericTuple) -> list[Candidate] | str:
+        """The cell's candidates, or why it has none."""
+        by_role = defaultdict(list)
+        for cell in numeric.descriptions:
+            by_role[self._header_of[cell].header.role].append(cell)
+        if beside := self._spoken_of(numeric.cell, by_role[Role.COLUMN_HEAD]):
+            if not is_metric_name(by_role[Role.COLUMN_HEAD][-1].text):
+                return f"it speaks of the column '{beside[-1].text}'"
+            by_role[Role.COLUMN_HEAD] = [cell for cell in by_role[Role.COLUMN_HEAD] if cell not in beside]
+        # The heads of the number's own line come last: they are the innermost.
+        labels = [*by_role[self._model_role], *by_role[Role.ROW_LABEL if self._transposed else Role.COLUMN_HEAD]]
+        model = tuple(cell for cell in labels if cell in self._models)
+        printed = [self._spelled.get(cell.text, cell.text) for cell in labels if cell not in self._models]
+        texts = [_SPREAD_IN_HEAD.sub("", bare_name(text) or text).strip() or text for text in printed]
+        changes = [text for text in texts if not CHANGES.isdisjoint(name_words(text))]
+        if changes := changes or [cell.text for cell in model[-1:] if _CHANGE_LABEL.match(cell.text)]:
+            return f"'{changes[0]}' announces a change or a deviation"
+
+        titles = tuple(by_role[Role.GROUP_TITLE])
+        noted = [cell for cell in model if cell in self._notes][: len(model) - 1]
+        notes = tuple(bare_name(cell.text) for cell in (*titles, *noted))
+        arrows = {arrow in "↑⇑" for text in printed for arrow in re.findall("[↑⇑↓⇓]", text)}
+        arrow = arrows.pop() if len(arrows) == 1 else None
+        line = numeric.cell.row if self._transposed else numeric.cell.col
+        parts = cell_parts(numeric.cell.text)
+        if not (heads := _heads_by_number(texts, len(parts), self._caption)):
+            return "it holds several numbers, and no head says what each is"
+        return [
+            Candidate(numeric.cell, part[0], Decimal(part[0].value), at, model, titles, Place(line, own, notes, arrow))
+            for at, (part, own) in enumerate(zip(parts, heads, strict=True))
+            if len(part) == 1 and not part[0].signed
+        ] or "it is printed as a change, or as no single number"
+
+    def _spoken_of(self, value: Cell, heads: Sequence[Cell]) -> list[Cell]:
+        """The heads of another column of numbers, which stand in the row of one of the value's own."""
+        own_rows = {row for head in heads if value.col in head.cols for row in head.rows}
+        return [
+            head
+            for head in heads
+            if value.col not in head.cols and own_rows.intersection(head.rows) and self._value_columns[head.col]
+        ]
 
 
 def _compares_variants(header: LabelledHeader) -> bool:

@@ -1,133 +1,162 @@
-"""Which models of a table are the paper's own, and which are quoted."""
+"""What tells a paper's own models from those that it quotes."""
 
 import re
-from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from statistics import fmean
 
+import numpy as np
+
+from telin.entities.metrics import higher_is_better
 from telin.entities.words import CITATION, bare_name, forms, name_key, name_words
 from telin.knowledge.headers import OURS
-from telin.knowledge.lexicon import BOARD_TYPES, Lexicon, can_be_name
-from telin.records import Cell, Paper, Table
 from telin.results.candidates import Candidate
+from telin.results.columns import Line, ScoreTable
+from telin.results.learned import Linker, Question
+from telin.results.learned.features import Features, Row, Vector, from_rows, group_max, group_numbers, group_sum
+from telin.results.model_names import QUOTED, bases
+from telin.results.prose import OPENING_SENTENCES, Prose
 
-_OWN_FROM = 1.2
-_MARKED_FROM = 1.4
-_POSSIBLY_OWN_FROM = -0.5
-_AMONG_VARIANTS = 0.85
-_ABLATION = re.compile(r"ablation|effects? of|impact of|influence of|varying", re.IGNORECASE)
-_OPENING_SENTENCES = 60
 _NO_SYSTEM = re.compile(
-    r"\b(?:humans?|oracle|random|majority|chance|upper.?bound|ground.?truth|real data|reference)\b", re.I
-)
-_QUOTED = re.compile(
-    r"\b(?:previous|prior|existing|published|baselines?|state.of.the.art|sota|related|others?|literature|leaderboard)\b"
-    r"|re-?impl|our (?:impl|run|result)",
+    r"\W*(?:(?:humans?|random|majority|chance)"
+    r"(?: (?:transcr|perf|lev|base|guess|class|play|agent|agree|annot|expert)\w*.*)?"
+    r"|ground.?truth|real data|reference)\W*(?:\(.*)?$|.*\b(?:oracle|upper.?bound)\b",
     re.IGNORECASE,
 )
-_OURS_IN_BRACKETS = re.compile(r"\s*[(\[](?:ours?|proposed|this (?:work|paper))[)\]]", re.IGNORECASE)
-_VARIANT = re.compile(r"\s*(?:[-+–−]|w/|with(?:out)? )", re.IGNORECASE)
-_PROPER_NAME = r"(?<![\w-])(?=[\w-]+[A-Z])[A-Za-z\d][\w-]*\w\+*"
-_INTRODUCES = re.compile(
-    r"\b[Ww]e (?:\w+ ){0,2}(?:propose|present|introduce|develop|design|describe)\b|"
-    r"\b(?:called|named|dubbed|termed|coined|[Ww]e (?:call|name|dub|term|refer to))\b"
-)
-_POSSESSED = re.compile(rf"\b(?:[Oo]ur|proposed) (?:(?:model|method|system|approach),? )?({_PROPER_NAME})")
+_MORE_THAN_ONE_RUN = re.compile(r"ensembl|\bens\b|multi-?(?:scale|crop)|\bms\b|re-?rank|\d+ (?:models|nets)", re.I)
+_WEAKENED = re.compile(r"w/o|without|\bno\b|\bonly\b|^\s*[-–−]|vanilla", re.IGNORECASE)
+_COMPLETE = re.compile(r"\b(?:full|final|best|all)\b", re.IGNORECASE)
+_ODDS_AGAINST_AN_UNMARKED_LINE, _MORE_BESIDE_OURS = 10, 3
+_SAID_OF_THE_TABLE = ("ours", "introduced", "cited", "claimed", "in_opening", "wins", "bold_numbers")
 
 
-@dataclass(frozen=True)
-class PaperModels:
-    introduced: frozenset[str]
-    """The keys of the names that the title and the opening give to the paper's own work."""
-    cited: frozenset[str]
-    """The keys of the names that a citation follows."""
-
-
-@dataclass(frozen=True)
-class Model:
-    name: str
-    own: bool
-    certainty: float
-
-
-def paper_models(name: str, paper: Paper, lexicon: Lexicon) -> PaperModels:
-    cited = Counter(
-        name_key(" ".join(before[-count:]))
-        for sentence in paper.sentences
-        for citation in CITATION.finditer(sentence.text)
-        if (before := sentence.text[: citation.start()].split())
-        for count in (1, 2)
+def own_odds(lines: Sequence[Line], features: Features, linker: Linker) -> Vector:
+    """For each line, the probability that its model is the paper's own."""
+    if not lines:
+        return np.zeros(0)
+    odds = linker.answer(Question.OWN, features)
+    # The training labels are few for lines that nothing marks; beside marked ones, these are seldom the paper's own.
+    marks = ("ours", "title_ours", "introduced", "family_ours", "family_introduced", "variant", "weakened")
+    unmarked = (features["table_ours"] + features["table_introduced"] > 0) & (
+        sum(features[name] for name in marks) == 0
     )
-    titled = re.findall(_PROPER_NAME, "" if paper.title.isupper() else re.sub(r"-[A-Z](?=[a-z])", " ", paper.title))
-    titled += [head for head, colon, _ in [paper.title.partition(":")] if colon and len(head.split()) <= 3]
-    acronyms = lexicon.acronyms[name]
-    titled += [short for short, long in acronyms.items() if name_key(long).rstrip("s") in name_key(paper.title)]
-    announced = [found for sentence in paper.sentences for found in _POSSESSED.findall(sentence.text)]
-    for sentence in paper.sentences[:_OPENING_SENTENCES]:
-        if verb := _INTRODUCES.search(sentence.text):
-            announced += re.findall(_PROPER_NAME, bare_name(sentence.text[verb.end() :]))[:1]
-    named = [*(text for text in titled if cited[name_key(text)] < 2), *(t for t in announced if not cited[name_key(t)])]
-    named += [acronyms[short] for short in named if short in acronyms]
-    introduced = {
-        name_key(text) for text in named if can_be_name(text) and lexicon.type_of(name, text) not in BOARD_TYPES
-    }
-    return PaperModels(frozenset(introduced | {key.removesuffix("s") for key in introduced}), frozenset(cited))
+    odds = np.where(unmarked, lowered(odds, _ODDS_AGAINST_AN_UNMARKED_LINE), odds)
+    odds = np.where(unmarked & (features["table_ours"] > 0), lowered(odds, _MORE_BESIDE_OURS), odds)
+    return np.where(list(map(_is_no_system, lines)), 0, odds)
 
 
-def table_models(table: Table, candidates: Sequence[Candidate], known: PaperModels) -> dict[tuple[Cell, ...], Model]:
-    """The model of each distinct `Candidate.model`, in the table's order."""
-    lines: dict[tuple[Cell, ...], list[Candidate]] = {}
-    for candidate in candidates:
-        lines.setdefault(candidate.model, []).append(candidate)
-    texts = {cells: " ".join(cell.text for cell in cells) for cells in lines}
-    cites_baselines = 3 * sum(bool(CITATION.search(text)) for text in texts.values()) >= len(lines)
-    last_rule = max(
-        (row for row in table.ruled_rows if candidates[0].cell.row < row <= candidates[-1].cell.row), default=None
-    )
-    evidence: dict[tuple[Cell, ...], float] = {}
-    names = {}
-    base: tuple[Cell, ...] | None = None
-    for position, (cells, line) in enumerate(lines.items(), 1):
-        text = texts[cells]
-        said = _said(text, " ".join(cell.text for cell in line[0].titles), known)
-        names[cells] = _OURS_IN_BRACKETS.sub("", bare_name(text)).strip() or text
-        if base is not None and _VARIANT.match(text):
-            names[cells] = f"{names[base]} {names[cells]}"
-            said += max(evidence[base], -0.6)
-        else:
-            base = cells
-        last = position == len(lines) or (last_rule is not None and line[0].cell.row >= last_rule)
-        bold = any(cell.bold for cell in cells) or any(candidate.cell.bold for candidate in line)
-        evidence[cells] = said + 0.7 * last + 0.6 * bold + 0.7 * (cites_baselines and not CITATION.search(text))
-    # Where nothing is marked as the paper's own, as in an ablation, what is not marked as another's is.
-    top = max(evidence.values())
-    least = max(_OWN_FROM, top - 3.5) if top >= _MARKED_FROM else max(_POSSIBLY_OWN_FROM, top - 1.4)
-    own = {cells for cells, weight in evidence.items() if weight >= least}
-    families = {_family(names[cells]) for cells in own}
-    own |= {cells for cells, weight in evidence.items() if weight >= 0 and _family(names[cells]) in families}
-    # A paper's headline result stands beside others' work, not among its own variants.
-    standing = 1.0 if len(own) < len(lines) and not _ABLATION.search(table.caption) else _AMONG_VARIANTS
+def lowered(probabilities: Vector, odds_against: float) -> Vector:
+    return probabilities / (probabilities + odds_against * (1 - probabilities))
+
+
+def _is_no_system(line: Line) -> bool:
+    """Human performance, chance and oracles are nobody's result; nor is a line without a name the paper's."""
+    texts = (line.text, *(cell.text for cell in line.cells[-1:]))
+    return not line.cells or any(_NO_SYSTEM.match(bare_name(text)) for text in texts)
+
+
+def says_ours(text: str) -> bool:
+    return bool(OURS.search(text)) and not QUOTED.search(text)
+
+
+def line_features(tables: Sequence[ScoreTable], prose: Prose, introduced: frozenset[str]) -> Features:
+    """A row for each line of each table."""
+    rows, families, table_numbers = [], [], []
+    for number, table in enumerate(tables):
+        standing, positions = _standing(table), _positions(table)
+        for line, base in bases(table).items():
+            text = line.text if base is line else f"{base.text} {line.text}"
+            rows.append(
+                {
+                    **_said(text, " ".join(cell.text for cell in line.titles), prose, introduced),
+                    **_printed(line, prose),
+                    **positions[line],
+                    "variant": base is not line,
+                    "standing": fmean(standing[candidate] for candidate in line.candidates),
+                    "wins": fmean(standing[candidate] == 1 for candidate in line.candidates),
+                }
+            )
+            families.append("".join(name_words(text)[:1]))
+            table_numbers.append(number)
+    if not rows:
+        return {}
+    features, in_table, in_family = from_rows(rows), np.array(table_numbers), group_numbers(families)
+    ones = np.ones(len(rows))
+    for name in _SAID_OF_THE_TABLE:
+        features[f"table_{name}"] = group_max(features[name], in_table)
+        features[f"family_{name}"] = group_max(features[name], in_family)
+    features["family_share"] = group_sum(ones, in_family) / len(rows)
+    features["family_in_table"] = group_sum(ones, in_family * len(tables) + in_table) / group_sum(ones, in_table)
+    features["family_last"] = group_sum(features["lines_after"] == 0, in_family) / len(tables)
+    return features
+
+
+def _said(text: str, title: str, prose: Prose, introduced: frozenset[str]) -> Row:
+    words = name_words(text)
+    keys = {form for form, _ in forms(words)}
+    first = words[0] if words else ""
+    count = prose.word_counts.get(first, 0)
     return {
-        cells: Model(names[cells], bool(cells) and cells in own, standing * min(1.0, 0.8 + abs(weight) / 12))
-        for cells, weight in evidence.items()
+        "ours": says_ours(text),
+        "quoted": bool(QUOTED.search(text)),
+        "cited": bool(CITATION.search(text)),
+        "title_ours": says_ours(title),
+        "title_quoted": bool(QUOTED.search(title)),
+        "introduced": bool(keys & introduced),
+        "just_introduced": name_key(text) in introduced,
+        "cited_in_text": prose.cited.get(name_key(text), 0),
+        "first_word_cited": prose.cited.get(first, 0) / max(count, 1),
+        "first_word_count": count / len(prose.words),
+        "rarest_word_count": min((prose.word_counts.get(word, 0) for word in words), default=0) / len(prose.words),
+        "claimed": prose.claimed_counts.get(first, 0) / (count + 2),
+        "first_word_in_title": first in prose.words[0],
+        "first_word_in_opening": sum(first in sentence for sentence in prose.words[:OPENING_SENTENCES]),
+        "name_words": len(words),
+        "more_than_one_run": bool(_MORE_THAN_ONE_RUN.search(f"{title} {text}")),
+        "weakened": bool(_WEAKENED.search(text)),
+        "complete": bool(_COMPLETE.search(text)),
     }
 
 
-def _family(name: str) -> str:
-    return "".join(name_words(name)[:1])
+def _printed(line: Line, prose: Prose) -> Row:
+    sentences = [prose.decimals.get(float(candidate.value), ()) for candidate in line.candidates]
+    return {
+        "bold_label": any(cell.bold for cell in line.cells),
+        "bold_numbers": fmean(candidate.cell.bold for candidate in line.candidates),
+        "spreads": fmean(bool(candidate.number.spread) for candidate in line.candidates),
+        "in_text": fmean(map(bool, sentences)),
+        "in_opening": any(found[0] < OPENING_SENTENCES for found in sentences if found),
+    }
 
 
-def _said(text: str, title: str, known: PaperModels) -> float:
-    """What the words alone say: above zero for the paper's own."""
-    keys = {form for form, _ in forms(name_words(text))}
-    weight = 0.0
-    if _QUOTED.search(text):
-        weight -= 1.5
-    elif OURS.search(text):
-        weight += 5.0
-    if keys & known.introduced:
-        weight += 2.5
-    elif name_key(text) in known.cited:
-        weight -= 1.5
-    weight += 3.0 if OURS.search(title) else -2.0 * bool(_QUOTED.search(title))
-    return weight - 4.0 * bool(CITATION.search(text)) - 4.0 * bool(_NO_SYSTEM.match(bare_name(text)))
+def _positions(table: ScoreTable) -> Mapping[Line, Row]:
+    rules = () if table.transposed else table.labelled.item.table.ruled_rows
+    blocks = [(sum(rule <= line.candidates[0].cell.row for rule in rules), line.titles) for line in table.lines]
+    cited = [bool(CITATION.search(line.text)) for line in table.lines]
+    widest = max(len(line.candidates) for line in table.lines)
+    return {
+        line: {
+            "lines_after": len(table.lines) - 1 - index,
+            "position": (index + 1) / len(table.lines),
+            "blocks_after": len(set(blocks[index:])) - 1,
+            "block_lines": blocks.count(blocks[index]),
+            "block_lines_after": blocks[index + 1 :].count(blocks[index]),
+            "block_cited": fmean(one for one, block in zip(cited, blocks, strict=True) if block == blocks[index]),
+            "cited_after": sum(cited[index + 1 :]),
+            "filled": len(line.candidates) / widest,
+        }
+        for index, line in enumerate(table.lines)
+    }
+
+
+def _standing(table: ScoreTable) -> dict[Candidate, float]:
+    """The share of its peers that each number equals or beats."""
+    standing: dict[Candidate, float] = defaultdict(float)
+    for column in table.columns:
+        place = column.place
+        cues = (place.arrow, higher_is_better(" ".join(place.heads)), column.bolded, True)
+        sign = 1 if next(cue for cue in cues if cue is not None) else -1
+        peers = np.sort([sign * float(peer.value) for peer in column.peers])
+        for candidate in column.candidates:
+            standing[candidate] = int(peers.searchsorted(sign * float(candidate.value), side="right")) / len(peers)
+    return standing

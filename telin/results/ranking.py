@@ -1,12 +1,14 @@
-"""Results to each paper's own best, and to ranked leaderboards."""
+"""Results to ranked leaderboards."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
 from telin.entities.words import name_key
+from telin.knowledge.headers import OURS
 from telin.records import Result
+from telin.results.model_names import same_model
 from telin.settings import SETTINGS
 
 
@@ -22,44 +24,46 @@ class Leaderboard:
 
 
 def own_best(results: Iterable[Result]) -> list[Result]:
-    groups = defaultdict(list)
-    for result in results:
-        if result.own and result.ranked:
-            groups[result.paper, result.board].append(result)
-    return [_best(groups[key]) for key in sorted(groups)]
+    return sorted((result for result in results if result.best), key=lambda result: (result.paper, result.board))
 
 
 def leaderboards(results: Iterable[Result]) -> list[Leaderboard]:
     """Each paper's own best, and each baseline once however many papers quote it. Equal scores share a rank."""
-    results = [result for result in results if result.ranked]
-    quoted = defaultdict(list)
-    for result in results:
-        if not result.own and result.model:
-            quoted[result.paper, result.board, name_key(result.model)].append(result)
-    own_numbers = {_identity(result) for result in results if result.own}
-    once: dict[tuple[object, ...], Result] = {}
-    for result in sorted(map(_best, quoted.values()), key=lambda result: (-result.confidence, result.paper)):
-        if _identity(result) not in own_numbers:
-            once.setdefault(_identity(result), result)
     boards = defaultdict(list)
-    for result in [*own_best(results), *once.values()]:
-        boards[result.board].append(result)
-    return [_ranked(boards[board]) for board in sorted(boards)]
+    for result in results:
+        if result.ranked:
+            boards[result.board].append(result)
+    entered = (_entered(boards[board]) for board in sorted(boards))
+    return [_ranked(results) for results in entered if results]
 
 
-def _identity(result: Result) -> tuple[object, ...]:
-    return result.board, name_key(result.model), result.score
+def _entered(results: Sequence[Result]) -> list[Result]:
+    """A quoted number is credited to the paper that it is from, where the collection has that paper."""
+    own, quoted = defaultdict(list), defaultdict(list)
+    for result in sorted(results, key=lambda result: (not result.best, -result.confidence)):
+        if result.own:
+            own[result.score].append(result)
+        elif result.model and result.confidence >= SETTINGS.least_quoted:
+            quoted[result.paper, name_key(result.model)].append(result)
+    entered = {score: [result for result in same if result.best] for score, same in own.items()}
+    # A paper that prints a baseline twice is surest of it where it compares itself with others.
+    for result in sorted((same[0] for same in quoted.values()), key=lambda result: (-result.confidence, result.paper)):
+        standing = entered.setdefault(result.score, [])
+        if not any(_is_quoted_by(result, other) for other in standing):
+            standing.append(next((one for one in own.get(result.score, ()) if _is_quoted_by(result, one)), result))
+    return [result for same in entered.values() for result in same]
+
+
+def _is_quoted_by(quote: Result, original: Result) -> bool:
+    """Both have the same score. Its own paper may call a model "Ours", and have its name in the title."""
+    if name_key(quote.model) == name_key(original.model):
+        return True
+    unnamed = original.own and bool(OURS.match(original.model))
+    return quote.paper != original.paper and same_model(quote.model, original.title if unnamed else original.model)
 
 
 def _badness(result: Result) -> Decimal:
     return -result.score if result.higher_is_better else result.score
-
-
-def _best(rivals: list[Result]) -> Result:
-    """A better number does not displace one that is much surer to belong on the board."""
-    least = SETTINGS.rival_confidence * max(result.confidence for result in rivals)
-    sure = [result for result in rivals if result.confidence >= least]
-    return min(sure, key=lambda result: (_badness(result), -result.confidence, result.table, result.row, result.col))
 
 
 def _ranked(results: list[Result]) -> Leaderboard:

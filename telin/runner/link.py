@@ -1,25 +1,113 @@
 """The link phase: over the whole collection, with no PDF open."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
 
-from telin.entities.embedding import Embedder
+from telin.entities.embedding import Embedder, Remembering, SentenceEmbedder
+from telin.errors import TelinError
+from telin.hub import DEFAULT_ENCODER
+from telin.knowledge.aliases import Aliases, read_aliases
+from telin.knowledge.answers import Facts
 from telin.knowledge.base import build_knowledge
 from telin.knowledge.taxonomy import Taxonomy
+from telin.knowledge.taxonomy_files import read_taxonomy
 from telin.records import Paper, Result
-from telin.results.assembly import assemble
+from telin.results.assembly import Assembled, Assembly
+from telin.results.learned import Linker, load_linker
 from telin.results.ranking import Leaderboard, leaderboards, own_best
+from telin.results.verdicts import Verdict
+from telin.shipped import shipped_model
+
+
+@dataclass(frozen=True)
+class LinkSetting:
+    """What the user tells the link phase. The workspace keeps the last run's."""
+
+    taxonomy: Taxonomy | None = None
+    aliases: Aliases = field(default_factory=Aliases)
+    min_confidence: float = 0.0
+    sbert: str = DEFAULT_ENCODER
+    linker: str = ""
+    """A folder; empty for the shipped linker."""
+    spert: str = ""
+    """The folder of the run's SpERT, which the review fine-tunes; empty for the shipped one."""
+    read_with: str = ""
+    """The fingerprint of the run's models, by which a paper that was read with others is known."""
 
 
 @dataclass(frozen=True)
 class Linked:
-    results: list[Result]
-    best: list[Result]
-    leaderboards: list[Leaderboard]
+    verdicts: Mapping[str, list[Verdict]]
+    """By paper. A table that its caption rules out has none."""
+    assembled: Assembled = field(compare=False)
+
+    @cached_property
+    def results(self) -> list[Result]:
+        return [verdict.result for found in self.verdicts.values() for verdict in found if verdict.result]
+
+    @cached_property
+    def best(self) -> list[Result]:
+        return own_best(self.results)
+
+    @cached_property
+    def leaderboards(self) -> list[Leaderboard]:
+        return leaderboards(self.results)
 
 
-def link(papers: Mapping[str, Paper], taxonomy: Taxonomy | None, embedder: Embedder) -> Linked:
-    papers = dict(sorted(papers.items()))
-    knowledge = build_knowledge(papers, taxonomy, embedder)
-    results = assemble(papers, knowledge, taxonomy)
-    return Linked(results, own_best(results), leaderboards(results))
+def read_setting(
+    taxonomy: Path | None, aliases: Path | None, min_confidence: float, sbert: str, linker: Path | None
+) -> LinkSetting:
+    """Folders are stored whole, since `explain` may be called from elsewhere."""
+    if not 0 <= min_confidence <= 1:
+        raise TelinError(f"The least confidence is {min_confidence}; it must lie between 0 and 1")
+    return LinkSetting(
+        read_taxonomy(taxonomy) if taxonomy else None,
+        read_aliases(aliases) if aliases else Aliases(),
+        min_confidence,
+        str(Path(sbert).resolve()) if Path(sbert).is_dir() else sbert,
+        str(linker.resolve()) if linker else "",
+    )
+
+
+def load_link_models(setting: LinkSetting) -> tuple[Embedder, Linker]:
+    return SentenceEmbedder(setting.sbert), load_linker(Path(setting.linker or shipped_model("linker")))
+
+
+class Linking:
+    """A collection, ready to be linked under one set of answers after another."""
+
+    def __init__(self, papers: Mapping[str, Paper], setting: LinkSetting, embedder: Embedder, linker: Linker) -> None:
+        self._papers, self._setting, self._embedder, self._linker = papers, setting, Remembering(embedder), linker
+        self._prepared: tuple[Aliases, Assembly] | None = None
+
+    def link(self, facts: Facts) -> Linked:
+        assembled = self._assembly(self._setting.aliases.overridden_by(facts.aliases)).assemble(facts)
+        least = self._setting.min_confidence
+        verdicts = {
+            name: [_if_sure(verdict, least) for verdict in judged.verdicts] if least else judged.verdicts
+            for name, judged in assembled.judged.items()
+        }
+        return Linked(verdicts, assembled)
+
+    def _assembly(self, aliases: Aliases) -> Assembly:
+        """Aliases rewrite the papers' text, so with other aliases all is done again."""
+        if not self._prepared or self._prepared[0] != aliases:
+            papers = {name: aliases.applied_to(self._papers[name]) for name in sorted(self._papers)}
+            taxonomy = self._setting.taxonomy
+            knowledge = build_knowledge(papers, taxonomy, self._embedder)
+            self._prepared = aliases, Assembly(papers, knowledge, taxonomy, self._embedder, self._linker, aliases)
+        return self._prepared[1]
+
+
+def link(
+    papers: Mapping[str, Paper], setting: LinkSetting, embedder: Embedder, linker: Linker, facts: Facts | None = None
+) -> Linked:
+    return Linking(papers, setting, embedder, linker).link(facts or Facts())
+
+
+def _if_sure(verdict: Verdict, least: float) -> Verdict:
+    if verdict.result and verdict.result.confidence < least:
+        return replace(verdict, result=None, reason=f"its confidence, {verdict.result.confidence}, is under {least}")
+    return verdict

@@ -2,49 +2,52 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from telin.entities.embedding import SentenceEmbedder
 from telin.errors import TelinError
 from telin.export.outputs import OUTPUT_NAMES, PaperReport, Sheet, sheets, write_sheets
-from telin.knowledge.taxonomy import read_taxonomy
-from telin.records import Result
-from telin.runner.inputs import content_hash, find_pdfs, paper_names, printable
-from telin.runner.link import Linked, link
+from telin.knowledge.answers import Facts
+from telin.records import Paper, Result
+from telin.runner.collection import Collection, collect
+from telin.runner.inputs import content_hash, find_pdfs, printable
+from telin.runner.link import Linked, LinkSetting, link, load_link_models
 from telin.runner.models import Models
 from telin.runner.pool import Pool, default_workers
 from telin.runner.progress import OnProgress
 from telin.runner.worker import Job
-from telin.workspace import WORKSPACE_FILE, StoredFile, open_workspace
+from telin.workspace import TUNED_SPERT, WORKSPACE_FILE, open_workspace
 
 
 @dataclass(frozen=True)
 class Outcome:
+    papers: Mapping[str, Paper]
     linked: Linked
     reports: list[PaperReport]
     sheets: dict[str, Sheet]
     read_now: int
+    facts: Facts
 
 
 def run_pipeline(
     given: Sequence[Path],
     out: Path,
     models: Models,
+    setting: LinkSetting,
     *,
-    taxonomy_file: Path | None,
-    sbert: str,
     workers: int | None,
     retry_failed: bool,
     on_progress: OnProgress,
 ) -> Outcome:
     # All that can refuse the call comes before the first write.
     hashes = {path: content_hash(path) for path in find_pdfs(given)}
-    taxonomy = read_taxonomy(taxonomy_file) if taxonomy_file else None
     fingerprint = models.fingerprint()
     known = _already_read(out, fingerprint, retry_failed)
     unread = {sha256: path for path, sha256 in hashes.items() if sha256 not in known}
-    embedder = SentenceEmbedder(sbert)
+    embedder, linker = load_link_models(setting)
+    setting = replace(setting, spert=models.spert and str(models.spert_folder.resolve()), read_with=fingerprint)
+    if not models.spert and (out / TUNED_SPERT).is_dir():
+        models = replace(models, spert=str(out / TUNED_SPERT))
 
     with Pool(Job(models), min(workers or default_workers(), len(unread))) as pool, open_workspace(out) as workspace:
         on_progress(0, len(unread))
@@ -52,18 +55,22 @@ def run_pipeline(
             workspace.save_reading(path, hashes[path], fingerprint, answer.paper, answer.failure)
             on_progress(done, len(unread))
         workspace.add_files(hashes)
-        workspace.save_taxonomy(taxonomy)
-        files = workspace.files()
+        workspace.save_setting(setting)
+        collection = collect(workspace.files())
+        facts = collection.facts(workspace.answers(), setting)
 
-    names = paper_names([file.path for file in files])
-    originals = {
-        file.sha256: names[file.path] for file in sorted(files, key=lambda file: names[file.path], reverse=True)
-    }
-    linked = link({originals[file.sha256]: file.paper for file in files if file.paper}, taxonomy, embedder)
-    reports = _reports(files, names, originals, linked.results, fingerprint)
+    linked = link(collection.papers, setting, embedder, linker, facts)
+    reports, named = write_outputs(out, collection, linked, setting.read_with)
+    return Outcome(collection.papers, linked, reports, named, len(unread), facts)
+
+
+def write_outputs(
+    out: Path, collection: Collection, linked: Linked, fingerprint: str
+) -> tuple[list[PaperReport], dict[str, Sheet]]:
+    reports = _reports(collection, linked.results, fingerprint)
     named = sheets(linked.results, linked.best, linked.leaderboards, reports)
     write_sheets(out, named)
-    return Outcome(linked, reports, named, len(unread))
+    return reports, named
 
 
 def _already_read(out: Path, fingerprint: str, retry_failed: bool) -> set[str]:
@@ -77,16 +84,11 @@ def _already_read(out: Path, fingerprint: str, retry_failed: bool) -> set[str]:
     return set()
 
 
-def _reports(
-    files: Sequence[StoredFile],
-    names: Mapping[Path, str],
-    originals: Mapping[str, str],
-    results: Sequence[Result],
-    fingerprint: str,
-) -> list[PaperReport]:
+def _reports(collection: Collection, results: Sequence[Result], fingerprint: str) -> list[PaperReport]:
+    names, originals = collection.names, collection.originals
     counts = Counter(result.paper for result in results)
     reports = []
-    for file in files:
+    for file in collection.files:
         name, place, paper = names[file.path], printable(file.path), file.paper
         if not paper:
             reports.append(PaperReport(name, place, "failed", file.failure, 0, 0, 0))

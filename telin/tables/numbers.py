@@ -60,6 +60,12 @@ def parse_numbers(text: str) -> tuple[Number, ...]:
         position = separator.end()
 
 
+def cell_parts(text: str) -> list[tuple[Number, ...]]:
+    """A part may be blank, as in "-/95.4", and still has its place."""
+    numbers, parts = parse_numbers(text), [parse_numbers(part) for part in text.split("/")]
+    return parts if sum(map(len, parts)) == len(numbers) and "+/-" not in text else [numbers]
+
+
 def _number(found: re.Match[str]) -> Number:
     sign = (found["sign"] or "").strip()
     value = _decimal(found["digits"], found["power"] or "")

@@ -1,21 +1,27 @@
 """The SQLite file in which a run keeps what it read, so that the next reads only what is new."""
 
+import hashlib
 import os
 import sqlite3
 import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeVar
 
 import msgspec
 
 from telin.errors import TelinError
-from telin.knowledge.taxonomy import Taxonomy
+from telin.knowledge.answers import Answer
 from telin.records import Paper
 from telin.workspace.schema import migrate
 
 WORKSPACE_FILE = "telin.db"
+TUNED_SPERT = "review-spert"
+"""The folder, beside it, of the SpERT that the review has fine-tuned."""
+
+Setting = TypeVar("Setting")
 
 
 @dataclass(frozen=True)
@@ -40,6 +46,11 @@ class Workspace:
         with self._connection:
             self._connection.execute("REPLACE INTO readings VALUES (?, ?, ?, ?)", (sha256, models, failure, packed))
             self._connection.execute("REPLACE INTO files VALUES (?, ?)", (os.fsencode(path), sha256))
+
+    def replace_paper(self, sha256: str, paper: Paper) -> None:
+        with self._connection:
+            packed = zlib.compress(msgspec.json.encode(paper))
+            self._connection.execute("UPDATE readings SET paper = ? WHERE sha256 = ?", (packed, sha256))
 
     def add_files(self, hashes: Mapping[Path, str]) -> None:
         """Earlier files stay, unless they have moved or been copied to one of these, or failed and are gone."""
@@ -68,10 +79,36 @@ class Workspace:
             for path, sha256, models, packed, failure in self._connection.execute(query)
         ]
 
-    def save_taxonomy(self, taxonomy: Taxonomy | None) -> None:
-        boards = msgspec.json.encode(taxonomy.boards if taxonomy else None)
+    def save_setting(self, setting: object) -> None:
+        packed = zlib.compress(msgspec.json.encode(setting))
         with self._connection:
-            self._connection.execute("REPLACE INTO last_run VALUES ('taxonomy', ?)", (boards,))
+            self._connection.execute("REPLACE INTO last_run VALUES ('setting', ?)", (packed,))
+
+    def run_digest(self) -> bytes:
+        """It changes when a run brings other files, models or settings."""
+        queries = ("SELECT * FROM files ORDER BY path", "SELECT * FROM last_run ORDER BY name")
+        return hashlib.sha256(repr([self._connection.execute(query).fetchall() for query in queries]).encode()).digest()
+
+    def answers(self) -> dict[int, tuple[Answer, ...]]:
+        """By step, the oldest first. A step is what one action of a reviewer said, and is undone as a whole."""
+        rows = self._connection.execute("SELECT step, answers FROM answers ORDER BY step")
+        return {step: msgspec.json.decode(packed, type=tuple[Answer, ...]) for step, packed in rows}
+
+    def add_answers(self, steps: Sequence[Sequence[Answer]]) -> int:
+        """All or none. Returns the last step's number."""
+        with self._connection:
+            rows = [(msgspec.json.encode(answers),) for answers in steps]
+            self._connection.executemany("INSERT INTO answers (answers) VALUES (?)", rows)
+            return int(self._connection.execute("SELECT last_insert_rowid()").fetchone()[0])
+
+    def remove_answers(self, steps: Sequence[int]) -> None:
+        with self._connection:
+            self._connection.executemany("DELETE FROM answers WHERE step = ?", [(step,) for step in steps])
+
+    def setting(self, kind: type[Setting]) -> Setting | None:
+        """The last run's, if one has finished."""
+        row = self._connection.execute("SELECT value FROM last_run WHERE name = 'setting'").fetchone()
+        return msgspec.json.decode(zlib.decompress(row[0]), type=kind) if row else None
 
 
 @contextmanager

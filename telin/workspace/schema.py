@@ -12,6 +12,7 @@ MIGRATIONS = (
     CREATE TABLE files (path BLOB PRIMARY KEY, sha256 TEXT NOT NULL);
     CREATE TABLE readings (sha256 TEXT PRIMARY KEY, models TEXT NOT NULL, failure TEXT NOT NULL, paper BLOB);
     CREATE TABLE last_run (name TEXT PRIMARY KEY, value BLOB NOT NULL);
+    CREATE TABLE answers (step INTEGER PRIMARY KEY AUTOINCREMENT, answers BLOB NOT NULL);
     """,
 )
 """Step n takes a workspace from version n to n + 1. A released step never changes."""

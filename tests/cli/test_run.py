@@ -6,14 +6,12 @@ import os
 import shutil
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
 from telin import extract
 from tests.builders import SAMPLES
 
-ROOT = Path(__file__).parents[2]
 PDFS = SAMPLES / "pdfs"
 
 
@@ -24,19 +22,6 @@ def rows(path, *columns):
 
 def python(*arguments, **environment):
     return subprocess.run([sys.executable, *arguments], capture_output=True, text=True, env=os.environ | environment)
-
-
-@pytest.fixture(scope="module")
-def first_run(tmp_path_factory):
-    out = tmp_path_factory.mktemp("run") / "out"
-    done = python(ROOT / "pipeline.py", PDFS, "--out", out, "--workers", "2")
-    assert (done.returncode, done.stderr) == (0, "")
-    return out, done.stdout
-
-
-@pytest.fixture
-def out(first_run, tmp_path):
-    return Path(shutil.copytree(first_run[0], tmp_path / "copy"))
 
 
 def test_the_samples_become_leaderboards(first_run):
@@ -85,6 +70,7 @@ def test_one_worker_from_python_gives_the_same_files(first_run, tmp_path):
     for name in ("results.csv", "best.csv", "leaderboards.csv", "papers.csv"):
         assert (tmp_path / name).read_bytes() == (first_run[0] / name).read_bytes()
     assert found.best.query("dataset == 'FableText'").score.tolist() == [58.3]
+    assert found.tuples.query("paper == 'lumen'").descriptions.iloc[-1] == ("ClinNotes", "F1", "LumenTag (ours)")
     assert ",".join(found.leaderboards.columns) == (
         "task,dataset,metric,rank,score,model,paper,title,confidence,page,table,row,col"
     )

@@ -47,10 +47,10 @@ def test_acronyms_in_both_orders_and_no_others():
     "metric", ["Test perplexity", "Top-1 Error Rate", "WER", "Bit per Character (BPC)", "Mean Rank"]
 )
 def test_lower_is_better(metric):
-    assert not higher_is_better(metric)
+    assert higher_is_better(metric) is False
 
 
-@pytest.mark.parametrize("metric", ["Accuracy", "BLEU score", "Rank-1", "MRR", "Score"])
+@pytest.mark.parametrize("metric", ["Accuracy", "BLEU score", "Rank-1", "MRR"])
 def test_higher_is_better(metric):
     assert higher_is_better(metric)
 

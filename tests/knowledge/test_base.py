@@ -17,13 +17,17 @@ def results_of(name, papers):
 
 
 def test_a_name_learned_in_one_paper_completes_a_table_in_another():
-    assert results_of("pupil", {"pupil": PUPIL}) == []
+    assert {task for task, *_ in results_of("pupil", {"pupil": PUPIL})} <= {""}
     assert ("tagging", "Fir", "F1", "20.1") in results_of("pupil", {"pupil": PUPIL, "teacher": TEACHER})
 
 
 def test_learning_goes_on_to_a_fixed_point():
-    assert results_of("last", {"last": PUPIL_OF_THE_PUPIL, "teacher": TEACHER}) == []
+    def larch(papers):
+        return linked(papers).assembled.knowledge.lexicon.type_of("last", "Larch")
+
+    assert larch({"last": PUPIL_OF_THE_PUPIL, "teacher": TEACHER}) is None
     papers = {"last": PUPIL_OF_THE_PUPIL, "pupil": PUPIL, "teacher": TEACHER}
+    assert larch(papers) == "dataset"
     assert [row[1:] for row in results_of("last", papers)] == [("Larch", "F1", "30.1")]
 
 

@@ -1,7 +1,8 @@
 import pytest
 
 from telin.errors import TelinError
-from telin.knowledge.taxonomy import Board, read_taxonomy
+from telin.knowledge.taxonomy import Board
+from telin.knowledge.taxonomy_files import read_taxonomy
 
 
 def read(tmp_path, content):
@@ -19,7 +20,7 @@ def read(tmp_path, content):
     ],
 )
 def test_a_file_as_people_save_it(tmp_path, content):
-    assert read(tmp_path, content) == (Board("Parsing", "Oak", "Error", "", False),)
+    assert read(tmp_path, content) == (Board("Parsing", "Oak", "Error", "", None),)
 
 
 def test_a_stated_direction_overrides_the_name(tmp_path):

@@ -96,4 +96,4 @@ def test_a_correlation_may_be_negative_and_an_f1_may_not():
 
 
 def test_a_head_names_the_dataset_before_a_groups_title_does():
-    assert results("Model | Oak\n---\nElm | <\nFooNet | 80.5", "F1 scores.", "dataset") == [("Oak (Elm)",)]
+    assert results("Model | Oak\n---\nElm | <\nFooNet | 80.5", "F1 scores.", "dataset") == [("Oak",)]

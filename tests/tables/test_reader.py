@@ -127,3 +127,8 @@ def test_rows_go_on_past_a_title_under_the_last_rule(paper):
     paper.row([196, 290, 340], bottom + 22, SCORES[1])
     paper.captioned(bottom + 44)
     assert read_with(paper.save()) == [[*SCORES, ["Ensembles from the public leaderboard"] * 3, SCORES[1]]]
+
+
+def test_a_table_that_is_seen_twice_keeps_its_first_column(paper):
+    paper.prose(paper.table(190, 100, ruled=False) + 30, 20)
+    assert read_with(paper.save(), (275, 102, 350, 154), (192, 102, 350, 154)) == [SCORES]

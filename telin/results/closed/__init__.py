@@ -1,149 +1,236 @@
-"""The closed setting: which of a taxonomy's boards a number belongs on.
+"""The closed and seeded settings: which of a taxonomy's boards each column belongs on."""
 
-A board's confidence is the product of how near its dataset and its metric stand to the number, how fully it explains
-the number's heads, whether the split and the values agree, and how much the paper speaks of its task.
-"""
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 
-import math
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from decimal import Decimal
+import numpy as np
 
+from telin.entities.embedding import Embedder
 from telin.entities.metrics import is_share
-from telin.entities.words import name_words
-from telin.knowledge.lexicon import Lexicon
-from telin.knowledge.tables import LabelledTable
-from telin.records import EntityType
-from telin.results.candidates import Place, split_of
-from telin.results.closed import fits, tasks
-from telin.results.closed.context import Level, Text, has_other_number, levels, read_text
-from telin.results.closed.paper import PaperEvidence
-from telin.results.closed.patterns import BoardPattern, Pattern
-from telin.results.placement import Placement
+from telin.knowledge.aliases import Aliases
+from telin.knowledge.lexicon import BOARD_TYPES, Lexicon
+from telin.knowledge.taxonomy import Board, Taxonomy
+from telin.results.agreement import Spot, Ties
+from telin.results.closed.context import Level
+from telin.results.closed.index import TaxonomyIndex
+from telin.results.closed.lessons import Lessons, Odds, boards_by_name, reviewed_odds
+from telin.results.closed.options import Clues, Options, board_options, splits_agree
+from telin.results.closed.seeds import PaperSeeds, Seeds
+from telin.results.columns import Column
+from telin.results.corrections import REVIEWED, GivenNames
+from telin.results.hinted import paper_hints
+from telin.results.learned import Linker, Question
+from telin.results.learned.features import Features, Vector, group_sum, lead
+from telin.results.learned.hints import Hints
+from telin.results.placement import Placed, Placement
+from telin.results.study import Study
 from telin.settings import SETTINGS
 
-_CITED_TASK, _CAPTIONED_TASK = 0.8, 0.95
-_LEAST_TASK, _LEAST_ONLY_TASK = 0.35, 0.7
-_NEARER_RIVAL, _NOTED_RIVAL = 0.55, 0.4
-_PINNED_DATASET = 0.75
-_CONVERTED = 0.95
-# What tips the balance between boards of like confidence: the task, more words matched, a dataset named more often.
-_TASK_RANK, _WORDS_RANK, _COUNT_RANK = 0.1, 0.015, 0.01
+_ENTRY_FEATURES = (
+    *("task_hint", "dataset_hint", "metric_hint", "hint_lead", "looks_good", "plain_fit", "rough_fit", "left_words"),
+    *("converted", "board_split", "board_is_no_score", "only_metric", "sibling_metrics", "dataset_nearness"),
+    *("dataset_rarest_count", "dataset_in_often", "metric_nearness", "task_in_paper", "task_evidence"),
+    *("task_evidence_lead", "task_pairs_in_title", "task_pairs_in_opening", "task_like_title"),
+)
+_SEEDED_ENTRY_FEATURES = (
+    *("quoted", "quoted_by_name", "models_on_board", "board_papers", "board_papers_share", "like_title"),
+    *("like_titles", "among_known", "from_known", "board_quoted_in_paper"),
+)
+_NO_ROWS = np.zeros(1)
+_SURE_TIE, _SINGLE_TIE, _SURE_PARTNER = 0.9, 0.4, 0.5
+_SOURCES = {
+    Level.NOWHERE: "the taxonomy alone",
+    Level.PAPER: "the paper's text",
+    Level.OFTEN: "the abstract, or often in the text",
+    Level.SECTION: "the section that cites the table",
+    Level.CITING: "a sentence that cites the table",
+    Level.CAPTION: "the caption",
+    Level.NOTE: "a group's title or a side column",
+    Level.HEAD: "the heads",
+}
+_TASK_SOURCES = {"caption": "the caption or the heads", "title": "the title", "opening": "the abstract"}
 
 
 @dataclass(frozen=True)
-class _Column:
-    heads: Sequence[fits.Head]
-    near: Sequence[Text]
-    split: str
-    typical: Decimal
-    noted_dataset: bool
-    """A group's title or a side column names a dataset."""
+class BoardOdds:
+    study: Study
+    odds: Sequence[Odds]
+    """For each column, the probability of each reading."""
+    rows: Mapping[tuple[int, int], int]
+    """The row in `features` of a column and a reading."""
+    features: Features
+    """Their last row is of zeros: for a column with no board, or with one that only others gave it."""
 
 
-@dataclass(frozen=True)
-class _Link:
-    pattern: BoardPattern
-    confidence: float
-    rank: float
-    complement: bool
-
-
-class TableLinker:
-    def __init__(self, table: LabelledTable, paper: PaperEvidence, lexicon: Lexicon) -> None:
-        self._table, self._paper, self._lexicon = table, paper, lexicon
-        around = table.around
-        caption = read_text(Level.CAPTION, [around.caption], paper.aliases)
-        caption.forms.update(paper.captioned(around.caption))
-        self._texts = (caption, read_text(Level.CITING, around.citing, paper.aliases), *paper.far)
-        self._levels = {dataset: levels(dataset, self._texts) for dataset in paper.datasets}
-
-        likeliest = sorted(table.task_evidence, key=lambda key: (-table.task_evidence[key], key))[:2]
-        prominence = tasks.raised(paper.prominence, [*around.citing, *map(lexicon.spelling, likeliest)], _CITED_TASK)
-        prominence = tasks.raised(prominence, [around.caption], _CAPTIONED_TASK)
-        named = {pattern.board.task for dataset in paper.datasets for pattern in paper.index.boards[dataset]}
-        self._tasks = {task: tasks.task_fit(task, prominence) for task in named}
-        self._has_test = any(
-            word.startswith("test")
-            for one in table.headers
-            for cell in one.header.cells
-            for word in name_words(cell.text)
+class BoardFinder:
+    def __init__(
+        self, taxonomy: Taxonomy, lexicon: Lexicon, embedder: Embedder, titles: Sequence[str], aliases: Aliases
+    ) -> None:
+        self._boards, self._lexicon, self._aliases = taxonomy.boards, lexicon, aliases
+        self._named = boards_by_name(taxonomy.boards)
+        as_in_papers = tuple(
+            replace(
+                board,
+                task=aliases.rewritten(board.task),
+                dataset=aliases.rewritten(board.dataset),
+                metric=aliases.rewritten(board.metric),
+            )
+            for board in taxonomy.boards
         )
+        self.index = TaxonomyIndex(Taxonomy(as_in_papers, taxonomy.known), lexicon.agreed_acronyms)
+        self.seeds = Seeds(taxonomy) if taxonomy.known else None
+        texts = sorted({*titles, *self.index.tasks})
+        self._vectors = dict(zip(texts, embedder.embed(texts), strict=True))
+        self._tasks = np.array([self._vectors[task] for task in self.index.tasks])
 
-    def place(self, place: Place, typical: Decimal) -> Placement | None:
-        column = self._column(place, typical)
-        links = [link for dataset in self._paper.datasets for link in self._links(dataset, column)]
-        best = max(links, key=lambda link: link.rank, default=None)
-        if not best or best.confidence < SETTINGS.link_confidence:
-            return None
-        board = best.pattern.board
-        percent = {"1-100": True, "0-1": False}.get(board.range) if is_share(board.metric) else None
-        return Placement(
+    @property
+    def question(self) -> Question:
+        return Question.SEEDED_BOARD if self.seeds else Question.BOARD
+
+    def options(
+        self, study: Study, hints: Hints, seeds: PaperSeeds | None, only: list[list[int]] | None = None
+    ) -> Options:
+        like_title = np.round(self._tasks @ self._vectors[study.prose.paper.title], 3)
+        clues = Clues(self._lexicon.acronyms[study.name], like_title, paper_hints(study, hints), seeds)
+        return board_options(study, clues, self.index, only)
+
+    def odds(self, study: Study, options: Options, linker: Linker) -> BoardOdds:
+        odds: list[dict[int, float]] = [{} for _ in study.columns]
+        if not len(options.columns):
+            return BoardOdds(study, odds, {}, {})
+        answers = _tempered(linker.answer(self.question, options.features), options)
+        for column, reading, answer in zip(options.columns, options.readings, answers, strict=True):
+            odds[column][int(reading)] = float(answer)
+        compared = {"board_lead": lead(answers, options.columns), "any_board": group_sum(answers, options.columns)}
+        wanted = (*_ENTRY_FEATURES, *_SEEDED_ENTRY_FEATURES * bool(self.seeds), *_shown_features())
+        features = compared | {name: options.features[name] for name in wanted}
+        features = {name: np.append(column, 0) for name, column in features.items()}
+        pairs = zip(options.columns.tolist(), options.readings.tolist(), strict=True)
+        return BoardOdds(study, odds, {pair: row for row, pair in enumerate(pairs)}, features)
+
+    def place(self, papers: Sequence[BoardOdds], ties: Ties, given: GivenNames) -> list[Placed]:
+        before = {spot: papers[spot.paper].odds[spot.column] for spot in given}
+        reviewed = {
+            spot: reviewed_odds(
+                names, papers[spot.paper].study.columns[spot.column], before[spot], self._named, self.index
+            )
+            for spot, names in given.items()
+        }
+        lessons = Lessons(before, reviewed, ties, self.index)
+        papers = [
+            replace(
+                paper,
+                odds=[
+                    reviewed.get(Spot(number, column), lessons.applied(Spot(number, column), odds))
+                    for column, odds in enumerate(paper.odds)
+                ],
+            )
+            for number, paper in enumerate(papers)
+        ]
+        names = [*_ENTRY_FEATURES, *_SEEDED_ENTRY_FEATURES * bool(self.seeds), "board_lead", "any_board"]
+        placed = []
+        for number, paper in enumerate(papers):
+            chosen = [self._choice(papers, Spot(number, column), ties, given) for column in range(len(paper.odds))]
+            rows = np.array([row for _, row in chosen], dtype=np.intp)
+            features = {name: paper.features.get(name, _NO_ROWS)[rows] for name in names}
+            placed.append(Placed(paper.study, [placement for placement, _ in chosen], features, features["any_board"]))
+        return placed
+
+    def _choice(
+        self, papers: Sequence[BoardOdds], spot: Spot, ties: Ties, given: GivenNames
+    ) -> tuple[Placement | str, int]:
+        """Also the row of its features."""
+        paper = papers[spot.paper]
+        study, column = paper.study, paper.study.columns[spot.column]
+        odds, witnesses = self._with_ties(papers, spot, {} if spot in given else ties)
+        if self._aliases.rows and spot not in given:
+            caption = study.tables[study.table_of_column[spot.column]].labelled.around.caption
+            odds = {reading: value for reading, value in odds.items() if not self._is_parted(reading, column, caption)}
+        if not odds:
+            return (
+                "no one board has the names from the review" if spot in given else "no board of the taxonomy fits it",
+                -1,
+            )
+        reading = max(odds, key=odds.__getitem__)
+        board = self._boards[self.index.board[reading]]
+        if odds[reading] < SETTINGS.least_board:
+            return f"the likeliest board, {' / '.join(board.names)}, has only {odds[reading]:.2f}", -1
+        row = paper.rows.get((spot.column, reading), -1)
+        sources = _sources(paper.features, row, witnesses.get(reading, ""))
+        task, dataset, metric = (
+            REVIEWED if kind in given.get(spot, ()) or (spot in given and row < 0) else source
+            for kind, source in zip(BOARD_TYPES, sources, strict=True)
+        )
+        placement = Placement(
             board.task,
             board.dataset,
             board.metric,
             column.split,
-            best.confidence,
-            board.higher_is_better,
-            ranked=True,
-            percent=True if "%" in board.metric or "percent" in board.metric.lower() else percent,
-            complement=best.complement,
+            odds[reading],
+            (task, dataset, metric),
+            higher_is_better=board.higher_is_better,
+            percent=_in_percent(board),
+            complement=bool(self.index.converted[reading]),
+            confirmed=spot in given and len(odds) == 1,
         )
+        return placement, row
 
-    def _column(self, place: Place, typical: Decimal) -> _Column:
-        names = (EntityType.DATASET, EntityType.METRIC)
-        heads = [
-            fits.Head(
-                name_words(text), self._paper.abbreviated(text), self._lexicon.type_of(self._table.paper, text) in names
-            )
-            for text in place.heads
-        ]
-        # Read as one text, so that "Hits" above "10" is "Hits@10".
-        in_heads = read_text(Level.HEAD, [" ".join(place.heads)], self._paper.aliases)
-        in_heads.forms.update(long for head in heads for longs in head.short_for.values() for long in longs)
-        near = (in_heads, read_text(Level.NOTE, place.notes, self._paper.aliases))
-        noted = any(self._lexicon.type_of(self._table.paper, note) is EntityType.DATASET for note in place.notes)
-        return _Column(heads, near, split_of(place, self._table.around.caption), typical, noted)
+    def _is_parted(self, reading: int, column: Column, caption: str) -> bool:
+        names = " ".join(self.index.taxonomy.boards[self.index.board[reading]].names)
+        heads = " ".join((*column.place.heads, *column.place.notes))
+        return self._aliases.parts(heads, names) or self._aliases.parts(f"{heads} {caption}", names)
 
-    def _links(self, dataset: Pattern, column: _Column) -> Iterator[_Link]:
-        texts = (*column.near, *self._texts)
-        dataset_levels = levels(dataset, column.near, self._levels[dataset])
-        if has_other_number(dataset, dataset_levels, texts):
-            return
-        nearness = fits.dataset_fit(dataset, dataset_levels) * self._against_caption(EntityType.DATASET, dataset_levels)
-        nearness *= self._paper.datasets[dataset]
-        if column.noted_dataset and max(dataset_levels) < Level.NOTE:
-            nearness *= _NOTED_RIVAL
-        count = max(self._paper.whole.forms[form] for form, place in dataset.forms if place.start == 0)
-        for pattern in self._paper.index.boards[dataset]:
-            if nearness < SETTINGS.link_confidence and not pattern.only_dataset:
-                continue
-            fit = fits.value_fit(pattern, column.typical)
-            fit *= fits.split_fit(column.split, pattern.split, table_has_test=self._has_test)
-            metric_levels = levels(pattern.metric, texts)
-            if fit < SETTINGS.link_confidence or has_other_number(pattern.metric, metric_levels, texts):
-                continue
-            if converted := fits.complemented(pattern.metric, metric_levels, texts, column.typical):
-                metric_levels, fit = converted, fit * _CONVERTED
-            fit *= fits.metric_fit(pattern, metric_levels) * self._against_caption(EntityType.METRIC, metric_levels)
-            # A metric that only one dataset has, such as "Laptop (Acc)", names that dataset.
-            pinned = (
-                pattern.only_dataset
-                and len(metric_levels) > 1
-                and metric_levels[0] is Level.HEAD
-                and min(metric_levels) > 0
-            )
-            fit *= max(nearness, _PINNED_DATASET * pinned)
-            task, task_rank = self._tasks[pattern.board.task]
-            least = _LEAST_ONLY_TASK if pattern.only_task and min(dataset_levels[:2]) >= Level.CAPTION else _LEAST_TASK
-            fit *= least + (1 - least) * task
-            if fit >= SETTINGS.link_confidence:
-                fit *= fits.heads_fit(column.heads, pattern)
-                near_words = sum(level >= Level.CAPTION for level in (*dataset_levels, *metric_levels))
-                tip = _TASK_RANK * task_rank + _WORDS_RANK * near_words + _COUNT_RANK * math.log1p(count)
-                yield _Link(pattern, fit, fit * (1 + tip), bool(converted))
+    def _with_ties(self, papers: Sequence[BoardOdds], spot: Spot, ties: Ties) -> tuple[Odds, dict[int, str]]:
+        """A board that a tied column is sure of becomes likelier. Also, for each such board, that column's paper."""
+        if spot not in ties:
+            return papers[spot.paper].odds[spot.column], {}
+        own, split = papers[spot.paper].odds[spot.column], papers[spot.paper].study.columns[spot.column].split
+        support: dict[int, tuple[float, str]] = {}
+        for other, shared in ties.get(spot, {}).items():
+            for reading, theirs in papers[other.paper].odds[other.column].items():
+                if (
+                    theirs >= _SURE_PARTNER
+                    and (shared > 1 or own.get(reading, 0) >= SETTINGS.least_board / 2)
+                    and (reading in own or splits_agree(split, self.index, reading))
+                ):
+                    witness = theirs * (_SURE_TIE if shared > 1 else _SINGLE_TIE), papers[other.paper].study.name
+                    support[reading] = max(support.get(reading, witness), witness)
+        # It only fills the doubt that the paper's own evidence leaves.
+        doubt = max(0.0, 1 - sum(own.values()))
+        raised = {reading: own.get(reading, 0) + doubt * weight for reading, (weight, _) in support.items()}
+        return {**own, **raised}, {reading: name for reading, (_, name) in support.items()}
 
-    def _against_caption(self, kind: EntityType, found: Sequence[Level]) -> float:
-        """The caption names something of this kind, and it is not this."""
-        rival = any(name.type is kind for name in self._table.in_caption)
-        return _NEARER_RIVAL if rival and found and max(found) < Level.CAPTION else 1.0
+
+def _tempered(answers: Vector, options: Options) -> Vector:
+    """The trees know little of a field that they have not seen, so how well the words fit has a say beside them."""
+    # Known scores need no words.
+    fit = options.features["rough_fit"] + np.minimum(options.features.get("quoted_by_name", 0), 3) / 3 + 0.01
+    weighed = answers * fit
+    shared_out = weighed * group_sum(answers, options.columns) / np.maximum(group_sum(weighed, options.columns), 1e-12)
+    in_table = np.maximum(options.features["share_in_table"], options.features.get("quoted_by_name", 0) > 0)
+    return np.asarray(np.round(np.minimum(shared_out, 1) * np.sqrt(np.maximum(in_table, 0.1)), 4))
+
+
+def _shown_features() -> list[str]:
+    return ["dataset_nearest_level", "metric_nearest_level", *(f"task_words_in_{place}" for place in _TASK_SOURCES)]
+
+
+def _sources(features: Features, row: int, witness: str) -> tuple[str, str, str]:
+    tied = f"numbers shared with {witness}"
+    if row < 0:
+        return tied, tied, tied
+    values = {name: features[name][row] for name in (*_shown_features(), "quoted") if name in features}
+    task = next((said for place, said in _TASK_SOURCES.items() if values[f"task_words_in_{place}"] == 1), "the text")
+    dataset, metric = (_SOURCES[Level(int(values[f"{kind}_nearest_level"]))] for kind in ("dataset", "metric"))
+    quoted = f", and {values['quoted']:.0f} of the board's known scores" if values.get("quoted") else ""
+    return task, dataset + quoted + f", and {tied}" * bool(witness), metric
+
+
+def _in_percent(board: Board) -> bool | None:
+    if not is_share(board.metric):
+        return None
+    return (
+        True
+        if "%" in board.metric or "percent" in board.metric.lower()
+        else {"1-100": True, "0-1": False}.get(board.range)
+    )

@@ -1,119 +1,100 @@
-"""What a whole paper says of a taxonomy's names."""
+"""Which of a taxonomy's boards a paper may have results on, and what its whole text says of them."""
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections import Counter
+from collections.abc import Iterable, Mapping, Set
 
-from telin.entities.acronyms import abbreviates
-from telin.entities.vocabulary import GENERIC, METRICS
-from telin.entities.words import forms, is_number, name_key, name_words, words
-from telin.records import Paper
-from telin.results.closed import tasks
-from telin.results.closed.context import Level, levels, read_text
-from telin.results.closed.patterns import Pattern, TaxonomyIndex
+import numpy as np
 
-_ABSTRACT_SENTENCES = 12
+from telin.entities.words import beginnings, forms_beginning, name_words, words
+from telin.results.closed.abbreviations import Abbreviations
+from telin.results.closed.context import Level, Names, acronym_forms, is_telling, text_forms
+from telin.results.closed.index import TaxonomyIndex
+from telin.results.closed.patterns import Pattern
+from telin.results.columns import ScoreTable
+from telin.results.hinted import HintedNames
+from telin.results.learned.features import Vector
+from telin.results.prose import OPENING_SENTENCES, Prose
+
 _OFTEN = 6
-_ABSTRACT_PROMINENCE = 0.85
-_MISSING_WORD = 0.65
-_LEAST_PRESENCE = 0.25
-_CAPITALISED = re.compile(r"\S*(?:(?<!^)[A-Z]|\d)\S*")
+_MOST_MISSING_WORDS = 3
+_CAPITALISED = re.compile(r"(?<=[a-z,] )[A-Z]\S*|(?<!\S)\S+?[A-Z\d]\S*")
 
 
 class PaperEvidence:
-    def __init__(self, paper: Paper, acronyms: Mapping[str, str], index: TaxonomyIndex) -> None:
-        self.index = index
-        self.aliases = _aliases(acronyms)
-        sentences = [sentence.text for sentence in paper.sentences]
-        cells = sorted({cell.text for item in paper.tables for found in item.tuples for cell in found.descriptions})
-        self.whole = read_text(Level.PAPER, [*sentences, *cells], self.aliases)
-        often = read_text(Level.OFTEN, sentences[:_ABSTRACT_SENTENCES], self.aliases)
-        often.forms.update(form for form, count in self.whole.forms.items() if count >= _OFTEN)
-        self.far = (often, self.whole)
+    """`readings` index the taxonomy's; `dataset` and `metric` give each its rows in `names`."""
 
-        capitalised = {token for text in sentences for token in _CAPITALISED.findall(text)}
-        proper = {word for token in (*capitalised, *cells) for word in words(token)}
-        proper.update(*(self.aliases[form] for form in proper & self.aliases.keys()))
-        presence = {dataset: self._presence(dataset, proper) for dataset in index.boards}
-        self.datasets = {dataset: share for dataset, share in presence.items() if share >= _LEAST_PRESENCE}
-        """The datasets that the paper names, and how completely."""
+    def __init__(
+        self, prose: Prose, acronyms: Mapping[str, str], index: TaxonomyIndex, also: Set[int], *, search: bool
+    ) -> None:
+        """`also` are datasets to consider whether or not the paper names them; without `search`, the only ones."""
+        own = acronym_forms(acronyms)
+        self._prose, self._aliases = prose, index.shared_aliases | own
+        own_beginnings = beginnings(own)
+        cells = sorted({cell.text for item in prose.paper.tables for one in item.tuples for cell in one.descriptions})
+        self._sentence_forms = [
+            self._expanded(filter(is_telling, forms_beginning(sentence, index.beginnings, own_beginnings)))
+            for sentence in (*prose.words, *map(name_words, cells))
+        ]
+        self.counts = Counter(form for found in self._sentence_forms for form in found)
 
-        spelled = [acronyms[word] for text in sentences for word in re.findall(r"\w+", text) if word in acronyms]
-        opening = [_spelled_out(text, acronyms) for text in sentences[:_ABSTRACT_SENTENCES]]
-        abstract = tasks.raised(tasks.body_prominence([*sentences, *spelled]), opening, _ABSTRACT_PROMINENCE)
-        self.prominence = tasks.raised(abstract, opening[:1], 1.0)
-        self._long_forms = sorted(self._long_forms_in_paper())
-
-    def abbreviated(self, text: str) -> dict[range, set[str]]:
-        """The forms that each word of a head may be short for ("H@10", "Rest.", "MNLI"), and a run's initials."""
-        found: defaultdict[range, set[str]] = defaultdict(set)
-        head, capitals = name_words(text), bool(re.search("[A-Z]{2}", text))
-        for form, place in forms(head):
-            found[place] |= self.aliases.get(form, set())
-            if len(place) > 1:
-                found[place].add("".join(head[index][0] for index in place) if form.isalpha() else "")
-            elif not is_number(form) and (form not in self.index.vocabulary or len(form) == 1):
-                found[place] |= {
-                    "".join(parts)
-                    for parts in self._long_forms
-                    if _is_short_for(form, parts, place.start > 0, capitals)
-                }
-            found[place] = {long for long in found[place] if len(long) > 1}
-        return found
-
-    def captioned(self, caption: str) -> Counter[str]:
-        """The same for a caption's words in capitals."""
-        capitals = re.findall(r"\b[A-Z]{2,}", caption)
-        return Counter(long for word in capitals for longs in self.abbreviated(word).values() for long in longs)
-
-    def _presence(self, dataset: Pattern, proper: set[str]) -> float:
-        """Everyday words, scattered over the text, name no dataset: one must be in capitals, or beside another."""
-        if not any(
-            form in self.whole.forms and place.start in dataset.core and (len(place) > 1 or form in proper)
-            for form, place in dataset.forms
-            if not is_number(form) or len(place) == len(dataset.words)
-        ):
-            return 0.0
-        presence = 1.0
-        for index, level in enumerate(levels(dataset, [self.whole])):
-            if not level and index in dataset.core and index not in dataset.implied:
-                presence *= _MISSING_WORD
-        return presence
-
-    def _long_forms_in_paper(self) -> set[tuple[str, ...]]:
-        return {
-            name.words[place.start : place.stop]
-            for name in self._names()
-            for form, place in name.forms
-            if form in self.whole.forms and form.isalpha()
+        datasets = sorted({*(self._named_datasets(index, cells) if search else ()), *also})
+        self.readings = np.flatnonzero(np.isin(index.dataset, datasets))
+        metrics, self.metric = np.unique(index.metric[self.readings], return_inverse=True)
+        self.dataset = np.searchsorted(datasets, index.dataset[self.readings])
+        self.metric += len(datasets)
+        patterns = [*(index.datasets[number] for number in datasets), *(index.metrics[number] for number in metrics)]
+        self.names = Names(patterns)
+        self.hinted = {
+            "dataset": HintedNames("dataset", [pattern.words for pattern in patterns]),
+            "metric": HintedNames("metric", [pattern.words for pattern in patterns]),
         }
+        self.abbreviations = Abbreviations(_long_forms(patterns), index.vocabulary, self._aliases)
 
-    def _names(self) -> Iterator[Pattern]:
-        for dataset in self.datasets:
-            yield dataset
-            yield from (pattern.metric for pattern in self.index.boards[dataset])
+        often = {form for form, count in self.counts.items() if count >= _OFTEN}
+        often.update(*self._sentence_forms[:OPENING_SENTENCES])
+        self._levels = self.names.levels(often, Level.OFTEN, self.names.levels(self.counts, Level.PAPER))
+
+    def near_forms(self, texts: Iterable[str]) -> set[str]:
+        return self._expanded(form for text in texts for form in text_forms(text))
+
+    def table_levels(self, table: ScoreTable) -> Vector:
+        around = table.labelled.around
+        section = {form for index in self._prose.around(table.labelled.item) for form in self._sentence_forms[index]}
+        levels = self.names.levels(section, Level.SECTION, self._levels)
+        levels = self.names.levels(filter(is_telling, self.near_forms(around.citing)), Level.CITING, levels)
+        caption = self.near_forms([around.caption])
+        for capitals in re.findall(r"\b[A-Z]{2,}", around.caption):
+            caption.update(*(word.forms for word in self.abbreviations.read(capitals)))
+        return self.names.levels(caption, Level.CAPTION, levels)
+
+    def _expanded(self, found: Iterable[str]) -> set[str]:
+        found = set(found)
+        return found.union(*(self._aliases[form] for form in found if form in self._aliases))
+
+    def _named_datasets(self, index: TaxonomyIndex, cells: Iterable[str]) -> set[int]:
+        """Everyday words, scattered over the text, name no dataset: one must be in capitals, or beside another."""
+        tokens = {token for sentence in self._prose.paper.sentences for token in _CAPITALISED.findall(sentence.text)}
+        proper = self._expanded(word for token in (*tokens, *cells) for word in words(token))
+        anchored = {
+            number
+            for form in self.counts.keys() & index.anchored.keys()
+            for number, joins in index.anchored[form]
+            if joins or form in proper
+        }
+        named = {number for number in anchored if self._missing_words(index.datasets[number]) <= _MOST_MISSING_WORDS}
+        in_cells = {word for text in cells for word in name_words(text)}
+        return named.union(*(index.pinned[word] for word in in_cells & index.pinned.keys()))
+
+    def _missing_words(self, pattern: Pattern) -> int:
+        said = {index for form, place in pattern.forms if form in self.counts for index in place}
+        return len(pattern.core - pattern.implied - said)
 
 
-def _is_short_for(short: str, parts: tuple[str, ...], follows_a_word: bool, in_capitals: bool) -> bool:
-    """Alone, one letter can only be a metric, and two must be in capitals."""
-    if len(short) == 1 and not follows_a_word:
-        return len(parts) == 1 and parts[0][0] == short and (parts[0] in METRICS or parts[0] == "rank")
-    clipped = len(parts) == 1 and parts[0].startswith(short) and (len(short) > 2 or parts[0] not in GENERIC)
-    if len(short) == 2 and not in_capitals:
-        return False
-    if clipped or (len(parts) > 1 and "".join(part[0] for part in parts) == short):
-        return True
-    squeezed = in_capitals and 2 - follows_a_word < len(short) <= 5 and len(parts) <= len(short)
-    return squeezed and abbreviates(short, "".join(parts)) and short[-1] in parts[-1]
-
-
-def _aliases(acronyms: Mapping[str, str]) -> dict[str, set[str]]:
-    aliases: defaultdict[str, set[str]] = defaultdict(set)
-    for short, long in acronyms.items():
-        aliases[name_key(short)] |= {form for form, _ in forms(name_words(long))}
-        aliases[name_key(long)] |= {form for form, _ in forms(name_words(short))}
-    return dict(aliases)
-
-
-def _spelled_out(text: str, acronyms: Mapping[str, str]) -> str:
-    return re.sub(r"\w+", lambda word: f"{word[0]} {acronyms.get(word[0], '')}", text)
+def _long_forms(patterns: Iterable[Pattern]) -> set[tuple[str, ...]]:
+    return {
+        pattern.words[place.start : place.stop]
+        for pattern in patterns
+        for form, place in pattern.forms
+        if form.isalpha() and len(form) > 1
+    }

@@ -42,16 +42,16 @@ def plan_epochs(
         drawn = list(always)
         for pool, weight, size in zip(pools, weights, sizes, strict=True):
             drawn += rng.choices(pool, weight, k=round(extra * size / sum(sizes)))
-        plan.append(_batches(drawn, rng))
+        plan.append(batches(drawn, rng))
     return plan
 
 
-def _batches(examples: list[Example], rng: random.Random) -> list[list[Example]]:
+def batches(examples: list[Example], rng: random.Random) -> list[list[Example]]:
     rng.shuffle(examples)
     window = _BATCH_SENTENCES * _BATCHES_SORTED_TOGETHER
-    batches = []
+    found = []
     for start in range(0, len(examples), window):
         alike = sorted(examples[start : start + window], key=lambda example: rough_length(example.sentence.words))
-        batches += [alike[first : first + _BATCH_SENTENCES] for first in range(0, len(alike), _BATCH_SENTENCES)]
-    rng.shuffle(batches)
-    return batches
+        found += [alike[first : first + _BATCH_SENTENCES] for first in range(0, len(alike), _BATCH_SENTENCES)]
+    rng.shuffle(found)
+    return found

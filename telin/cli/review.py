@@ -1,0 +1,105 @@
+"""`telin review`."""
+
+from pathlib import Path
+from statistics import median
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from telin.errors import TelinError
+from telin.review.orders import Order
+
+if TYPE_CHECKING:
+    from telin.review.session import Session
+
+
+def review(
+    out: Annotated[Path, typer.Argument(help="The folder that `telin run` wrote.")],
+    port: Annotated[int, typer.Option(min=0, max=65535, help="The page's port; 0 takes any free one.")] = 8741,
+    simulate: Annotated[Path | None, typer.Option(metavar="GOLD.csv", help="Play the reviewer from this file.")] = None,
+    budget: Annotated[int, typer.Option(min=0, help="The tables that the simulated reviewer is shown.")] = 50,
+    order: Annotated[Order, typer.Option(help="The order in which it is shown them.")] = Order.INFLUENCE,
+    seed: Annotated[int, typer.Option(help="Of the random order.")] = 0,
+    finetune: Annotated[
+        bool, typer.Option("--finetune", help="Teach SpERT the answers, tag again and relink.")
+    ] = False,
+    rounds: Annotated[int, typer.Option(min=1, help="The most rounds of fine-tuning.")] = 2,
+    export: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the answers to a JSON file.")] = None,
+    import_: Annotated[
+        Path | None, typer.Option("--import", metavar="FILE", help="Add an exported file's answers.")
+    ] = None,
+    unfit: Annotated[bool, typer.Option("--unfit", help="List the answers that no longer fit any table.")] = False,
+) -> None:
+    """Answer for the tables that matter most, on a page in your browser. With a flag that does a job, do it instead."""
+    from telin.review.answer_files import described, export_answers, import_answers
+    from telin.review.session import Session
+    from telin.runner.collection import last_run, require_workspace
+
+    require_workspace(out)
+    if not (simulate or finetune or export or import_ or unfit):
+        _serve(out, port)
+        return
+    if import_:
+        typer.echo(f"{import_answers(out, import_)} answers added from {import_}")
+    if simulate:
+        _simulate(out, simulate, budget, order, seed, rounds if finetune else 0)
+    elif finetune or import_:
+        _tuned(Session(out), rounds if finetune else 0).write()
+    if export:
+        typer.echo(f"{export_answers(out, export)} answers written to {export}")
+    if unfit:
+        typer.echo("\n".join(map(described, last_run(out)[2].unfit)) or "Every answer fits.")
+
+
+def _serve(out: Path, port: int) -> None:
+    from telin.review.server import HOST, listening_socket, review_server
+    from telin.review.session import Session
+
+    with listening_socket(port) as listening:
+        typer.echo("Linking the papers...")
+        server = review_server(Session(out), listening)
+        typer.echo(
+            f"Review at http://{HOST}:{listening.getsockname()[1]}/ (Ctrl-C stops; every answer is stored at once)"
+        )
+        server.run([listening])
+
+
+def _simulate(out: Path, path: Path, budget: int, order: Order, seed: int, rounds: int) -> None:
+    from telin.review.session import Session
+    from telin.review.simulate import LOG_FILE, PLOT_FILE, forget_simulated, micro_f1, read_gold, simulate, write_report
+
+    gold = read_gold(path, out)
+    forget_simulated(out)
+    session = Session(out)
+    before = session.linked.best
+    shown = simulate(session, gold, budget, order, seed)
+    session.write()
+    write_report(out, micro_f1(before, gold), shown, order)
+    seen = {one.paper for one in shown}
+
+    def figures(label: str, after: "Session") -> None:
+        whole, unseen = ([micro_f1(best, gold, left) for best in (before, after.linked.best)] for left in (set(), seen))
+        typer.echo(
+            f"{label}: TDMS micro F1 {whole[0]:.1f} -> {whole[1]:.1f}; "
+            f"in the papers not shown {unseen[0]:.1f} -> {unseen[1]:.1f}"
+        )
+
+    figures(f"{len(shown)} tables of {len(seen)} papers, in {order} order", session)
+    if shown:
+        typer.echo(f"From an answer to the next table: {median(one.seconds for one in shown):.2f} s at the median")
+    if rounds:
+        session = _tuned(session, rounds)
+        session.write()
+        figures("After fine-tuning", session)
+    typer.echo(f"Written to {out}: the CSV files, {LOG_FILE} and {PLOT_FILE}")
+
+
+def _tuned(session: "Session", rounds: int) -> "Session":
+    if not rounds:
+        return session
+    from telin.review.finetune import finetune
+
+    try:
+        return finetune(session, rounds, typer.echo)
+    except OSError as error:
+        raise TelinError(f"{session.out}: the fine-tuned weights cannot be written: {error.strerror}") from error

@@ -1,0 +1,251 @@
+"""A paper's columns under the names that the paper itself gives them."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from telin.entities.embedding import Embedder
+from telin.entities.metrics import is_metric_name
+from telin.entities.words import is_number, name_words
+from telin.knowledge.base import KnowledgeBase
+from telin.knowledge.headers import is_no_score
+from telin.knowledge.lexicon import can_be_name, entity_words
+from telin.records import EntityType
+from telin.results.hinted import name_terms
+from telin.results.learned import Linker, Question
+from telin.results.learned.features import Features, Vector, group_sum
+from telin.results.learned.hints import Hints, terms
+from telin.results.open.heads import language_pair, metric_of_heads, read_heads
+from telin.results.open.options import NameOptions, Setting, dataset_options, likely_tasks, metric_options, task_options
+from telin.results.open.pools import KnownNames, Pool, dataset_pool, full_names, metric_pool, task_pool
+from telin.results.study import Study
+from telin.settings import SETTINGS
+
+_UNKNOWN_METRIC = 0.5
+_SURE_COUNTS = 0.2
+_LEAST_TASK_ODDS = 0.4
+_SOURCES = {
+    "in_heads": "the heads",
+    "in_notes": "a group's title or a side column",
+    "in_caption": "the caption",
+    "in_citing": "a sentence that cites the table",
+    "in_section": "the section that cites the table",
+}
+_TASK_SOURCES = {
+    "pairs_in_caption": "the caption or the heads",
+    "pairs_in_title": "the title",
+    "pairs_in_opening": "the abstract",
+}
+
+
+@dataclass(frozen=True)
+class Found:
+    key: str = ""
+    odds: float = 0.0
+    source: str = "nowhere"
+
+
+@dataclass(frozen=True)
+class Naming:
+    dataset: Found
+    metric: Found
+    """Its key is its spelling."""
+    details: tuple[str, ...]
+    """What keeps the columns of one table on boards of their own: "Easy", "aeroplane", "x4"."""
+    split: str
+    tasks: Mapping[str, Found] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class NamedPaper:
+    study: Study
+    namings: list[Naming | str]
+    """For each column; or why it holds no scores."""
+    scores: Vector
+    """For each column, the probability that a leaderboard lists such numbers."""
+    spellings: Mapping[str, Counter[str]]
+
+
+@dataclass(frozen=True)
+class Offer:
+    """The datasets that a paper offers its columns."""
+
+    options: NameOptions
+    pool: Pool
+    full: Mapping[str, str]
+    """The full name's key, for each that is shortened."""
+
+
+class Namer:
+    def __init__(self, studies: Sequence[Study], knowledge: KnowledgeBase, embedder: Embedder) -> None:
+        self._knowledge, self._lexicon = knowledge, knowledge.lexicon
+        self._datasets = KnownNames(self._lexicon, EntityType.DATASET)
+        known_tasks = KnownNames(self._lexicon, EntityType.TASK)
+        self._task_pools = {study: task_pool(study, self._lexicon, known_tasks) for study in studies}
+        self._tasks = {study: likely_tasks(pool) for study, pool in self._task_pools.items()}
+        spelled = {self._lexicon.spelling(key) for keys in self._tasks.values() for key in keys}
+        texts = sorted(spelled | {study.prose.paper.title for study in studies})
+        self._vectors = dict(zip(texts, embedder.embed(texts), strict=True)) if texts else {}
+
+    def dataset_options(self, study: Study) -> Offer:
+        pool, cues = dataset_pool(study, self._lexicon, self._datasets)
+        options = dataset_options(study, pool, cues, self._lexicon)
+        return Offer(options, pool, full_names(study, pool, cues, self._lexicon, options.keys))
+
+    def settings(self, study: Study, offer: Offer, datasets: Sequence[Found]) -> list[Setting]:
+        forms, found = offer.pool.forms(), []
+        for table, column, dataset in zip(study.table_of_column.tolist(), study.columns, datasets, strict=True):
+            named = (EntityType.METRIC, EntityType.TASK)
+            heads = [head for head in column.place.heads if self._lexicon.type_of(study.name, head) in named]
+            written = forms[dataset.key] | forms[offer.full.get(dataset.key, "")]
+            found.append(Setting(table, dataset.key, frozenset(terms("h", heads) | name_terms(written))))
+        return found
+
+    def metric_options(self, study: Study, settings: Sequence[Setting], hints: Hints) -> NameOptions:
+        return metric_options(study, metric_pool(study), settings, self._knowledge, hints)
+
+    def task_options(
+        self, study: Study, settings: Sequence[Setting], pool: Pool, hints: Hints
+    ) -> tuple[NameOptions, list[int]]:
+        """Also each column's owner among the options."""
+        distinct = {setting: number for number, setting in enumerate(dict.fromkeys(settings))}
+        title = self._vectors[study.prose.paper.title]
+        like = {key: round(float(title @ self._vectors[self._lexicon.spelling(key)]), 3) for key in self._tasks[study]}
+        options = task_options(study, self._task_pools[study], pool, list(distinct), self._knowledge, hints, like)
+        return options, [distinct[setting] for setting in settings]
+
+    def name(self, study: Study, linker: Linker) -> NamedPaper:
+        offer = self.dataset_options(study)
+        datasets = best_names(
+            offer.options, linker.answer(Question.DATASET, offer.options.features), len(study.columns)
+        )
+        settings = self.settings(study, offer, datasets)
+        options = self.metric_options(study, settings, linker.hints)
+        metrics = best_names(options, linker.answer(Question.METRIC, options.features), len(study.columns))
+        options, owners = self.task_options(study, settings, offer.pool, linker.hints)
+        tasks: defaultdict[int, dict[str, Found]] = defaultdict(dict)
+        answers = linker.answer(Question.TASK, options.features)
+        # A paper has a task, even where none of its names looks much like one.
+        answers = np.maximum(answers, _LEAST_TASK_ODDS * answers / np.maximum(group_sum(answers, options.owners), 1e-9))
+        for row, odds in enumerate(answers.tolist()):
+            key = options.keys[row]
+            tasks[options.owners[row]][key] = Found(key, odds, _source(options.features, row, _TASK_SOURCES))
+        scores = linker.answer(Question.SCORES, study.column_features)
+        forms, namings = offer.pool.forms(), []
+        for number, found in enumerate(datasets):
+            marked = self._marked_in_caption(study, number)
+            dataset = replace(found, key=offer.full.get(found.key, found.key))
+            if found.source not in (_SOURCES["in_heads"], _SOURCES["in_notes"]):
+                dataset = marked.get(EntityType.DATASET, dataset)
+            if metric := marked.get(EntityType.METRIC):
+                metrics[number] = replace(metric, key=self._lexicon.spelling(metric.key))
+            if task := marked.get(EntityType.TASK):
+                tasks[owners[number]] = {task.key: task}
+            written = forms[found.key] | forms[dataset.key]
+            namings.append(
+                self._naming(study, number, dataset, written, metrics[number], tasks[owners[number]], scores)
+            )
+        return NamedPaper(
+            study, _kept_apart(_without_idle_details(namings, study), study), scores, offer.pool.spellings
+        )
+
+    def _marked_in_caption(self, study: Study, column: int) -> dict[EntityType, Found]:
+        """For each type, the name of it that a reviewer marked in the caption, if there is just one."""
+        marked = study.tables[study.table_of_column[column]].labelled.marked
+        kinds = Counter(kind for _, kind in marked)
+        return {
+            kind: Found(self._lexicon.key(study.name, text), 1.0, "the caption, and the review")
+            for text, kind in marked
+            if kinds[kind] == 1 and can_be_name(text)
+        }
+
+    def _naming(
+        self,
+        study: Study,
+        number: int,
+        dataset: Found,
+        dataset_forms: set[str],
+        metric: Found,
+        tasks: Mapping[str, Found],
+        scores: Vector,
+    ) -> Naming | str:
+        column, caption = study.columns[number], study.tables[study.table_of_column[number]].labelled.around.caption
+        if heads := [head for head in column.place.heads[-2:] if is_no_score(head) and not is_metric_name(head)]:
+            return f"'{heads[-1]}' announces a size, a time or a count"
+        read = read_heads(column.place, dataset_forms, study.name, self._lexicon)
+        measured, _, details = read
+        if measured:
+            spelled = metric_of_heads(read, caption, column.typical)
+            metric = Found(spelled, 1.0 if is_metric_name(spelled) else _UNKNOWN_METRIC, _SOURCES["in_heads"])
+        if scores[number] < SETTINGS.least_scores and not (measured and is_metric_name(metric.key)):
+            return f"its table and heads are unlike those of scores ({scores[number]:.3f})"
+        if not (dataset.key or metric.key):
+            return "neither a dataset nor a metric is named for it"
+        if not (study.tables[study.table_of_column[number]].labelled.holds_results or (dataset.key and metric.key)):
+            return "fewer than three of task, dataset, metric and model are known for its table"
+        if scores[number] < _SURE_COUNTS and not measured and not any("." in one.number.value for one in column.peers):
+            return "it holds whole numbers under no metric"
+        if "bleu" in name_words(metric.key) and not details and (pair := language_pair(caption)):
+            details = [pair]
+        return Naming(dataset, metric, tuple(details), column.split, tasks)
+
+
+def best_names(options: NameOptions, odds: Vector, count: int) -> list[Found]:
+    """A name's parts and extensions ("VOC", "VOC 2007") share their odds with it."""
+    rows = defaultdict(list)
+    for row, owner in enumerate(options.owners.tolist()):
+        rows[owner].append(row)
+    found = [Found()] * count
+    for owner, own in rows.items():
+        top = own[int(np.argmax(odds[own]))]
+        key = options.keys[top]
+        shared = min(1.0, sum(float(odds[row]) for row in own if key in options.keys[row] or options.keys[row] in key))
+        if shared >= SETTINGS.least_name:
+            found[owner] = Found(key, shared, _source(options.features, top, _SOURCES))
+    return found
+
+
+def _source(features: Features, row: int, sources: Mapping[str, str]) -> str:
+    said = (source for name, source in sources.items() if name in features and features[name][row] >= 1)
+    return next(said, "the paper's text")
+
+
+def _without_idle_details(namings: Sequence[Naming | str], study: Study) -> list[Naming | str]:
+    """A head such as "Single model" over all of a table's columns tells none from another: it is no detail."""
+    rivals = defaultdict(list)
+    for table, naming in zip(study.table_of_column, namings, strict=True):
+        if isinstance(naming, Naming):
+            rivals[table, naming.dataset.key].append(naming.details)
+
+    def telling(detail: str, others: Sequence[tuple[str, ...]]) -> bool:
+        words = name_words(detail)
+        fixed = (len(words) > 1 and is_number(words[0]) and words[1] != "k") or bool(language_pair(detail))
+        return fixed or any(detail not in details for details in others)
+
+    return [
+        replace(one, details=tuple(detail for detail in one.details if telling(detail, rivals[table, one.dataset.key])))
+        if isinstance(one, Naming)
+        else one
+        for table, one in zip(study.table_of_column, namings, strict=True)
+    ]
+
+
+def _kept_apart(namings: Sequence[Naming | str], study: Study) -> list[Naming | str]:
+    """Columns of one table with other heads are other boards, even where their names came out the same."""
+    alike = defaultdict(list)
+    for number, (table, one) in enumerate(zip(study.table_of_column, namings, strict=True)):
+        if isinstance(one, Naming):
+            alike[table, one.dataset.key, one.details, one.metric.key, one.split].append((number, one))
+    apart = list(namings)
+    for group in alike.values():
+        words = [
+            {word for head in study.columns[number].place.heads for word in entity_words(head)} for number, _ in group
+        ]
+        shared = set.intersection(*words)
+        for number, one in group:
+            tokens = (token for head in study.columns[number].place.heads for token in head.split())
+            if own := " ".join(token for token in tokens if not shared.issuperset(entity_words(token))):
+                apart[number] = replace(one, details=(*one.details, own.strip("()")))
+    return apart

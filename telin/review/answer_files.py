@@ -1,0 +1,71 @@
+"""A workspace's answers as a file, to keep or to pass on."""
+
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+
+import msgspec
+
+from telin.datafiles import read_text
+from telin.errors import TelinError
+from telin.export.csv_files import replacing
+from telin.knowledge.answers import Answer, Kind
+from telin.tables.numbers import parse_numbers
+from telin.workspace import open_workspace
+
+FORMAT = 1
+
+
+@dataclass(frozen=True)
+class _AnswerFile:
+    telin_answers: int
+    """The format's version."""
+    steps: tuple[tuple[Answer, ...], ...]
+
+
+def export_answers(out: Path, path: Path) -> int:
+    with open_workspace(out) as workspace:
+        steps = tuple(workspace.answers().values())
+    with replacing(path) as file:
+        file.write(msgspec.json.format(msgspec.json.encode(_AnswerFile(FORMAT, steps))).decode() + "\n")
+    return sum(map(len, steps))
+
+
+def import_answers(out: Path, path: Path) -> int:
+    """They come after the workspace's own, less those that it has already."""
+    try:
+        read = msgspec.json.decode(read_text(path), type=_AnswerFile)
+    except msgspec.DecodeError as error:
+        raise TelinError(f"{path}: this is no file that `telin review --export` wrote: {error}") from error
+    if read.telin_answers > FORMAT:
+        raise TelinError(f"{path}: written by a newer telin (format {read.telin_answers}); upgrade to read it")
+    for number, step in enumerate(read.steps, 1):
+        if not all(map(_is_whole, step)):
+            raise TelinError(f"{path}: step {number} has an answer with a part missing, or a score that is no number")
+    with open_workspace(out) as workspace:
+        had, new = Counter(workspace.answers().values()), []
+        for step in read.steps:
+            had[step] -= 1
+            new += [step] if step and had[step] < 0 else []
+        workspace.add_answers(new)
+    return sum(map(len, new))
+
+
+def _is_whole(answer: Answer) -> bool:
+    if answer.kind in (Kind.MERGE, Kind.PART):
+        return not answer.table and all(any(map(str.isalnum, text)) for text in (answer.text, answer.other))
+    if (
+        answer.kind is Kind.CORRECT
+        and answer.text
+        and [number.value for number in parse_numbers(answer.text)] != [answer.text]
+    ):
+        return False
+    return answer.table is not None
+
+
+def described(answer: Answer) -> str:
+    """One line, for a person who must give it again."""
+    place = f"{answer.table.paper}, page {answer.table.page} ({answer.table.caption[:40]}): " if answer.table else ""
+    said = " ".join(filter(None, (answer.kind, answer.type, answer.text, answer.other)))
+    cells = f" for {', '.join(cell.text for cell in answer.cells[:3])}" * bool(answer.cells)
+    return "".join(filter(str.isprintable, place + said + cells))

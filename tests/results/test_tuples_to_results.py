@@ -1,0 +1,67 @@
+from dataclasses import replace
+
+import pytest
+
+from telin.records import NumericTuple
+from tests.builders import linked, paper, rows_of, table
+
+TEXT = "FooNet: A Model for {task speech recognition}\nWe test {model FooNet} on {dataset Oak}."
+
+
+def results(grid, caption, *fields):
+    return rows_of(linked(paper(TEXT, table(grid, caption))).results, *fields)
+
+
+def test_a_grouped_row_takes_its_groups_name():
+    grid = "Model | WER\n---\n*Hybrid | <\nBase | 8.1\nLarge | 7.2\n*End-to-end | <\nLarge | 6.3"
+    assert results(grid, "Results on Oak.", "model") == [("Hybrid Base",), ("Hybrid Large",), ("End-to-end Large",)]
+
+
+def test_a_group_that_only_sorts_named_models_adds_nothing():
+    grid = "Model | WER\n---\nPrevious work | <\nBarNet [1] | 8.1\nSingle models | <\nFooNet | 7.2"
+    assert results(grid, "Results on Oak.", "model") == [("BarNet",), ("FooNet",)]
+
+
+def test_a_value_that_speaks_of_another_column_is_no_score():
+    """No word of its own head gives it away: only its tuple does."""
+    only = paper(TEXT, table("Model | WER | Edge (%)\nBarNet [1] | 8.1 | 10.5\nFooNet | 7.2 | 11.5", "Results on Oak."))
+    (item,) = only.tables
+    spoken_of = next(cell for cell in item.table.cells if cell.text == "WER")
+    tuples = tuple(NumericTuple(one.cell, (spoken_of,) * (one.cell.col == 2) + one.descriptions) for one in item.tuples)
+    found = linked(replace(only, tables=(replace(item, tuples=tuples),)))
+    assert rows_of(found.results, "metric", "score") == [("WER", "8.1"), ("WER", "7.2")]
+    assert found.verdicts["p"][1].reason == "it speaks of the column 'WER'"
+
+
+@pytest.mark.parametrize("label", ["Improvement", "Rel. gain (%)", "Δ", "Std"])
+def test_a_row_of_changes_is_no_model(label):
+    grid = f"Model | WER\nBarNet [1] | 8.1\nFooNet | 7.2\n{label} | 0.9"
+    assert results(grid, "Results on Oak.", "score") == [("8.1",), ("7.2",)]
+
+
+@pytest.mark.parametrize(
+    ("label", "own"),
+    [("Human", False), ("Human performance", False), ("FooNet (oracle)", False), ("Random FooNet", True)],
+)
+def test_people_and_oracles_are_nobodys_result(label, own):
+    grid = f"Model | WER\nBarNet [1] | 8.1\nFooNet | 7.2\n{label} | *5.9"
+    assert results(grid, "Results on Oak.", "own")[-1] == (str(own),)
+
+
+def test_tables_of_statistics_and_settings_give_nothing():
+    for caption in ("Statistics of the Oak dataset.", "Hyper-parameters for Oak."):
+        assert results("Split | Mean\nFooNet | 12.5", caption, "score") == []
+    assert results("Corpus | Sentences | Speakers\nOak | 12,000 | 251\nElm | 8,400 | 40", "The data.", "score") == []
+
+
+def test_an_ablation_does_not_displace_the_main_result():
+    main = table(
+        "Model | WER\n---\nBarNet [1] | 8.1\nBazNet [2] | 7.9\n---\nFooNet (ours) | *7.2",
+        "Table 1: Comparison with the state of the art on Oak.",
+    )
+    ablation = table(
+        "Layers | WER\nFooNet-2 | 7.6\nFooNet-4 | 7.2\nFooNet-8 | 7.1", "Table 2: Ablation of depth on Oak."
+    )
+    found = linked(paper(TEXT, main, ablation))
+    assert rows_of(found.best, "score", "table") == [("7.2", "1")]
+    assert ("7.1", "True") in rows_of(found.results, "score", "own")
