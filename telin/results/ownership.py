@@ -46,7 +46,7 @@ def own_odds(lines: Sequence[Line], features: Features, linker: Linker) -> Vecto
 
 
 def lowered(probabilities: Vector, odds_against: float) -> Vector:
-    return probabilities / (probabilities + odds_against * (1 - probabilities))
+    return np.asarray(probabilities / (probabilities + odds_against * (1 - probabilities)))
 
 
 def _is_no_system(line: Line) -> bool:
