@@ -23,7 +23,7 @@ from telin.results.prose import OPENING_SENTENCES
 from telin.settings import SETTINGS
 
 _MOST_OF_A_COLUMN = 6
-_AS_SURELY_OWN = 0.8
+_AS_SURE = 0.8
 _LEAST_ODDS = 1e-4
 
 
@@ -88,6 +88,9 @@ def find_contenders(
             if own_odds[line := study.line_numbers[candidate]] >= SETTINGS.least_own
             and not isinstance(score := scores[candidate], str)
         ]
+        # One name over several numbers of a board: the table was misread, and which model has which is not known.
+        numbers = Counter(study.line_numbers[candidate] for candidate in column.candidates)
+        own = [one for one in own if one.marked_own or numbers[study.line_numbers[one.candidate]] == 1]
         own.sort(key=lambda one: -sign * one.score)
         for rank, one in enumerate(own):
             if rank >= _MOST_OF_A_COLUMN and not one.marked_own:
@@ -158,7 +161,8 @@ def choose_entries(contenders: Contenders, odds: Vector, least_confidence: float
             if (one.table, one.candidate.place.line) == (likeliest.table, likeliest.candidate.place.line)
             and one.placement.confirmed == likeliest.placement.confirmed
             and one.marked_own == likeliest.marked_own
-            and one.own_odds >= _AS_SURELY_OWN * likeliest.own_odds
+            and one.own_odds >= _AS_SURE * likeliest.own_odds
+            and one.placement.confidence >= _AS_SURE * likeliest.placement.confidence
         )
         sign = 1 if likeliest.placement.higher_is_better else -1
         chosen = max(alike, key=lambda one: (sign * one.score, one is likeliest))

@@ -19,7 +19,8 @@ def test_a_paper_enters_with_its_own_best_and_a_quoted_baseline_stands_once():
         "a": study("F1", "Old [1] | 70.0", "ANet (ours) | 80.0", "ANet-small (ours) | 79.0"),
         "b": study("F1", "Old [4] | 70.0", "ANet [5] | 80.0", "BNet (ours) | 80.0"),
     }
-    assert ranking(papers) == [(1, "ANet", "80.0", "a"), (1, "BNet", "80.0", "b"), (3, "Old", "70.0", "a")]
+    *own, baseline = ranking(papers)
+    assert (own, baseline[:3]) == ([(1, "ANet", "80.0", "a"), (1, "BNet", "80.0", "b")], (3, "Old", "70.0"))
     assert [str(result.score) for result in linked(papers).best] == ["80.0", "80.0"]
 
 

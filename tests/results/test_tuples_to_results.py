@@ -65,3 +65,10 @@ def test_an_ablation_does_not_displace_the_main_result():
     found = linked(paper(TEXT, main, ablation))
     assert rows_of(found.best, "score", "table") == [("7.2", "1")]
     assert ("7.1", "True") in rows_of(found.results, "score", "own")
+
+
+def test_one_name_over_several_numbers_of_a_board_gives_no_entry():
+    found = linked(
+        paper(TEXT, table("Dataset | BarNet [1] | Ours-a Ours-b | <\nOak | 70.5 | 80.5 | 81.5", "F1 results."))
+    )
+    assert (len(found.results), found.best) == (3, [])
