@@ -206,6 +206,11 @@ class Paper:
     relations: tuple[Relation, ...] = ()
     problems: tuple[str, ...] = ()
     """Why parts of the paper were not read."""
+    ocr_pages: tuple[int, ...] = ()
+    arxiv_id: str = ""
+    """With its version where that is known: "1810.04805v2"."""
+    date: str = ""
+    """ISO 8601, to the day or the month."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -233,6 +238,8 @@ class Result:
     """Whether it stands on a board: in the closed setting, one of the taxonomy's."""
     best: bool = False
     """It is the paper's entry on its board."""
+    ocr: bool = False
+    """Its page was read by OCR."""
 
     @property
     def board(self) -> tuple[str, str, str]:

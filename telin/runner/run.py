@@ -69,6 +69,8 @@ def write_outputs(
 ) -> tuple[list[PaperReport], dict[str, Sheet]]:
     reports = _reports(collection, linked.results, fingerprint)
     named = sheets(linked.results, linked.best, linked.leaderboards, reports)
+    with open_workspace(out) as workspace:
+        workspace.save_results(linked.results)
     write_sheets(out, named)
     return reports, named
 

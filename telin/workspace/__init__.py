@@ -14,7 +14,7 @@ import msgspec
 
 from telin.errors import TelinError
 from telin.knowledge.answers import Answer
-from telin.records import Paper
+from telin.records import Paper, Result
 from telin.workspace.schema import migrate
 
 WORKSPACE_FILE = "telin.db"
@@ -84,9 +84,19 @@ class Workspace:
         with self._connection:
             self._connection.execute("REPLACE INTO last_run VALUES ('setting', ?)", (packed,))
 
+    def save_results(self, results: Sequence[Result]) -> None:
+        packed = zlib.compress(msgspec.json.encode(results), 1)
+        with self._connection:
+            self._connection.execute("REPLACE INTO last_run VALUES ('results', ?)", (packed,))
+
+    def results(self) -> list[Result] | None:
+        """Those of the last link, so that they can be shown with no model loaded."""
+        row = self._connection.execute("SELECT value FROM last_run WHERE name = 'results'").fetchone()
+        return msgspec.json.decode(zlib.decompress(row[0]), type=list[Result]) if row else None
+
     def run_digest(self) -> bytes:
         """It changes when a run brings other files, models or settings."""
-        queries = ("SELECT * FROM files ORDER BY path", "SELECT * FROM last_run ORDER BY name")
+        queries = ("SELECT * FROM files ORDER BY path", "SELECT * FROM last_run WHERE name = 'setting'")
         return hashlib.sha256(repr([self._connection.execute(query).fetchall() for query in queries]).encode()).digest()
 
     def answers(self) -> dict[int, tuple[Answer, ...]]:
