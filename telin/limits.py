@@ -17,3 +17,6 @@ class Limits:
     memory_mb: float = 4096.0
     unpacked_mb: float = 1024.0
     """Of a compressed taxonomy or gold file."""
+
+
+LIMITS = Limits()

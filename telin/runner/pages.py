@@ -7,6 +7,7 @@ from pathlib import Path
 from telin.errors import UnreadablePaperError, cause
 from telin.layout.body import PageLayout
 from telin.layout.detector import Detector, load_detector
+from telin.limits import LIMITS, Limits
 from telin.pdf import Document, open_pdf
 from telin.records import Paper, PaperTable, Table
 from telin.runner.models import Models
@@ -30,6 +31,7 @@ class PageReader:
     detector: Detector
     table_reader: TableReader
     tuple_extractor: TupleExtractor
+    limits: Limits
 
     def read(self, path: Path) -> ReadPages:
         pages, problems = [], []
@@ -59,7 +61,7 @@ class PageReader:
             return PaperTable(number, table, self.tuple_extractor.extract(table, page))
 
 
-def load_page_reader(models: Models) -> PageReader:
+def load_page_reader(models: Models, limits: Limits = LIMITS) -> PageReader:
     weights = Path(models.layout_weights) if models.layout_weights else None
     detector, table_reader = load_detector(weights, models.layout_classes), load_table_reader(models.splitter)
-    return PageReader(detector, table_reader, load_tuple_extractor(models.tuple_model))
+    return PageReader(detector, table_reader, load_tuple_extractor(models.tuple_model), limits)

@@ -6,6 +6,7 @@ from pathlib import Path
 from telin.entities.tagger import Tagger
 from telin.layout.body import text_blocks, title_lines
 from telin.layout.sentences import paper_text
+from telin.limits import LIMITS, Limits
 from telin.records import Paper
 from telin.runner.models import Models
 from telin.runner.pages import PageReader, load_page_reader
@@ -28,5 +29,5 @@ class PaperReader:
         )
 
 
-def load_reader(models: Models) -> PaperReader:
-    return PaperReader(load_page_reader(models), Tagger(models.spert_folder))
+def load_reader(models: Models, limits: Limits = LIMITS) -> PaperReader:
+    return PaperReader(load_page_reader(models, limits), Tagger(models.spert_folder))
