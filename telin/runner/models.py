@@ -27,6 +27,9 @@ class Models:
     spert: str = ""
     splitter: str = DEFAULT_SPLITTER
     tuple_model: str = DEFAULT_TUPLE_MODEL
+    device: str = "auto"
+    reference: bool = False
+    """SpERT and TableLM in fp32, and SpERT on every sentence: what the tuned path is measured against."""
 
     def __post_init__(self) -> None:
         for path in self._own_paths:
