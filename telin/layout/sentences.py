@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from telin.layout.body import Block
+from telin.layout.identity import best_title
 from telin.records import RegionKind, Sentence, Table
 
 _ABBREVIATIONS = "al|e\\.g|i\\.e|cf|vs|etc|resp|approx|w\\.r\\.t|Figs?|Tabs?|Eqn?s?|Sect?|No|Ms|Mr|Dr|[A-Z]"
@@ -25,10 +26,12 @@ class PaperText:
     """For each table, the indexes of the sentences that cite it."""
 
 
-def paper_text(title: Sequence[str], blocks: Sequence[Block], tables: Sequence[Table]) -> PaperText:
+def paper_text(title: Sequence[str], blocks: Sequence[Block], tables: Sequence[Table], stated: str = "") -> PaperText:
+    """`title` is the lines of the printed title, and `stated` the title in the PDF's metadata."""
     whole = "\n".join(line for block in blocks for line in block.lines).lower()
     vocabulary = {*re.findall(r"\w+", whole), *re.findall(r"(?=\b(\w+-\w+))", whole)}
-    sentences = [Sentence(join_lines(title, vocabulary), 1), *_body_sentences(blocks, vocabulary)]
+    body = list(_body_sentences(blocks, vocabulary))
+    sentences = [Sentence(best_title(join_lines(title, vocabulary), stated, (one.text for one in body)), 1), *body]
     cited = [cited_labels(sentence.text) for sentence in sentences]
     citations = tuple(tuple(index for index, labels in enumerate(cited) if table.label in labels) for table in tables)
     for caption, page in {table.caption: table.page for table in tables}.items():

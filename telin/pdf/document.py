@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from telin.errors import UnreadablePaperError
 from telin.pdf import bitmap_fonts, pdfium_ink
+from telin.pdf.fonts import printable
 from telin.pdf.frame import Frame
 from telin.pdf.ink import Glyph, Ink, visible_glyphs, with_true_sizes, without_overprints
 from telin.pdf.lines import read_lines
@@ -21,6 +22,7 @@ from telin.pdf.rules import Paint, paint_to_rules, shades_of
 from telin.records import Box, TextLine
 
 MARKER_REACH_BYTES = 2048
+METADATA_KEYS = ("Title", "CreationDate", "arXivID", "DOI")
 MOST_SEGMENTS_FOR_PLUMBER = 6000
 MOST_OBJECTS_IN_A_GLANCE = 3000
 
@@ -100,6 +102,10 @@ class Document:
     def __len__(self) -> int:
         return len(self._pdf)
 
+    def metadata(self) -> dict[str, str]:
+        """The entries of the Info dictionary that say which paper this is."""
+        return {key: self._stated(key) for key in METADATA_KEYS}
+
     def page(self, number: int) -> Page:
         if not 1 <= number <= len(self):
             raise IndexError(f"{self._path.name} has no page {number}")
@@ -117,6 +123,12 @@ class Document:
     def close(self) -> None:
         self._files.close()
         self._pdf.close()
+
+    def _stated(self, key: str) -> str:
+        try:
+            return printable(" ".join(self._pdf.get_metadata_value(key).split()))
+        except UnicodeDecodeError:
+            return ""
 
     def _plumber_page(self, number: int) -> pdfplumber.page.Page:
         if self._plumber is None:

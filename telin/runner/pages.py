@@ -1,5 +1,6 @@
 """The first half of the read phase: a PDF's pages to regions, tables and tuples."""
 
+from collections.abc import Mapping
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
@@ -24,6 +25,7 @@ class ReadPages:
     """The pages that could be read: one at least."""
     tables: tuple[PaperTable, ...]
     problems: tuple[str, ...]
+    metadata: Mapping[str, str]
 
 
 @dataclass(frozen=True)
@@ -45,7 +47,7 @@ class PageReader:
                 raise UnreadablePaperError(problems[0] if problems else "the PDF holds no text: a scan needs OCR first")
             tables = join_continued([table for page in pages for table in page.tables])
             numbered = tuple(self._with_tuples(document, number, table) for number, table in enumerate(tables, 1))
-            return ReadPages(len(document), tuple(pages), numbered, tuple(problems))
+            return ReadPages(len(document), tuple(pages), numbered, tuple(problems), document.metadata())
 
     def read_tables(self, path: Path) -> Paper:
         read = self.read(path)

@@ -5,11 +5,13 @@ from pathlib import Path
 
 from telin.entities.tagger import Tagger
 from telin.layout.body import text_blocks, title_lines
+from telin.layout.identity import arxiv_id_and_date
 from telin.layout.sentences import paper_text
 from telin.limits import LIMITS, Limits
 from telin.records import Paper
 from telin.runner.models import Models
 from telin.runner.pages import PageReader, load_page_reader
+from telin.timing import timed
 
 
 @dataclass(frozen=True)
@@ -19,13 +21,25 @@ class PaperReader:
 
     def read(self, path: Path) -> Paper:
         read = self.pages.read(path)
-        text = paper_text(title_lines(read.pages[0]), text_blocks(read.pages), [item.table for item in read.tables])
+        first, grids = read.pages[0], [item.table for item in read.tables]
+        with timed("sentences"):
+            title = title_lines(first) if first.number == 1 else []
+            text = paper_text(title, text_blocks(read.pages), grids, read.metadata["Title"])
+            arxiv_id, date = arxiv_id_and_date(first.lines, read.metadata)
         mentions, relations = self.tagger.tag(text.sentences)
         tables = tuple(
             replace(item, citing_sentences=citing) for item, citing in zip(read.tables, text.citations, strict=True)
         )
         return Paper(
-            text.sentences[0].text, read.page_count, text.sentences, tables, mentions, relations, read.problems
+            text.sentences[0].text,
+            read.page_count,
+            text.sentences,
+            tables,
+            mentions,
+            relations,
+            read.problems,
+            arxiv_id=arxiv_id,
+            date=date,
         )
 
 
