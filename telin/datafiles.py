@@ -1,20 +1,53 @@
-"""Public data sets, which come plain or compressed."""
+"""Files of text, plain or compressed, in the encodings that people's programs write."""
 
+import codecs
 import gzip
 import lzma
+import zlib
 from pathlib import Path
 
 from telin.errors import TelinError
+from telin.limits import LIMITS, MB, Limits
+
+_CHUNK_BYTES = 1 << 20
 
 
-def read_text(path: Path) -> str:
+def read_bytes(path: Path, limits: Limits = LIMITS) -> bytes:
+    """Unpacked, if it is gzip or xz. Its first bytes decide, since browsers unpack a download and keep its name."""
     try:
-        packed = path.read_bytes()
-        unpack = {".gz": gzip.decompress, ".xz": lzma.decompress}.get(path.suffix)
-        return (unpack(packed) if unpack else packed).decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        raise TelinError(
-            f"{path}: this is not UTF-8 text; save it as UTF-8 (in a spreadsheet, as CSV UTF-8)"
-        ) from error
-    except (OSError, EOFError, lzma.LZMAError) as error:
+        with path.open("rb") as file:
+            head = file.peek(6)
+            source = gzip.open(file) if head.startswith(b"\x1f\x8b") else file  # noqa: SIM115 - `file` is closed.
+            source = lzma.open(file) if head.startswith(b"\xfd7zXZ\0") else source  # noqa: SIM115
+            chunks, size = [], 0
+            while chunk := source.read(_CHUNK_BYTES):
+                chunks.append(chunk)
+                check_unpacked_size(path, size := size + len(chunk), limits)
+            return b"".join(chunks)
+    except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
         raise TelinError(f"{path}: cannot be read: {getattr(error, 'strerror', None) or error}") from error
+
+
+def check_unpacked_size(path: Path, size: int, limits: Limits) -> None:
+    if size > limits.unpacked_mb * MB:
+        raise TelinError(
+            f"{path}: unpacked it is larger than the limit of {limits.unpacked_mb:g} MB (--max-unpacked-mb)"
+        )
+
+
+def read_text(path: Path, limits: Limits = LIMITS) -> str:
+    return decoded(path, read_bytes(path, limits))
+
+
+def decoded(path: Path, content: bytes) -> str:
+    """No guess by letter statistics: on short files, that takes valid UTF-8 for something else."""
+    wide = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    for encoding in ("utf-16",) if wide else () if b"\0" in content[:_CHUNK_BYTES] else ("utf-8-sig", "cp1252"):
+        try:
+            return content.decode(encoding)
+        except UnicodeDecodeError:
+            continue
+    raise TelinError(
+        f"{path}: this is not text in UTF-8, Windows-1252 or UTF-16 with a byte-order mark; "
+        "save it as UTF-8 (in a spreadsheet, as CSV UTF-8 or xlsx)"
+    )

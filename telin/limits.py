@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+MB = 1_000_000
+
 
 @dataclass(frozen=True)
 class Limits:

@@ -1,8 +1,9 @@
 """CSV files that a spreadsheet opens as text, written whole or not at all."""
 
 import csv
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+import os
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TextIO
 
@@ -12,13 +13,14 @@ from telin.formulas import guarded
 
 @contextmanager
 def replacing(path: Path) -> Iterator[TextIO]:
-    """A text file that takes the place of `path` only once it is complete."""
+    """A text file that takes the place of `path` only once it is complete and on the disk."""
     partial = path.with_name(f".{path.name}.part")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
             with partial.open("w", encoding="utf-8", newline="") as file:
                 yield file
+                _store(file)
             partial.replace(path)
         finally:
             partial.unlink(missing_ok=True)
@@ -27,5 +29,23 @@ def replacing(path: Path) -> Iterator[TextIO]:
 
 
 def write_csv(path: Path, rows: Iterable[Sequence[str]]) -> None:
-    with replacing(path) as file:
-        csv.writer(file, lineterminator="\n").writerows([guarded(text) for text in row] for row in rows)
+    write_csvs({path: rows})
+
+
+def write_csvs(files: Mapping[Path, Iterable[Sequence[str]]]) -> None:
+    """None is replaced before all are written, so a full disk leaves a set that belongs together."""
+    with ExitStack() as stack:
+        for path, rows in files.items():
+            file = stack.enter_context(replacing(path))
+            csv.writer(file, lineterminator="\n").writerows([_field(text) for text in row] for row in rows)
+            _store(file)
+
+
+def _field(text: str) -> str:
+    """The writer leaves a lone carriage return unquoted, and what follows it would start a row."""
+    return guarded(text.replace("\r", "\n"))
+
+
+def _store(file: TextIO) -> None:
+    file.flush()
+    os.fsync(file.fileno())

@@ -13,6 +13,7 @@ from pathlib import Path
 from telin.entities.metrics import is_metric_name
 from telin.entities.words import name_key
 from telin.errors import TelinError
+from telin.limits import LIMITS, Limits
 from telin.records import Cell, NumericTuple, Paper, PaperTable
 from telin.tables.numbers import parse_numbers
 from telin.tabular import read_rows, read_truth
@@ -124,9 +125,9 @@ class Aliases:
         return re.compile(rf"(?<![^\W_])(?:{loose})(?![^\W_]|[-.]\d)", re.IGNORECASE)
 
 
-def read_aliases(path: Path) -> Aliases:
+def read_aliases(path: Path, limits: Limits = LIMITS) -> Aliases:
     rows: list[Alias] = []
-    for line, cells in read_rows(path, ("name", "alias")):
+    for line, cells in read_rows(path, ("name", "alias"), limits):
         place = f"{path}, line {line}"
         row = Alias(cells["name"], cells["alias"], read_truth(cells, "same", place) is not False)
         if empty := [column for column in ("name", "alias") if not re.search(r"[^\W_]", cells[column])]:

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from telin.errors import TelinError
@@ -36,9 +38,29 @@ def test_a_stated_direction_overrides_the_name(tmp_path):
         ("task,dataset,metric\nParsing,Oak, large,F1", "line 2: 4 cells under 3 columns"),
         ("task,dataset,metric,range\nParsing,Oak,F1,Jan-00", "line 2: the range is 'Jan-00'"),
         ("task,dataset,metric,range\nA,B,C,0-1\nA,B,C,1-100", "line 3: this board stands earlier"),
-        (b"task,dataset,metric\n\xe9,B,C", "UTF-8"),
+        (b"task,dataset,metric\n\x81,B,C", "UTF-8"),
     ],
 )
 def test_a_bad_file_is_refused_with_its_name_and_the_cause(tmp_path, content, message):
     with pytest.raises(TelinError, match=f"boards.csv.*{message}"):
         read(tmp_path, content)
+
+
+def test_a_json_list_of_boards_with_ranges_and_directions(tmp_path):
+    names = {"task": "Parsing", "dataset": "Oak"}
+    entries = [
+        names | {"metric": "F1", "range": "0-1", "higher_is_better": True},
+        names | {"metric": "Error", "range": [1, 100.0], "higher_is_better": False},
+        names | {"metric": "Speed", "range": "abs", "higher_is_better": None},
+        names | {"metric": "UAS"},
+    ]
+    (tmp_path / "metrics.json").write_text(json.dumps(entries))
+    assert read_taxonomy(tmp_path / "metrics.json").boards == (
+        Board("Parsing", "Oak", "Error", "1-100", False),
+        Board("Parsing", "Oak", "F1", "0-1", True),
+        Board("Parsing", "Oak", "Speed", "", None),
+        Board("Parsing", "Oak", "UAS", "", None),
+    )
+    (tmp_path / "metrics.json").write_text(json.dumps([*entries, names]))
+    with pytest.raises(TelinError, match=r"metrics\.json, entry 5: the metric is empty"):
+        read_taxonomy(tmp_path / "metrics.json")
