@@ -1,13 +1,22 @@
 """Sentence-BERT vectors of short strings."""
 
+from collections import defaultdict
 from collections.abc import Sequence
-from typing import Any, Protocol
+from functools import cached_property
+from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
+from tokenizers import Tokenizer
 
-from telin.errors import TelinError
-from telin.hub import DEFAULT_ENCODER, encoder_folder, silence_model_loading
+from telin.hub import DEFAULT_ENCODER, encoder_folder
+from telin.inference.cache import TOKENIZER_FILE, exported
+from telin.inference.digests import PACKAGE
+from telin.inference.runtime import FP32, Graph, Runtime
+from telin.timing import timed
+
+GRAPH_FILE = "sbert.onnx"
+_BATCH_PIECES = 48
 
 
 class Embedder(Protocol):
@@ -30,26 +39,34 @@ class Remembering:
 
 
 class SentenceEmbedder:
-    """The default model loads at first use, when the workers have given their memory back.
+    """In fp32 and with no padding, so that a string's vector is the same whatever is embedded with it.
 
-    A user's own loads at once, so that a bad one is refused before any paper is read.
+    The default model loads at first use, when the workers have given their memory back. A user's own loads at once,
+    so that a bad one is refused before any paper is read.
     """
 
     def __init__(self, name: str) -> None:
-        self._name, self._folder = name, encoder_folder(name)
-        self._model = None if name == DEFAULT_ENCODER else self._load()
+        self._folder = encoder_folder(name)
+        if name != DEFAULT_ENCODER:
+            self.embed(["a"])
 
+    @timed("SBERT")
     def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
-        if self._model is None:
-            self._model = self._load()
-        vectors = self._model.encode(list(texts), batch_size=64, normalize_embeddings=True, show_progress_bar=False)
-        return np.asarray(vectors, dtype=np.float32)
+        by_length: defaultdict[int, dict[tuple[int, ...], None]] = defaultdict(dict)
+        pieces = [tuple(self._model[0].encode(text).ids) for text in texts]
+        for ids in pieces:
+            by_length[len(ids)][ids] = None
+        vectors: dict[tuple[int, ...], NDArray[np.float32]] = {}
+        for length, distinct in by_length.items():
+            alike, size = list(distinct), max(1, _BATCH_PIECES // length)
+            for batch in (alike[start : start + size] for start in range(0, len(alike), size)):
+                # Matrix kernels sum in an order that may depend on the shape, so a length has one shape.
+                (found,) = self._model[1](np.resize(np.array(batch, dtype=np.int64), (size, length)))
+                vectors.update(zip(batch, found, strict=False))
+        return np.array([vectors[ids] for ids in pieces], dtype=np.float32)
 
-    def _load(self) -> Any:
-        from sentence_transformers import SentenceTransformer
-
-        silence_model_loading()
-        try:
-            return SentenceTransformer(str(self._folder), device="cpu", local_files_only=True)
-        except Exception as error:  # Each kind of module that it loads fails in its own way.
-            raise TelinError(f"{self._name}: sentence-transformers cannot load this model: {error}") from error
+    @cached_property
+    def _model(self) -> tuple[Tokenizer, Graph]:
+        code = PACKAGE / "entities/embedding_export.py"
+        folder = exported("telin.entities.embedding_export", self._folder, FP32, [self._folder, code])
+        return Tokenizer.from_file(str(folder / TOKENIZER_FILE)), Runtime("cpu").load(folder / GRAPH_FILE)
