@@ -17,6 +17,7 @@ _ID = rf"(?P<id>(?:{_NEW_ID}|(?:{_ARCHIVE})(?:\.[A-Z]{{2}})?[/_]{_YEAR_AND_MONTH
 _STAMP = re.compile(
     rf"arXiv:\s?(?:{_ID}|submit/\d+)\s+(?:\[\S+\]\s+)?(?P<day>\d\d?) (?P<month>{'|'.join(_MONTHS)}) (?P<year>\d{{4}})"
 )
+_LATER_VERSION = re.compile(r"v(?!1$)\d+$")
 _ID_IN_METADATA = re.compile(rf"arxiv(?:\.org/(?:abs|pdf)/|[:.]){_ID}", re.IGNORECASE)
 _ID_IN_NAME = re.compile(rf"(?<![\dA-Za-z])(?<!\d\.){_ID}(?!\.\d)")
 _CREATION_DATE = re.compile(r"(?:D:)?(?P<year>\d{4})(?P<month>\d\d)(?P<day>\d\d)")
@@ -29,13 +30,16 @@ _RUN_OF_CAPITALS = re.compile(r"\b(?:[A-Z][A-Z:-]*\s){2,}[A-Z]+\b")
 
 
 def arxiv_id_and_date(first_lines: Sequence[TextLine], metadata: Mapping[str, str]) -> tuple[str, str]:
-    """From the stamp in the first page's margin, or else from the metadata. Either may be empty."""
+    """From the stamp in the first page's margin, or else from the metadata. Either may be empty.
+
+    The date is that of the first version: a later one's id still tells the month.
+    """
     stamps = [*(line.text for line in first_lines if not line.upright), metadata.get("Title", "")]
     stamp = next(filter(None, map(_STAMP.match, stamps)), None)
     stated = (metadata.get(key, "") for key in ("arXivID", "DOI"))
     found = stamp if stamp and stamp["id"] else next(filter(None, map(_ID_IN_METADATA.search, stated)), None)
     arxiv_id = _plain_id(found["id"]) if found else ""
-    if stamp:
+    if stamp and not _LATER_VERSION.search(arxiv_id):
         return arxiv_id, _iso(stamp["year"], _MONTHS.index(stamp["month"]) + 1, stamp["day"])
     if arxiv_id:
         return arxiv_id, _month_of(arxiv_id)
