@@ -40,6 +40,13 @@ def encoder_folder(name: str) -> Path:
     ) from failure
 
 
+def encoder_files(name: str) -> list[Path]:
+    """Its weights, configuration and tokenizer, without whatever else another program downloaded beside them."""
+    folder = encoder_folder(name)
+    weights = sorted(folder.glob("*.safetensors")) or sorted(folder.glob("pytorch_model*.bin"))
+    return [*weights, *sorted(path for pattern in _TEXT_FILES for path in folder.glob(pattern))]
+
+
 def silence_model_loading() -> None:
     """Keep the progress bars and load reports of transformers off the user's terminal."""
     from transformers.utils import logging

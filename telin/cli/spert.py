@@ -8,6 +8,7 @@ import typer
 from telin.entities.corpora import Corpus, read_spert_json, read_split
 from telin.errors import TelinError
 from telin.hub import DEFAULT_ENCODER
+from telin.inference.runtime import Runtime
 from telin.shipped import shipped_model
 
 _DATA_HELP = "A folder with the sub-folders scierc, tdmsci and scirex."
@@ -41,17 +42,18 @@ def train_spert(
 def evaluate_spert(
     data: Annotated[Path, typer.Argument(help=_DATA_HELP)],
     spert: Annotated[Path | None, typer.Option(help="A SpERT folder, in place of the shipped one.")] = None,
+    reference: Annotated[bool, typer.Option("--reference", help="Score it in fp32, not as a run uses it.")] = False,
 ) -> None:
     """Score the entity and relation model on the test splits of SciERC and TDMSci."""
     corpora = [read_split(data, name, "test") for name in ("scierc", "tdmsci")]
     trained_on = {sentence.words for sentence in read_split(data, "tdmsci", "train").sentences}
-    from telin.entities.spert.checkpoints import load_spert
+    from telin.entities.spert.network import load_network
     from telin.evaluation.spert import score_spert
 
-    model, tokenizer = load_spert(spert or shipped_model("spert"))
+    network = load_network(spert or shipped_model("spert"), Runtime(reference=reference))
     for corpus in corpora:
         unseen = Corpus(corpus.name, tuple(item for item in corpus.sentences if item.words not in trained_on))
-        for level, (precision, recall, f1) in score_spert(model, tokenizer, unseen).items():
+        for level, (precision, recall, f1) in score_spert(network, unseen).items():
             typer.echo(
                 f"{corpus.name} ({len(unseen.sentences)} sentences) {level:9}  "
                 f"P {precision:.1f}  R {recall:.1f}  F1 {f1:.1f}"

@@ -10,6 +10,7 @@ import typer
 
 from telin.cli.options import TupleModel
 from telin.hub import DEFAULT_ENCODER
+from telin.inference.runtime import Runtime
 from telin.tuples import DEFAULT_TUPLE_MODEL
 
 if TYPE_CHECKING:
@@ -45,7 +46,7 @@ def train_tablelm(
     """Pre-train and fine-tune the tuple model. An interrupted training goes on when it is called again."""
     from telin.training.tablelm.train import Folders, Schedule
     from telin.training.tablelm.train import train_tablelm as train
-    from telin.tuples.tablelm.model import TableLmConfig
+    from telin.tuples.tablelm.config import TableLmConfig
 
     config = TableLmConfig(str(Path(encoder).resolve()) if Path(encoder).is_dir() else encoder, layers, vision)
     schedule = Schedule(tables, classifier_steps, pretraining_steps, steps, contrastive, seed)
@@ -58,12 +59,13 @@ def evaluate_tablelm(
     split: Annotated[HeldOut, typer.Option(help="dev has HiTab and typeset tables only.")] = HeldOut.TEST,
     tables: Annotated[int, typer.Option(min=0, help="How many tables to typeset.")] = _HELD_OUT_TABLES,
     work: Annotated[Path | None, typer.Option(help="A folder that keeps the typeset tables for the next call.")] = None,
+    reference: Annotated[bool, typer.Option("--reference", help="Score it in fp32, not as a run uses it.")] = False,
 ) -> None:
     """Score a tuple model and the header paths on the held-out sets."""
     from telin.evaluation.tuples.scores import compare_with_baseline, reachable_share
     from telin.tuples.extractors import load_tuple_extractor
 
-    extractor = load_tuple_extractor(tuple_model)
+    extractor = load_tuple_extractor(tuple_model, Runtime(reference=reference))
     with TemporaryDirectory() as scratch:
         sets = dict(_held_out(data, split, tables, work or Path(scratch)))
     for name, grids in sets.items():

@@ -33,7 +33,8 @@ def export(source: Path, folder: Path, precision: str) -> None:
     except Exception as error:  # Each kind of module that it loads fails in its own way.
         raise TelinError(f"{source}: sentence-transformers cannot load this model: {error}") from error
     tokenizer, vectors = plain_tokenizer(model.tokenizer), _UnitVectors(model)
-    tokenizer.enable_truncation(model.max_seq_length)
+    if model.max_seq_length:
+        tokenizer.enable_truncation(model.max_seq_length)
     pieces = np.array([tokenizer.encode(_PROBE).ids])
     if not np.allclose(in_torch(vectors)(pieces)[0], model.encode([_PROBE], normalize_embeddings=True), atol=1e-4):
         raise ValueError("it does more to a text than to split it, such as adding a prompt")

@@ -1,13 +1,16 @@
 """SpERT over a paper's sentences: mentions, anchored in the text, and their relations."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from pathlib import Path
 
-from telin.entities.spert.checkpoints import load_spert
+from telin.entities.selection import sentences_that_matter
+from telin.entities.spert.network import load_network
 from telin.entities.spert.predict import predict
 from telin.errors import TelinError
-from telin.records import EntityType, Mention, Relation, Sentence
+from telin.inference.runtime import DEFAULT_RUNTIME, Runtime
+from telin.records import EntityType, Mention, PaperTable, Relation, Sentence
+from telin.timing import timed
 
 WORD = re.compile(r"\w+(?:[-./+@&]\w+)*\+*|\S")
 _TYPES = {
@@ -20,6 +23,8 @@ _TYPES = {
 }
 _DECIMALS = 3
 
+Tags = tuple[tuple[Mention, ...], tuple[Relation, ...]]
+
 
 def entity_type(name: str) -> EntityType:
     """Of one of a SpERT's own types."""
@@ -27,18 +32,24 @@ def entity_type(name: str) -> EntityType:
 
 
 class Tagger:
-    def __init__(self, folder: Path) -> None:
-        self._model, self._tokenizer = load_spert(folder)
-        names = self._model.config.entity_types
+    def __init__(self, folder: Path, runtime: Runtime = DEFAULT_RUNTIME) -> None:
+        self._network, self._reference = load_network(folder, runtime), runtime.reference
+        names = self._network.config.entity_types
         self._types = [entity_type(name) for name in names]
         if set(self._types) == {EntityType.OTHER}:
             raise TelinError(f"{folder}: its types ({', '.join(names)}) include no task, dataset, metric or method")
 
-    def tag(self, sentences: Sequence[Sentence]) -> tuple[tuple[Mention, ...], tuple[Relation, ...]]:
+    @timed("SpERT")
+    def tag_paper(self, sentences: Sequence[Sentence], tables: Sequence[PaperTable]) -> Tags:
+        return self.tag(sentences, None if self._reference else sentences_that_matter(sentences, tables))
+
+    def tag(self, sentences: Sequence[Sentence], only: Container[int] | None = None) -> Tags:
         split = {
-            index: words for index, sentence in enumerate(sentences) if (words := list(WORD.finditer(sentence.text)))
+            index: words
+            for index, sentence in enumerate(sentences)
+            if (only is None or index in only) and (words := list(WORD.finditer(sentence.text)))
         }
-        predictions = predict(self._model, self._tokenizer, [[word[0] for word in words] for words in split.values()])
+        predictions = predict(self._network, [[word[0] for word in words] for words in split.values()])
         mentions: list[Mention] = []
         relations: list[Relation] = []
         for (index, words), prediction in zip(split.items(), predictions, strict=True):

@@ -1,24 +1,23 @@
 """SpERT against a labelled corpus, micro-averaged, as the SpERT paper scores SciERC."""
 
 from collections.abc import Hashable
-from typing import Any
 
 from telin.entities.corpora import Corpus
-from telin.entities.spert.model import Spert
+from telin.entities.spert.network import Network
 from telin.entities.spert.predict import predict
 from telin.evaluation.measures import Scores, from_sets
 
 
-def score_spert(model: Spert, tokenizer: Any, corpus: Corpus) -> dict[str, Scores]:
+def score_spert(network: Network, corpus: Corpus) -> dict[str, Scores]:
     """An entity needs its span and type; a relation its two spans and kind. Types that the corpus lacks don't count."""
-    config, labelled = model.config, corpus.entity_types
+    config, labelled = network.config, corpus.entity_types
 
     def relation(sentence: int, head: tuple[int, int], tail: tuple[int, int], kind: str) -> Hashable:
         return sentence, kind, *(sorted([head, tail]) if kind in config.symmetric_relations else [head, tail])
 
     entities: tuple[set[Hashable], set[Hashable]] = set(), set()
     relations: tuple[set[Hashable], set[Hashable]] = set(), set()
-    predictions = predict(model, tokenizer, [sentence.words for sentence in corpus.sentences])
+    predictions = predict(network, [sentence.words for sentence in corpus.sentences])
     for index, (gold, found) in enumerate(zip(corpus.sentences, predictions, strict=True)):
         spans = [(span.start, span.end) for span in found.spans]
         for span in found.spans:

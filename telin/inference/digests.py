@@ -12,7 +12,7 @@ PACKAGE = Path(__file__).parents[1]
 def digest(setting: object, sources: Iterable[Path]) -> str:
     """Of a setting's `repr`, and of the content of files and folders, wherever they lie."""
     whole = hashlib.sha256(repr(setting).encode())
-    for path in (path for source in sources for path in _files(source)):
+    for path in dict.fromkeys(path for source in sources for path in _files(source)):
         try:
             with path.open("rb") as file:
                 whole.update(hashlib.file_digest(file, "sha256").digest())

@@ -26,10 +26,6 @@ class Runtime:
     reference: bool = False
     """In fp32, and with nothing skipped."""
 
-    def __post_init__(self) -> None:
-        if self.device not in DEVICES:
-            raise TelinError(f"'{self.device}' is no device; the devices are {', '.join(DEVICES)}")
-
     @property
     def on_gpu(self) -> bool:
         return self.device == "cuda" or (self.device == "auto" and not _why_no_gpu())

@@ -10,7 +10,7 @@ from telin.entities.tagger import WORD, Tagger
 from telin.entities.words import bare_name
 from telin.errors import TelinError
 from telin.knowledge.lexicon import can_be_name
-from telin.records import EntityType, Mention, Paper, Sentence
+from telin.records import EntityType, Mention, Paper
 from telin.results.prose import OPENING_SENTENCES
 from telin.review.session import Session
 from telin.shipped import shipped_model
@@ -119,8 +119,7 @@ def _tagged_again(paper: Paper, labels: Labels, tagger: Tagger) -> Paper:
         or sentence.text in captions
         or any(_labelled_spans(WORD.findall(sentence.text), labels))
     }
-    blank = Sentence("", 1)
-    mentions, relations = tagger.tag([one if index in chosen else blank for index, one in enumerate(paper.sentences)])
+    mentions, relations = tagger.tag(paper.sentences, chosen)
     kept: dict[int, Mention] = {number: one for number, one in enumerate(paper.mentions) if one.sentence not in chosen}
     moved = {number: len(mentions) + offset for offset, number in enumerate(kept)}
     earlier = (replace(one, head=moved[one.head], tail=moved[one.tail]) for one in paper.relations if one.head in kept)

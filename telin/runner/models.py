@@ -1,20 +1,20 @@
 """Which models a run reads its papers with."""
 
-import hashlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from telin.errors import TelinError
+from telin.inference.digests import PACKAGE, digest
+from telin.inference.runtime import DEVICES, Runtime
 from telin.records import RegionKind
 from telin.shipped import shipped_model
 from telin.tables import DEFAULT_SPLITTER, NAMED_SPLITTERS
-from telin.tuples import DEFAULT_TUPLE_MODEL, NAMED_TUPLE_MODELS
+from telin.tuples import DEFAULT_TUPLE_MODEL, HEADER_PATHS, NAMED_TUPLE_MODELS, tablelm_folder
 
-_READ_PHASE_MODELS = ("layout", "splitter", "tablelm", "spert")
 _READ_PHASE_CODE = (
     *("records.py", "pdf", "layout", "tables", "tuples", "entities/spert", "entities/tagger.py"),
-    *("runner/pages.py", "runner/reader.py"),
+    *("entities/selection.py", "inference/graphs.py", "runner/pages.py", "runner/reader.py"),
 )
 
 
@@ -32,6 +32,8 @@ class Models:
     """SpERT and TableLM in fp32, and SpERT on every sentence: what the tuned path is measured against."""
 
     def __post_init__(self) -> None:
+        if self.device not in DEVICES:
+            raise TelinError(f"'{self.device}' is no device; the devices are {', '.join(DEVICES)}")
         for path in self._own_paths:
             if not path.exists():
                 raise TelinError(f"{path}: there is no model at this path")
@@ -43,27 +45,26 @@ class Models:
         return [Path(path) for path in (self.layout_weights, self.spert, splitter, tuple_model) if path]
 
     @property
+    def runtime(self) -> Runtime:
+        return Runtime(self.device, self.reference)
+
+    @property
     def spert_folder(self) -> Path:
         return Path(self.spert) if self.spert else shipped_model("spert")
 
     def fingerprint(self) -> str:
         """Changes whenever the same PDF might be read differently: with other weights, or other code."""
-        digest = hashlib.sha256(repr((sorted(self.layout_classes.items()), self.splitter, self.tuple_model)).encode())
-        sources = [*map(shipped_model, _READ_PHASE_MODELS), *self._own_paths]
-        sources += [Path(__file__).parents[1] / name for name in _READ_PHASE_CODE]
-        for path in (path for source in sources for path in _files(source)):
-            with path.open("rb") as file:
-                digest.update(hashlib.file_digest(file, "sha256").digest())
-        return digest.hexdigest()
+        from telin.entities.spert.config import spert_sources
+        from telin.tuples.tablelm.config import tablelm_sources
+
+        sources = [*map(shipped_model, ("layout", "splitter")), *self._own_paths, *spert_sources(self.spert_folder)]
+        if self.tuple_model != HEADER_PATHS:
+            sources += tablelm_sources(tablelm_folder(self.tuple_model))
+        setting = sorted(self.layout_classes.items()), self.splitter, self.tuple_model, self.reference
+        return digest((setting, self.runtime.precision), [*sources, *(PACKAGE / name for name in _READ_PHASE_CODE)])
 
 
 def region_kinds(classes: Mapping[str, str]) -> dict[str, RegionKind]:
     if unknown := sorted(set(classes.values()).difference(RegionKind)):
         raise TelinError(f"'{unknown[0]}' is no kind of region; a class maps to one of {', '.join(RegionKind)}")
     return {name: RegionKind(kind) for name, kind in classes.items()}
-
-
-def _files(source: Path) -> Iterator[Path]:
-    for path in sorted(source.rglob("*")) if source.is_dir() else [source]:
-        if path.is_file() and path.suffix not in (".pyc", ".md"):
-            yield path

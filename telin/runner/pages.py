@@ -66,4 +66,4 @@ class PageReader:
 def load_page_reader(models: Models, limits: Limits = LIMITS) -> PageReader:
     weights = Path(models.layout_weights) if models.layout_weights else None
     detector, table_reader = load_detector(weights, models.layout_classes), load_table_reader(models.splitter)
-    return PageReader(detector, table_reader, load_tuple_extractor(models.tuple_model), limits)
+    return PageReader(detector, table_reader, load_tuple_extractor(models.tuple_model, models.runtime), limits)

@@ -26,10 +26,10 @@ class PaperReader:
             title = title_lines(first) if first.number == 1 else []
             text = paper_text(title, text_blocks(read.pages), grids, read.metadata["Title"])
             arxiv_id, date = arxiv_id_and_date(first.lines, read.metadata)
-        mentions, relations = self.tagger.tag(text.sentences)
         tables = tuple(
             replace(item, citing_sentences=citing) for item, citing in zip(read.tables, text.citations, strict=True)
         )
+        mentions, relations = self.tagger.tag_paper(text.sentences, tables)
         return Paper(
             text.sentences[0].text,
             read.page_count,
@@ -44,4 +44,4 @@ class PaperReader:
 
 
 def load_reader(models: Models, limits: Limits = LIMITS) -> PaperReader:
-    return PaperReader(load_page_reader(models, limits), Tagger(models.spert_folder))
+    return PaperReader(load_page_reader(models, limits), Tagger(models.spert_folder, models.runtime))

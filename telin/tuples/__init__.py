@@ -1,8 +1,10 @@
 """Each number of a table with the cells that describe it."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
 from telin.records import NumericTuple, Table
+from telin.shipped import shipped_model
 
 if TYPE_CHECKING:
     from telin.pdf import Page
@@ -10,6 +12,10 @@ if TYPE_CHECKING:
 DEFAULT_TUPLE_MODEL = "tablelm"
 HEADER_PATHS = "header-paths"
 NAMED_TUPLE_MODELS = (DEFAULT_TUPLE_MODEL, HEADER_PATHS)
+
+
+def tablelm_folder(name: str) -> Path:
+    return shipped_model("tablelm") if name == DEFAULT_TUPLE_MODEL else Path(name)
 
 
 class TupleExtractor(Protocol):

@@ -3,18 +3,17 @@
 from pathlib import Path
 
 from telin.errors import TelinError
-from telin.shipped import shipped_model
-from telin.tuples import DEFAULT_TUPLE_MODEL, HEADER_PATHS, TupleExtractor
+from telin.inference.runtime import DEFAULT_RUNTIME, Runtime
+from telin.tuples import DEFAULT_TUPLE_MODEL, HEADER_PATHS, TupleExtractor, tablelm_folder
 from telin.tuples.header_paths import HeaderPaths
 
 
-def load_tuple_extractor(name: str = DEFAULT_TUPLE_MODEL) -> TupleExtractor:
+def load_tuple_extractor(name: str = DEFAULT_TUPLE_MODEL, runtime: Runtime = DEFAULT_RUNTIME) -> TupleExtractor:
     """`name` is "tablelm", "header-paths", or a folder that `telin train tablelm` wrote."""
     if name == HEADER_PATHS:
         return HeaderPaths()
     if name != DEFAULT_TUPLE_MODEL and not (name and Path(name).is_dir()):
         raise TelinError(f"{name}: a tuple model is 'tablelm', 'header-paths' or a folder of trained weights")
-    from telin.tuples.tablelm.checkpoints import load_tablelm
-    from telin.tuples.tablelm.extractor import TableLmExtractor
+    from telin.tuples.tablelm.extractor import load_extractor
 
-    return TableLmExtractor(*load_tablelm(shipped_model("tablelm") if name == DEFAULT_TUPLE_MODEL else Path(name)))
+    return load_extractor(tablelm_folder(name), runtime)

@@ -5,7 +5,7 @@ import pytest
 import torch
 
 from telin.entities.corpora import Corpus, LabelledSentence, read_spert_json
-from telin.entities.spert.checkpoints import load_spert
+from telin.entities.spert.network import load_network
 from telin.entities.spert.predict import predict
 from telin.evaluation.spert import score_spert
 from telin.training.spert import train_spert
@@ -26,7 +26,7 @@ def test_a_tiny_model_learns_from_the_original_json(telin, tiny_encoder, spert_j
     out = tmp_path / "model"
     options = ("--encoder", tiny_encoder, "--epochs", 8, "--rate", 0.003)
     assert telin("train", "spert", "--json", spert_json, "--out", out, *options)[0] == 0
-    scores = score_spert(*load_spert(out), read_spert_json(spert_json))
+    scores = score_spert(load_network(out), read_spert_json(spert_json))
     assert (scores["entities"].f1, scores["relations"].f1) == (100, 100)
 
 
@@ -66,5 +66,5 @@ def test_each_example_knows_which_types_its_corpus_labels():
 def test_a_corpus_without_relations_gives_a_model_that_finds_none(tiny_encoder, tmp_path):
     corpus = Corpus("names", (LabelledSentence(tuple("abc"), ((0, 1, "Task"), (2, 3, "Task"))),) * 160)
     train_spert([corpus], [], None, tmp_path, encoder=str(tiny_encoder), epochs=8, rate=0.003, seed=0, report=print)
-    (found,) = predict(*load_spert(tmp_path), ["abc"])
+    (found,) = predict(load_network(tmp_path), ["abc"])
     assert (len(found.spans), found.links) == (2, [])

@@ -22,9 +22,8 @@ from telin.training.tablelm.rewording import Rewording
 from telin.training.tablelm.spreadsheets import as_spreadsheet, with_bold_rows, with_outer_level_flush
 from telin.training.tablelm.typeset import typeset_tables
 from telin.training.tablelm.words import Split, read_corpus
-from telin.tuples.extractors import load_tuple_extractor
-from telin.tuples.tablelm.checkpoints import new_tablelm
-from telin.tuples.tablelm.model import TableLmConfig
+from telin.tuples.tablelm.checkpoints import load_tablelm, new_tablelm
+from telin.tuples.tablelm.config import TableLmConfig
 from tests.builders import table
 from tests.tuples.labelled_sets import texts, write_sets
 
@@ -157,7 +156,7 @@ def test_the_command_writes_a_model_that_loads(telin, data, tiny_encoder):
     assert all(f"{phase}, step" in printed for phase in ("classifier", "pre-training", "fine-tuning"))
     weights = load_file(data / "model/model.safetensors")
     assert not any("word_embeddings" in name or "vision" in name for name in weights)
-    assert load_tuple_extractor(str(data / "model")).model.text_context.weight.any()
+    assert load_tablelm(data / "model")[0].text_context.weight.any()
 
 
 def test_more_layers_than_the_encoder_has_are_refused(tiny_encoder):

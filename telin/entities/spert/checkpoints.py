@@ -9,21 +9,24 @@ import msgspec
 import torch
 from safetensors import SafetensorError
 from safetensors.torch import load_file, save_file
+from tokenizers import Tokenizer
 from torch import Tensor
 from transformers import AutoModel, AutoTokenizer, BertConfig, BertModel, BertTokenizer
 
-from telin.entities.spert.model import Spert, SpertConfig
+from telin.entities.spert.batches import MAX_PIECES
+from telin.entities.spert.config import CONFIG_FILE, SpertConfig, read_config
+from telin.entities.spert.model import Spert
 from telin.errors import TelinError
 from telin.hub import encoder_folder, silence_model_loading
+from telin.inference.graphs import plain_tokenizer
 
 SCIERC_ENTITIES = ("Task", "Method", "Material", "OtherScientificTerm", "Metric", "Generic")
 SCIERC_RELATIONS = ("Used-for", "Feature-of", "Hyponym-of", "Evaluate-for", "Part-of", "Compare", "Conjunction")
 SCIERC_SYMMETRIC = ("Compare", "Conjunction")
-CONFIG_FILE = "spert.json"
 _WEIGHTS_FILE = "model.safetensors"
 
 
-def new_spert(config: SpertConfig) -> tuple[Spert, Any]:
+def new_spert(config: SpertConfig) -> tuple[Spert, Tokenizer]:
     """An untrained model on the named encoder, and its tokenizer.
 
     The word embeddings, half of MiniLM, are frozen: a checkpoint leaves them out and takes them from the encoder.
@@ -32,7 +35,8 @@ def new_spert(config: SpertConfig) -> tuple[Spert, Any]:
     folder = encoder_folder(config.encoder)
     encoder = AutoModel.from_pretrained(folder, dtype=torch.float32)
     encoder.get_input_embeddings().requires_grad_(False)
-    return Spert(_without_pooler(encoder), config), AutoTokenizer.from_pretrained(folder, add_prefix_space=True)
+    tokenizer = AutoTokenizer.from_pretrained(folder, add_prefix_space=True)
+    return Spert(_without_pooler(encoder), config), _for_sentences(tokenizer)
 
 
 def save_spert(model: Spert, folder: Path) -> None:
@@ -41,27 +45,30 @@ def save_spert(model: Spert, folder: Path) -> None:
     (folder / CONFIG_FILE).write_bytes(msgspec.json.format(msgspec.json.encode(model.config)) + b"\n")
 
 
-def load_spert(folder: Path) -> tuple[Spert, Any]:
-    if not (folder / CONFIG_FILE).is_file() and not (folder / "config.json").is_file():
-        raise TelinError(f"{folder}: not a SpERT checkpoint: it needs {CONFIG_FILE}, or the original's config.json")
+def load_spert(folder: Path) -> tuple[Spert, Tokenizer]:
+    config = read_config(folder)
     try:
         weights = _read_weights(folder)
-        if (folder / CONFIG_FILE).is_file():
-            model, tokenizer = new_spert(msgspec.json.decode((folder / CONFIG_FILE).read_bytes(), type=SpertConfig))
-        else:
-            model, tokenizer = _original_spert(folder, weights)
+        model, tokenizer = new_spert(config) if config else _original_spert(folder, weights)
         if missing := sorted(_trained(model).keys() - weights.keys()):
             raise KeyError(missing[0])
         model.load_state_dict(weights, strict=False)
     except KeyError as error:
         raise TelinError(f"{folder}: not a whole SpERT checkpoint: {error} is missing") from error
-    except (OSError, ValueError, RuntimeError, SafetensorError, pickle.UnpicklingError, msgspec.DecodeError) as error:
+    except (OSError, ValueError, RuntimeError, SafetensorError, pickle.UnpicklingError) as error:
         raise TelinError(f"{folder}: the SpERT checkpoint cannot be loaded: {error}") from error
     return model.eval(), tokenizer
 
 
 def _trained(model: Spert) -> dict[str, Tensor]:
     return {name: weight for name, weight in model.named_parameters() if weight.requires_grad}
+
+
+def _for_sentences(tokenizer: Any) -> Tokenizer:
+    plain = plain_tokenizer(tokenizer)
+    plain.enable_truncation(MAX_PIECES)
+    plain.enable_padding(pad_id=tokenizer.pad_token_id, pad_token=tokenizer.pad_token)
+    return plain
 
 
 def _without_pooler(encoder: Any) -> Any:
@@ -75,7 +82,7 @@ def _read_weights(folder: Path) -> dict[str, Tensor]:
     return dict(torch.load(folder / "pytorch_model.bin", map_location="cpu", weights_only=True))
 
 
-def _original_spert(folder: Path, weights: dict[str, Tensor]) -> tuple[Spert, Any]:
+def _original_spert(folder: Path, weights: dict[str, Tensor]) -> tuple[Spert, Tokenizer]:
     """The original keeps its types in a file beside its data, not in the checkpoint; without one they are SciERC's."""
     entities: tuple[str, ...] = SCIERC_ENTITIES
     relations: tuple[str, ...] = SCIERC_RELATIONS
@@ -95,4 +102,4 @@ def _original_spert(folder: Path, weights: dict[str, Tensor]) -> tuple[Spert, An
         str(folder), entities, relations, symmetric, weights["size_embeddings.weight"].shape[1], refined=False
     )
     encoder = _without_pooler(BertModel(BertConfig.from_pretrained(folder)))
-    return Spert(encoder, config), BertTokenizer.from_pretrained(folder)
+    return Spert(encoder, config), _for_sentences(BertTokenizer.from_pretrained(folder))

@@ -11,22 +11,11 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from telin.entities.spert.batches import WORD_SHAPES, Batch
+from telin.entities.spert.batches import MAX_SPAN_WORDS, WORD_SHAPES
+from telin.entities.spert.config import SpertConfig
 
-MAX_SPAN_WORDS = 10
 _SIZES = 100
 _REFINER_WIDTH = 192
-
-
-@dataclass(frozen=True)
-class SpertConfig:
-    encoder: str
-    entity_types: tuple[str, ...]
-    """Class 0, no entity, is not listed."""
-    relation_types: tuple[str, ...]
-    symmetric_relations: tuple[str, ...] = ()
-    size_embedding: int = 25
-    refined: bool = True
 
 
 @dataclass(frozen=True)
@@ -69,18 +58,15 @@ class Spert(nn.Module):
                 nn.Linear(pair_width, _REFINER_WIDTH), nn.GELU(), nn.Linear(_REFINER_WIDTH, len(config.relation_types))
             )
 
-    def encode(self, batch: Batch) -> Encoding:
-        embedded = self.bert.get_input_embeddings()(batch.pieces)
+    def encode(self, pieces: Tensor, attention: Tensor, shapes: Tensor, word_pieces: Tensor) -> Encoding:
+        embedded = self.bert.get_input_embeddings()(pieces)
         if self.config.refined:
-            embedded = embedded + self.shape_embeddings(batch.shapes)
-        states = self.bert(inputs_embeds=embedded, attention_mask=batch.attention).last_hidden_state
-        # Slot 0 gathers the special tokens and the padding.
-        slots = states.new_zeros(len(states), max(batch.lengths) + 1, states.shape[2])
-        index = (batch.word_of_piece + 1).unsqueeze(2).expand_as(states)
-        words = slots.scatter_reduce(1, index, states, "amax", include_self=False)[:, 1:]
-        pooled = [words]
+            embedded = embedded + self.shape_embeddings(shapes)
+        states = self.bert(inputs_embeds=embedded, attention_mask=attention).last_hidden_state
+        words = functional.embedding(word_pieces, functional.pad(states.flatten(0, 1), (0, 0, 1, 0))).amax(2)
+        pooled, padded = [words], functional.pad(words, (0, 0, 0, MAX_SPAN_WORDS))
         for offset in range(1, MAX_SPAN_WORDS):
-            pooled.append(torch.maximum(pooled[-1], words.roll(-offset, 1)))
+            pooled.append(torch.maximum(pooled[-1], padded[:, offset : offset - MAX_SPAN_WORDS]))
         return Encoding(states[:, 0], torch.stack(pooled, 1))
 
     def classify_spans(self, encoding: Encoding, spans: Tensor) -> Tensor:
@@ -109,12 +95,6 @@ class Spert(nn.Module):
         )
         logits: Tensor = self.rel_classifier(pair)
         return logits + self.rel_refiner(pair) if self.config.refined else logits
-
-
-def candidate_spans(length: int) -> list[tuple[int, int]]:
-    return [
-        (start, end) for start in range(length) for end in range(start + 1, min(start + MAX_SPAN_WORDS, length) + 1)
-    ]
 
 
 def fast_precision(device: torch.device) -> torch.autocast:

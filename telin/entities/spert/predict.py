@@ -4,16 +4,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import permutations
-from typing import Any
 
-import torch
-from torch import Tensor
+import numpy as np
+from numpy.typing import NDArray
 
-from telin.entities.spert.batches import make_batch, rough_length
-from telin.entities.spert.model import Encoding, Spert, candidate_spans, fast_precision
+from telin.entities.spert.batches import Batch, candidate_spans, make_batch, rough_length
+from telin.entities.spert.network import Network
 
 RELATION_THRESHOLD = 0.4
-_BATCH_PIECES = 768
+_BATCH_PIECES = 128
 _PAIRS_AT_ONCE = 64
 
 
@@ -41,17 +40,22 @@ class Prediction:
     links: list[Link]
 
 
-def predict(model: Spert, tokenizer: Any, sentences: Sequence[Sequence[str]]) -> list[Prediction]:
-    device = model.size_embeddings.weight.device
+def predict(network: Network, sentences: Sequence[Sequence[str]]) -> list[Prediction]:
+    """In int8 a sentence's numbers depend a little on the others that it is given with."""
     predictions = {}
-    with torch.inference_mode(), fast_precision(device):
-        for indexes in _batches_by_length(sentences):
-            batch = make_batch(tokenizer, [sentences[index] for index in indexes], device)
-            encoding = model.encode(batch)
-            spans = _entities(model, encoding, batch.lengths)
-            for index, found, links in zip(indexes, spans, _relations(model, encoding, spans), strict=True):
-                predictions[index] = Prediction(found, links)
+    for indexes in _batches_by_length(sentences):
+        batch = make_batch(network.tokenizer, [sentences[index] for index in indexes])
+        candidates = candidates_of(batch)
+        probabilities, pooled = network.spans(*batch, candidates)
+        spans = _entities(candidates, probabilities, len(indexes))
+        for index, found, links in zip(indexes, spans, _relations(network, pooled, spans), strict=True):
+            predictions[index] = Prediction(found, links)
     return [predictions[index] for index in range(len(sentences))]
+
+
+def candidates_of(batch: Batch) -> NDArray[np.int64]:
+    """Rows of (sentence, first word, word after the last)."""
+    return np.concatenate([_candidates(length) + np.array([row, 0, 0]) for row, length in enumerate(batch.lengths)])
 
 
 def _batches_by_length(sentences: Sequence[Sequence[str]]) -> Iterator[list[int]]:
@@ -66,18 +70,14 @@ def _batches_by_length(sentences: Sequence[Sequence[str]]) -> Iterator[list[int]
 
 
 @cache
-def _candidates(length: int) -> Tensor:
-    return torch.tensor(candidate_spans(length))
+def _candidates(length: int) -> NDArray[np.int64]:
+    return np.array([(0, *span) for span in candidate_spans(length)], dtype=np.int64)
 
 
-def _entities(model: Spert, encoding: Encoding, lengths: list[int]) -> list[list[Span]]:
+def _entities(candidates: NDArray[np.int64], probabilities: NDArray[np.float32], sentences: int) -> list[list[Span]]:
     """The likeliest spans that do not overlap."""
-    candidates = torch.cat(
-        [torch.nn.functional.pad(_candidates(length), (1, 0), value=row) for row, length in enumerate(lengths)]
-    ).to(encoding.context.device)
-    probabilities = model.classify_spans(encoding, candidates).float().softmax(1)
     named = probabilities.argmax(1) > 0
-    found: list[list[Span]] = [[] for _ in lengths]
+    found: list[list[Span]] = [[] for _ in range(sentences)]
     for (_, *types), (row, start, end) in sorted(
         zip(probabilities[named].tolist(), candidates[named].tolist(), strict=True)
     ):
@@ -86,22 +86,16 @@ def _entities(model: Spert, encoding: Encoding, lengths: list[int]) -> list[list
     return [sorted(spans, key=lambda span: span.start) for spans in found]
 
 
-def _relations(model: Spert, encoding: Encoding, spans: list[list[Span]]) -> list[list[Link]]:
+def _relations(network: Network, pooled: NDArray[np.float32], spans: list[list[Span]]) -> list[list[Link]]:
     links: list[list[Link]] = [[] for _ in spans]
     pairs = [(row, *pair) for row, found in enumerate(spans) for pair in permutations(range(len(found)), 2)]
-    if not pairs:
+    if not network.pairs:
         return links
-    heads, tails = (
-        torch.tensor(
-            [(pair[0], spans[pair[0]][pair[side]].start, spans[pair[0]][pair[side]].end) for pair in pairs],
-            device=encoding.context.device,
-        )
-        for side in (1, 2)
-    )
     # A list of thirty names has nearly a thousand pairs, each as large as its sentence.
-    chunks = zip(heads.split(_PAIRS_AT_ONCE), tails.split(_PAIRS_AT_ONCE), strict=True)
-    probabilities = torch.cat([model.classify_pairs(encoding, *chunk) for chunk in chunks]).float().sigmoid()
-    for index, kind in (probabilities >= RELATION_THRESHOLD).nonzero().tolist():
-        row, head, tail = pairs[index]
-        links[row].append(Link(head, tail, model.config.relation_types[kind], probabilities[index, kind].item()))
+    for chunk in (pairs[start : start + _PAIRS_AT_ONCE] for start in range(0, len(pairs), _PAIRS_AT_ONCE)):
+        ends = [[(row, spans[row][side].start, spans[row][side].end) for side in pair] for row, *pair in chunk]
+        (probabilities,) = network.pairs(pooled, np.array(ends, dtype=np.int64))
+        for index, kind in np.argwhere(probabilities >= RELATION_THRESHOLD).tolist():
+            row, head, tail = chunk[index]
+            links[row].append(Link(head, tail, network.config.relation_types[kind], float(probabilities[index, kind])))
     return links

@@ -9,7 +9,9 @@ from transformers import get_linear_schedule_with_warmup
 
 from telin.entities.corpora import Corpus
 from telin.entities.spert.checkpoints import SCIERC_ENTITIES, SCIERC_RELATIONS, SCIERC_SYMMETRIC, new_spert, save_spert
-from telin.entities.spert.model import Spert, SpertConfig, fast_precision
+from telin.entities.spert.config import SpertConfig
+from telin.entities.spert.export import as_network
+from telin.entities.spert.model import Spert, fast_precision
 from telin.errors import TelinError
 from telin.evaluation.spert import score_spert
 from telin.training.spert.loss import joint_loss
@@ -78,7 +80,7 @@ def train_spert(
         state = {name: part.state_dict() for name, part in parts.items()} | {"call": call, "epochs": epoch + 1}
         torch.save(state, state_file.with_suffix(".part"))
         state_file.with_suffix(".part").replace(state_file)
-        scores = score_spert(model.eval(), tokenizer, validation) if validation else {}
+        scores = score_spert(as_network(model, tokenizer), validation) if validation else {}
         figures = "".join(f", {level} F1 {score.f1:.1f}" for level, score in scores.items())
         report(f"epoch {epoch + 1} of {epochs}: loss {total / len(plan[epoch]):.2f}{figures}")
     state_file.unlink(missing_ok=True)

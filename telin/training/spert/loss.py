@@ -11,8 +11,8 @@ from torch import Tensor
 from torch.nn import functional
 
 from telin.entities.corpora import LabelledSentence
-from telin.entities.spert.batches import make_batch
-from telin.entities.spert.model import MAX_SPAN_WORDS, Encoding, Spert, candidate_spans
+from telin.entities.spert.batches import MAX_SPAN_WORDS, candidate_spans, make_batch
+from telin.entities.spert.model import Encoding, Spert
 
 _NEGATIVE_SPANS = 100
 _NEGATIVE_PAIRS = 40
@@ -28,8 +28,8 @@ class Example:
 
 def joint_loss(model: Spert, tokenizer: Any, examples: Sequence[Example], rng: random.Random) -> Tensor:
     device = model.size_embeddings.weight.device
-    batch = make_batch(tokenizer, [example.sentence.words for example in examples], device)
-    encoding = model.encode(batch)
+    batch = make_batch(tokenizer, [example.sentence.words for example in examples])
+    encoding = model.encode(*(torch.tensor(array, device=device) for array in batch))
     loss = _entity_loss(model, encoding, examples, batch.lengths, rng)
     return loss + _RELATION_WEIGHT * _relation_loss(model, encoding, examples, batch.lengths, rng)
 

@@ -38,7 +38,7 @@ class Pretraining(nn.Module):
             sequence, count = inputs.sequence, len(window.texts)
             chosen = sorted(rng.sample(range(count), max(1, round(_MASKED_SHARE * count))))
             masked = torch.isin(sequence.owners, torch.tensor(chosen)) & (sequence.positions > 0)
-            sequence = sequence._replace(tokens=sequence.tokens.masked_fill(masked, self._tokenizer.mask_token_id))
+            sequence = sequence._replace(tokens=sequence.tokens.masked_fill(masked, self._tokenizer.mask))
             hidden, _, cells = self.model.encode(sequence, inputs.texts, look=True)
             in_context.append(cells[chosen])
             masked_tokens.append(hidden[: len(masked)][masked])

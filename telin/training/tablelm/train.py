@@ -22,7 +22,7 @@ from telin.training.tablelm.typeset import typeset_tables
 from telin.training.tablelm.words import Split, read_corpus
 from telin.training.tablelm.work import make_folder
 from telin.tuples.tablelm.checkpoints import new_tablelm, save_tablelm
-from telin.tuples.tablelm.model import TableLmConfig
+from telin.tuples.tablelm.config import TableLmConfig
 from telin.tuples.tablelm.split import split_cells
 
 _CLASSIFIER_BATCH, _PRETRAINING_BATCH = 8, 8

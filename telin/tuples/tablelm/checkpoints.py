@@ -1,7 +1,6 @@
 """TableLM on disk. The word embeddings are frozen: a checkpoint leaves them out and takes them from the encoder."""
 
 from pathlib import Path
-from typing import Any
 
 import msgspec
 import torch
@@ -11,14 +10,15 @@ from transformers import AutoConfig, AutoModel, AutoTokenizer
 
 from telin.errors import TelinError
 from telin.hub import encoder_folder, silence_model_loading
-from telin.tuples.tablelm.model import TableLm, TableLmConfig
+from telin.inference.graphs import plain_tokenizer
+from telin.tuples.tablelm.config import CONFIG_FILE, WEIGHTS_FILE, TableLmConfig, read_config
+from telin.tuples.tablelm.layout import CellTokenizer
+from telin.tuples.tablelm.model import TableLm
 
-_CONFIG_FILE = "tablelm.json"
-_WEIGHTS_FILE = "model.safetensors"
 _BERT_LIKE = ("bert", "roberta", "xlm-roberta")
 
 
-def new_tablelm(config: TableLmConfig) -> tuple[TableLm, Any]:
+def new_tablelm(config: TableLmConfig) -> tuple[TableLm, CellTokenizer]:
     """An untrained model on the first layers of the named encoder, and its tokenizer."""
     silence_model_loading()
     folder = encoder_folder(config.encoder)
@@ -36,7 +36,8 @@ def new_tablelm(config: TableLmConfig) -> tuple[TableLm, Any]:
     except (OSError, ValueError) as error:
         raise TelinError(f"{config.encoder}: the encoder cannot be loaded: {error}") from error
     encoder.get_input_embeddings().requires_grad_(False)
-    return TableLm(encoder, config), tokenizer
+    for_cells = CellTokenizer(plain_tokenizer(tokenizer), tokenizer.sep_token_id, tokenizer.mask_token_id)
+    return TableLm(encoder, config), for_cells
 
 
 def trained_weights(model: TableLm) -> dict[str, torch.nn.Parameter]:
@@ -45,19 +46,18 @@ def trained_weights(model: TableLm) -> dict[str, torch.nn.Parameter]:
 
 def save_tablelm(model: TableLm, folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
-    save_file({name: weight.detach().half() for name, weight in trained_weights(model).items()}, folder / _WEIGHTS_FILE)
-    (folder / _CONFIG_FILE).write_bytes(msgspec.json.format(msgspec.json.encode(model.config)) + b"\n")
+    save_file({name: weight.detach().half() for name, weight in trained_weights(model).items()}, folder / WEIGHTS_FILE)
+    (folder / CONFIG_FILE).write_bytes(msgspec.json.format(msgspec.json.encode(model.config)) + b"\n")
 
 
-def load_tablelm(folder: Path) -> tuple[TableLm, Any]:
-    if missing := [name for name in (_CONFIG_FILE, _WEIGHTS_FILE) if not (folder / name).is_file()]:
-        raise TelinError(f"{folder}: not a TableLM checkpoint: it has no {missing[0]}")
+def load_tablelm(folder: Path) -> tuple[TableLm, CellTokenizer]:
+    config = read_config(folder)
     try:
-        weights = load_file(folder / _WEIGHTS_FILE)
-        model, tokenizer = new_tablelm(msgspec.json.decode((folder / _CONFIG_FILE).read_bytes(), type=TableLmConfig))
+        weights = load_file(folder / WEIGHTS_FILE)
+        model, tokenizer = new_tablelm(config)
         if missing := sorted(trained_weights(model).keys() - weights.keys()):
             raise TelinError(f"{folder}: not a whole TableLM checkpoint: {missing[0]} is missing")
         model.load_state_dict(weights, strict=False)
-    except (OSError, RuntimeError, SafetensorError, msgspec.DecodeError) as error:
+    except (OSError, RuntimeError, SafetensorError) as error:
         raise TelinError(f"{folder}: the TableLM checkpoint cannot be loaded: {error}") from error
     return model.eval(), tokenizer

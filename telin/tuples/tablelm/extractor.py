@@ -2,27 +2,34 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
+from pathlib import Path
 
-import torch
+import msgspec
+from tokenizers import Tokenizer
 
+from telin.inference.cache import TOKENIZER_FILE, exported
+from telin.inference.runtime import Graph, Runtime
 from telin.pdf import Page
 from telin.records import Cell, NumericTuple, Table
 from telin.tables.numbers import parse_numbers
-from telin.tuples.tablelm.inputs import window_inputs
-from telin.tuples.tablelm.layout import Layout
-from telin.tuples.tablelm.model import TableLm, as_tensors
+from telin.timing import timed
+from telin.tuples.tablelm.config import tablelm_sources
+from telin.tuples.tablelm.inputs import flattened, window_inputs
+from telin.tuples.tablelm.layout import CellTokenizer, Layout
 from telin.tuples.tablelm.picture import Picture, table_picture
 from telin.tuples.tablelm.windows import windows
 
 WINDOW_TOKENS = 512
+GRAPH_FILE, SPECIAL_TOKENS_FILE = "tablelm.onnx", "special-tokens.json"
+_EXPORT_CODE = ("checkpoints.py", "export.py", "inputs.py", "model.py", "pairs.py")
 
 
 @dataclass(frozen=True)
 class TableLmExtractor:
-    model: TableLm
-    tokenizer: Any
+    graph: Graph
+    tokenizer: CellTokenizer
 
+    @timed("TableLM")
     def extract(self, table: Table, page: Page | None) -> tuple[NumericTuple, ...]:
         if not any(parse_numbers(cell.text) for cell in table.cells):
             return ()
@@ -31,12 +38,20 @@ class TableLmExtractor:
     def from_picture(self, table: Table, picture: Picture) -> tuple[NumericTuple, ...]:
         layout, cells, found = Layout(table, self.tokenizer), table.cells, {}
         for window in windows(layout, WINDOW_TOKENS):
-            with torch.inference_mode():
-                logits = self.model(as_tensors(window_inputs(layout, picture, window))).numpy()
+            (logits,) = self.graph(*flattened(window_inputs(layout, picture, window)))
             for value, scores in zip(window.values.tolist(), logits, strict=True):
                 if chosen := [cells[index] for index in window.texts[scores > 0] if index != value]:
                     found[value] = NumericTuple(cells[value], _in_order(cells[value], chosen, layout))
         return tuple(found[value] for value in sorted(found))
+
+
+def load_extractor(checkpoint: Path, runtime: Runtime) -> TableLmExtractor:
+    runtime.require_device()
+    sources = [*tablelm_sources(checkpoint), *map(Path(__file__).with_name, _EXPORT_CODE)]
+    folder = exported("telin.tuples.tablelm.export", checkpoint, runtime.precision, sources)
+    special = msgspec.json.decode((folder / SPECIAL_TOKENS_FILE).read_bytes())
+    tokenizer = CellTokenizer(Tokenizer.from_file(str(folder / TOKENIZER_FILE)), *special)
+    return TableLmExtractor(runtime.load(folder / GRAPH_FILE), tokenizer)
 
 
 def _in_order(value: Cell, descriptions: Iterable[Cell], layout: Layout) -> tuple[Cell, ...]:

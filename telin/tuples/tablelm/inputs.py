@@ -49,6 +49,11 @@ class Inputs(NamedTuple, Generic[T]):
     pairs: PairInputs[T]
 
 
+def flattened(inputs: Inputs[T]) -> list[T]:
+    """In the order of the exported graph's inputs."""
+    return [*inputs.sequence, *inputs.texts, *inputs.values, *inputs.pairs]
+
+
 def window_inputs(layout: Layout, picture: Picture, window: Window) -> Inputs[Array]:
     cells = np.r_[window.texts, window.values]
     rows, columns = np.unique(layout.rows.start[cells]), np.unique(layout.columns.start[cells])

@@ -4,9 +4,10 @@ import math
 import re
 from collections import Counter
 from collections.abc import Sequence
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
+from tokenizers import Tokenizer
 
 from telin.records import Cell, Table
 from telin.tables.numbers import parse_numbers
@@ -20,8 +21,14 @@ _LAST_TOKENS = 3
 _CITATION = re.compile(r"(?<=\S)\s*(?:\[[\d,;\s–-]+\]|[(\[][A-Z][^()\[\]]*(?:19|20)\d\d[a-z]?[)\]])")
 
 
+class CellTokenizer(NamedTuple):
+    pieces: Tokenizer
+    separator: int
+    mask: int
+
+
 class Layout:
-    def __init__(self, table: Table, tokenizer: Any) -> None:
+    def __init__(self, table: Table, tokenizer: CellTokenizer) -> None:
         self.cells = cells = table.cells
         sets = split_cells(cells)
         self.is_value = np.array([cell in sets.values for cell in cells])
@@ -41,12 +48,12 @@ class Layout:
         self.shapes = np.column_stack([np.array(shapes), self.is_text, *lines]).astype(np.float32)
 
 
-def _tokens(texts: Sequence[str], tokenizer: Any) -> list[list[int]]:
+def _tokens(texts: Sequence[str], tokenizer: CellTokenizer) -> list[list[int]]:
     # TeX's delta is read as the increment sign, which vocabularies lack.
     plain = [_CITATION.sub("", text).replace("∆", "Δ") for text in texts]
-    pieces = tokenizer(plain, add_special_tokens=False, verbose=False)["input_ids"] if plain else []
+    pieces = [tokenizer.pieces.encode(text, add_special_tokens=False).ids for text in plain]
     first = MOST_CELL_TOKENS - _LAST_TOKENS
-    return [[tokenizer.sep_token_id, *ids[:first], *ids[first:][-_LAST_TOKENS:]] for ids in pieces]
+    return [[tokenizer.separator, *ids[:first], *ids[first:][-_LAST_TOKENS:]] for ids in pieces]
 
 
 def _shape(cell: Cell, columns: int) -> tuple[float, ...]:

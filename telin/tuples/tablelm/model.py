@@ -1,11 +1,11 @@
 """TableLM (Yang, Cao and Luo, 2022), as a function of one window's tensors."""
 
-from dataclasses import dataclass
 from typing import Any
 
 import torch
 from torch import Tensor, nn
 
+from telin.tuples.tablelm.config import TableLmConfig
 from telin.tuples.tablelm.inputs import MOST_LINES, MOST_SPAN, CellInputs, Inputs, TextInputs
 from telin.tuples.tablelm.layout import SHAPE_FEATURES
 from telin.tuples.tablelm.lines import Array
@@ -13,13 +13,6 @@ from telin.tuples.tablelm.pairs import WIDTH, PairClassifier
 from telin.tuples.tablelm.picture import SLOT_HEIGHT, SLOT_WIDTH
 
 _CHANNELS = 64
-
-
-@dataclass(frozen=True, slots=True)
-class TableLmConfig:
-    encoder: str
-    layers: int
-    vision: bool = True
 
 
 class Vision(nn.Module):

@@ -5,9 +5,10 @@ import pytest
 import torch
 
 from telin.tuples.tablelm.checkpoints import new_tablelm
+from telin.tuples.tablelm.config import TableLmConfig
 from telin.tuples.tablelm.inputs import window_inputs
 from telin.tuples.tablelm.layout import MOST_CELL_TOKENS, Layout
-from telin.tuples.tablelm.model import TableLmConfig, as_tensors
+from telin.tuples.tablelm.model import as_tensors
 from telin.tuples.tablelm.picture import table_picture
 from telin.tuples.tablelm.split import split_cells
 from telin.tuples.tablelm.windows import windows
@@ -34,7 +35,7 @@ def test_scores_leave_the_sequence_and_numbers_that_may_be_heads_stay():
 
 def test_a_long_text_keeps_its_start_and_its_end_but_no_citation(tiny):
     layout = Layout(table("abcdefghijklmnop [12] | 71.3"), tiny[1])
-    pieces = tiny[1].convert_ids_to_tokens(layout.tokens[0])
+    pieces = list(map(tiny[1].pieces.id_to_token, layout.tokens[0]))
     assert len(pieces) == MOST_CELL_TOKENS + 1
     assert "".join(pieces).replace("#", "") == "[SEP]abcdenop"
 
