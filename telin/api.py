@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from telin.errors import TelinError
 from telin.hub import DEFAULT_ENCODER
+from telin.limits import named_limits
 from telin.tables import DEFAULT_SPLITTER
 from telin.tuples import DEFAULT_TUPLE_MODEL
 
@@ -39,6 +40,11 @@ def extract(
     min_confidence: float = 0.0,
     workers: int | None = None,
     retry_failed: bool = False,
+    prune: bool = False,
+    ray: str | None = None,
+    limits: Mapping[str, float] | None = None,
+    device: str = "auto",
+    reference: bool = False,
     layout_weights: StrPath | None = None,
     layout_classes: Mapping[str, str] | None = None,
     splitter: StrPath = DEFAULT_SPLITTER,
@@ -61,6 +67,7 @@ def extract(
 
     if workers is not None and workers < 1:
         raise TelinError(f"workers is {workers}; it must be 1 or more")
+    bounds = named_limits(limits or {})
     with TemporaryDirectory(prefix="telin-") as scratch:
         outcome = run_pipeline(
             [Path(paths)] if isinstance(paths, str | os.PathLike) else [Path(path) for path in paths],
@@ -71,11 +78,16 @@ def extract(
                 os.fspath(spert or ""),
                 os.fspath(splitter),
                 os.fspath(tuple_model),
+                device,
+                reference,
             ),
-            read_setting(_path(taxonomy), _path(aliases), min_confidence, os.fspath(sbert), _path(linker)),
+            read_setting(_path(taxonomy), _path(aliases), min_confidence, os.fspath(sbert), _path(linker), bounds),
             workers=workers,
             retry_failed=retry_failed,
             on_progress=unwatched,
+            prune=prune,
+            limits=bounds,
+            ray=ray,
         )
     frames = {}
     for name, sheet in (outcome.sheets | {"tuples": tuple_sheet(outcome.papers)}).items():

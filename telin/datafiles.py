@@ -4,12 +4,15 @@ import codecs
 import gzip
 import lzma
 import zlib
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any, BinaryIO
 
 from telin.errors import TelinError
 from telin.limits import LIMITS, MB, Limits
 
 _CHUNK_BYTES = 1 << 20
+_PACKINGS: dict[bytes, Callable[[BinaryIO], Any]] = {b"\x1f\x8b": gzip.open, b"\xfd7zXZ\0": lzma.open}
 
 
 def read_bytes(path: Path, limits: Limits = LIMITS) -> bytes:
@@ -17,8 +20,7 @@ def read_bytes(path: Path, limits: Limits = LIMITS) -> bytes:
     try:
         with path.open("rb") as file:
             head = file.peek(6)
-            source = gzip.open(file) if head.startswith(b"\x1f\x8b") else file  # noqa: SIM115 - `file` is closed.
-            source = lzma.open(file) if head.startswith(b"\xfd7zXZ\0") else source  # noqa: SIM115
+            source = next((opened(file) for magic, opened in _PACKINGS.items() if head.startswith(magic)), file)
             chunks, size = [], 0
             while chunk := source.read(_CHUNK_BYTES):
                 chunks.append(chunk)

@@ -121,7 +121,7 @@ def _sheets(path: Path, content: bytes, limits: Limits) -> list[Lines]:
             sheets = []
             for sheet in load_workbook(io.BytesIO(content), read_only=True, data_only=True).worksheets:
                 # Some programs state a wrong size, and rows beyond it would be lost.
-                sheet.reset_dimensions()  # type: ignore[attr-defined]
+                sheet.reset_dimensions()
                 texts = ([_shown(cell.value, cell.number_format or "") for cell in row] for row in sheet.iter_rows())
                 sheets += [_filled(enumerate(texts, 1))] if sheet.sheet_state == "visible" else []
             return sheets

@@ -13,7 +13,8 @@ from telin.errors import TelinError
 from telin.runner.progress import OnProgress
 
 Pdfs = Annotated[list[Path], typer.Argument(metavar="PDF_DIR|PDF...", help="PDFs, or folders of them.")]
-Workers = Annotated[int | None, typer.Option(min=1, help="Papers read at once.", show_default="one a core, up to 4")]
+Workers = Annotated[int | None, typer.Option(min=1, help="Papers read at once.", show_default="one a core")]
+Device = Annotated[str, typer.Option(help="auto, cpu or cuda: where SpERT and TableLM run.")]
 LayoutWeights = Annotated[Path | None, typer.Option(help="Your own ultralytics weights, in place of the shipped ones.")]
 Splitter = Annotated[str, typer.Option(help="learned, geometric, or a folder that `telin train splitter` wrote.")]
 TupleModel = Annotated[str, typer.Option(help="tablelm, header-paths, or a folder that `telin train tablelm` wrote.")]

@@ -5,7 +5,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from telin.cli.limits import with_limits
 from telin.cli.options import (
+    Device,
     LayoutClasses,
     LayoutWeights,
     Pdfs,
@@ -17,6 +19,7 @@ from telin.cli.options import (
     progress_bar,
 )
 from telin.hub import DEFAULT_ENCODER
+from telin.limits import LIMITS, Limits
 from telin.tables import DEFAULT_SPLITTER
 from telin.tuples import DEFAULT_TUPLE_MODEL
 
@@ -27,19 +30,34 @@ _BOARDS_SHOWN = 5
 _PROBLEMS_SHOWN = 10
 
 
+@with_limits()
 def run(
     pdfs: Pdfs,
     out: Annotated[Path, typer.Option(help="The folder for the CSV files and the workspace.")],
     taxonomy: Annotated[
         Path | None,
-        typer.Option(help="The only boards to fill: a CSV file, or Papers with Code's evaluation tables as JSON."),
+        typer.Option(help="The only boards to fill: CSV, xlsx, a JSON list, or Papers with Code's evaluation tables."),
     ] = None,
     aliases: Annotated[
-        Path | None, typer.Option(help="A CSV file of name, alias and same: which names are one, and which two.")
+        Path | None,
+        typer.Option(help="A CSV or xlsx file of name, alias and same: which names are one, and which two."),
     ] = None,
     min_confidence: Annotated[float, typer.Option(help="Leave out the results that are less sure, from 0 to 1.")] = 0.0,
     workers: Workers = None,
-    retry_failed: Annotated[bool, typer.Option("--retry-failed", help="Read again the files that failed.")] = False,
+    retry_failed: Annotated[
+        bool, typer.Option("--retry-failed", help="Read again what failed, wholly or in part.")
+    ] = False,
+    prune: Annotated[bool, typer.Option("--prune", help="Drop the papers whose files are gone.")] = False,
+    ray: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Read the papers on this Ray cluster: HOST:PORT, or auto.")
+    ] = None,
+    device: Device = "auto",
+    reference: Annotated[
+        bool,
+        typer.Option(
+            "--reference", help="Run SpERT and TableLM in fp32, and SpERT on every sentence: several times slower."
+        ),
+    ] = False,
     layout_weights: LayoutWeights = None,
     layout_classes: LayoutClasses = None,
     splitter: Splitter = DEFAULT_SPLITTER,
@@ -49,16 +67,16 @@ def run(
         str, typer.Option(help="The hub id or folder of a sentence-transformers model.")
     ] = DEFAULT_ENCODER,
     linker: Annotated[Path | None, typer.Option(help="Your own linker's folder, in place of the shipped one.")] = None,
+    limits: Limits = LIMITS,
 ) -> None:
     """Read papers and write their leaderboards as CSV files."""
     from telin.runner.link import read_setting
     from telin.runner.models import Models, region_kinds
     from telin.runner.run import run_pipeline
 
-    models = Models(
-        str(layout_weights or ""), region_kinds(class_map(layout_classes)), str(spert or ""), splitter, tuple_model
-    )
-    setting = read_setting(taxonomy, aliases, min_confidence, sbert, linker)
+    classes = region_kinds(class_map(layout_classes))
+    models = Models(str(layout_weights or ""), classes, str(spert or ""), splitter, tuple_model, device, reference)
+    setting = read_setting(taxonomy, aliases, min_confidence, sbert, linker, limits)
     with progress_bar() as on_progress:
         outcome = run_pipeline(
             pdfs,
@@ -68,18 +86,21 @@ def run(
             workers=workers,
             retry_failed=retry_failed,
             on_progress=on_progress,
+            prune=prune,
+            limits=limits,
+            ray=ray,
         )
     console().print("\n".join(_summary(outcome, out)))
     raise typer.Exit(1 if any(report.status == "failed" for report in outcome.reports) else 0)
 
 
 def _summary(outcome: "Outcome", out: Path) -> list[str]:
-    reports, boards = outcome.reports, outcome.linked.leaderboards
+    reports, boards = outcome.reports, outcome.leaderboards
     failed = sum(report.status == "failed" for report in reports)
     lines = [
         f"Papers: {len(reports)} ({outcome.read_now} read now, {failed} failed). "
         f"Tables: {sum(report.tables for report in reports)}. "
-        f"Results: {len(outcome.linked.results)}. Leaderboards: {len(boards)}."
+        f"Results: {len(outcome.results)}. Leaderboards: {len(boards)}."
     ]
     if boards:
         lines += ["", "Largest boards (entries, and the leader):"]
@@ -90,7 +111,7 @@ def _summary(outcome: "Outcome", out: Path) -> list[str]:
     if troubled := [report for report in reports if report.status in ("failed", "partial")]:
         lines += ["", "Not read, or only in part (papers.csv lists all):"]
         lines += [f"  {report.file}: {report.message}" for report in troubled[:_PROBLEMS_SHOWN]]
-    if outcome.facts.given:
+    if outcome.facts and outcome.facts.given:
         lines += ["", outcome.facts.summary]
-    lines += ["", f"Written to {out}: leaderboards.csv, best.csv, results.csv, papers.csv"]
+    lines += ["", f"Written to {out}: {', '.join(f'{name}.csv' for name in outcome.sheets)}"]
     return ["".join(filter(str.isprintable, line)) for line in lines]

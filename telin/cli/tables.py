@@ -5,7 +5,9 @@ from typing import Annotated
 
 import typer
 
+from telin.cli.limits import PAPER_LIMITS, with_limits
 from telin.cli.options import (
+    Device,
     LayoutClasses,
     LayoutWeights,
     Pdfs,
@@ -16,10 +18,12 @@ from telin.cli.options import (
     console,
     progress_bar,
 )
+from telin.limits import LIMITS, Limits
 from telin.tables import DEFAULT_SPLITTER
 from telin.tuples import DEFAULT_TUPLE_MODEL
 
 
+@with_limits(*PAPER_LIMITS)
 def tables(
     pdfs: Pdfs,
     out: Annotated[Path, typer.Option(help="The JSON Lines file to write.")],
@@ -32,19 +36,25 @@ def tables(
     splitter: Splitter = DEFAULT_SPLITTER,
     tuple_model: TupleModel = DEFAULT_TUPLE_MODEL,
     workers: Workers = None,
+    device: Device = "auto",
     layout_weights: LayoutWeights = None,
     layout_classes: LayoutClasses = None,
+    limits: Limits = LIMITS,
 ) -> None:
     """Write each table's cells, one table a line."""
     from telin.runner.models import Models, region_kinds
     from telin.runner.tables import TableOptions, write_tables
 
     models = Models(
-        str(layout_weights or ""), region_kinds(class_map(layout_classes)), splitter=splitter, tuple_model=tuple_model
+        str(layout_weights or ""),
+        region_kinds(class_map(layout_classes)),
+        splitter=splitter,
+        tuple_model=tuple_model,
+        device=device,
     )
     with progress_bar() as on_progress:
-        count, problems = write_tables(pdfs, out, models, TableOptions(tuples, draw, csv, workers), on_progress)
+        count, problems = write_tables(pdfs, out, models, TableOptions(tuples, draw, csv, workers, limits), on_progress)
     for problem in problems:
-        console(stderr=True).print(problem)
+        console(stderr=True).print("".join(filter(str.isprintable, problem)))
     console().print(f"{count} tables written to {out}")
     raise typer.Exit(1 if problems else 0)

@@ -43,6 +43,7 @@ def import_answers(out: Path, path: Path) -> int:
         if not all(map(_is_whole, step)):
             raise TelinError(f"{path}: step {number} has an answer with a part missing, or a score that is no number")
     with open_workspace(out) as workspace:
+        workspace.check()
         had, new = Counter(workspace.answers().values()), []
         for step in read.steps:
             had[step] -= 1

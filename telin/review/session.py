@@ -15,10 +15,12 @@ from telin.results.verdicts import Verdict
 from telin.review.actions import Action, Subject, alias_answer, table_answers
 from telin.review.orders import Order
 from telin.review.queue import Queue, Waiting
-from telin.runner.collection import last_run
-from telin.runner.link import Linking, load_link_models
+from telin.runner.collection import require_workspace, stored_run
+from telin.runner.link import Linking
+from telin.runner.reuse import kept_link_models
 from telin.runner.run import write_outputs
 from telin.workspace import Workspace, open_workspace
+from telin.workspace.lock import locked
 
 
 @dataclass(frozen=True)
@@ -35,10 +37,11 @@ class Session:
 
     def __init__(self, out: Path, models: tuple[Embedder, Linker] | None = None) -> None:
         self.out = out
-        self.collection, self.setting, self.facts = last_run(out)
-        with open_workspace(out) as workspace:
+        require_workspace(out)
+        with open_workspace(out) as workspace, workspace.unchanging():
+            self.collection, self.setting, self.facts = stored_run(workspace)
             self._run = workspace.run_digest()
-        self._models = models or load_link_models(self.setting)
+        self._models = models or kept_link_models(out, self.setting)
         self._linking = Linking(self.collection.papers, self.setting, *self._models)
         self.linked = self._linking.link(self.facts)
         self._queue = Queue(self.collection.papers, self.linked.assembled)
@@ -81,8 +84,9 @@ class Session:
         return self._relink(step)
 
     def write(self) -> None:
-        with self._workspace():
-            write_outputs(self.out, self.collection, self.linked, self.setting.read_with)
+        with locked(self.out), self._workspace() as workspace:
+            workspace.save_results(self.linked.results)
+            write_outputs(self.out, self.collection, self.linked.results, self.setting.read_with)
 
     @contextmanager
     def _workspace(self) -> Iterator[Workspace]:

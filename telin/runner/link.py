@@ -13,6 +13,7 @@ from telin.knowledge.answers import Facts
 from telin.knowledge.base import build_knowledge
 from telin.knowledge.taxonomy import Taxonomy
 from telin.knowledge.taxonomy_files import read_taxonomy
+from telin.limits import LIMITS, Limits
 from telin.records import Paper, Result
 from telin.results.assembly import Assembled, Assembly
 from telin.results.learned import Linker, load_linker
@@ -57,14 +58,19 @@ class Linked:
 
 
 def read_setting(
-    taxonomy: Path | None, aliases: Path | None, min_confidence: float, sbert: str, linker: Path | None
+    taxonomy: Path | None,
+    aliases: Path | None,
+    min_confidence: float,
+    sbert: str,
+    linker: Path | None,
+    limits: Limits = LIMITS,
 ) -> LinkSetting:
     """Folders are stored whole, since `explain` may be called from elsewhere."""
     if not 0 <= min_confidence <= 1:
         raise TelinError(f"The least confidence is {min_confidence}; it must lie between 0 and 1")
     return LinkSetting(
-        read_taxonomy(taxonomy) if taxonomy else None,
-        read_aliases(aliases) if aliases else Aliases(),
+        read_taxonomy(taxonomy, limits) if taxonomy else None,
+        read_aliases(aliases, limits) if aliases else Aliases(),
         min_confidence,
         str(Path(sbert).resolve()) if Path(sbert).is_dir() else sbert,
         str(linker.resolve()) if linker else "",

@@ -1,140 +1,138 @@
-"""Worker processes. Each is a fresh interpreter that never imports the caller's `__main__`, and can die alone."""
+"""Papers shared out among workers, which are replaced when they are lost. They may be here or on a cluster."""
 
-import json
 import os
 import queue
-import subprocess
-import sys
-import tempfile
 import threading
-from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor, as_completed
-from contextlib import suppress
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import Self
-
-import msgspec
+from typing import Protocol, Self
 
 from telin.errors import TelinError
+from telin.runner.inputs import Input
+from telin.runner.process import WorkerProcess
 from telin.runner.worker import Answer, Job
-from telin.settings import SETTINGS
 
-_START = "import json, sys; sys.path[:] = json.loads(sys.argv[1]); from telin.runner.worker import serve; serve()"
-_ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS", "RAYON_NUM_THREADS"), "1")
-
-
-def default_workers() -> int:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return min(cores, SETTINGS.most_default_workers)
+_MOST_LOADS = 3
+"""Workers in a row that may be lost as they load, before the run gives up."""
 
 
-class _Worker:
-    def __init__(self, job: Job) -> None:
-        self._log = tempfile.TemporaryFile()  # noqa: SIM115 - it lives as long as the process.
-        self._process = subprocess.Popen(
-            [sys.executable, "-P", "-c", _START, json.dumps(sys.path)],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=self._log,
-            env=os.environ | _ONE_THREAD,
-        )
-        self._killed = False
-        self._send(job)
-
+class Worker(Protocol):
     @property
-    def alive(self) -> bool:
-        return not self._killed and self._process.poll() is None
+    def alive(self) -> bool: ...
 
-    def ask(self, path: Path, seconds: float) -> Answer:
-        self._send(os.fsencode(path))
-        timer = threading.Timer(seconds, self.kill)
-        timer.start()
-        try:
-            answer = self.receive()
-        except msgspec.DecodeError as error:
-            return Answer(failure=f"a model gave an unusable value: {error}")
-        finally:
-            timer.cancel()
-        return Answer(failure=f"reading took more than {seconds:g} s") if self._killed and not answer.paper else answer
+    def load(self) -> Answer: ...
 
-    def receive(self) -> Answer:
-        assert self._process.stdout
-        if (line := self._process.stdout.readline()).endswith(b"\n"):
-            return msgspec.json.decode(line, type=Answer)
-        status = self._process.wait()
-        self._log.seek(0)
-        last_words = self._log.read().decode(errors="replace").strip().rpartition("\n")[2]
-        return Answer(failure=f"the reading process died with status {status}. {last_words}".strip())
+    def ask(self, path: Path) -> Answer: ...
 
     def kill(self) -> None:
-        self._killed = True
-        self._process.kill()
+        """From any thread. It ends a `load` or an `ask` that is under way."""
 
-    def close(self) -> None:
-        self.kill()
-        with suppress(OSError), self._log, self._process:
-            pass
+    def close(self) -> None: ...
 
-    def _send(self, message: object) -> None:
-        assert self._process.stdin
-        # A worker that has died is reported when its answer is read.
-        with suppress(OSError):
-            self._process.stdin.write(msgspec.json.encode(message) + b"\n")
-            self._process.stdin.flush()
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 class Pool:
-    """Entering it waits until the models have loaded, so that a bad one is refused before anything is written."""
+    """Entering it starts the reading, with one thread to wait on each worker."""
 
-    def __init__(self, job: Job, size: int, seconds: float = SETTINGS.seconds_a_paper) -> None:
-        self._job, self._size, self._seconds = job, size, seconds
-        self._workers: list[_Worker] = []
-        self._idle: queue.SimpleQueue[_Worker] = queue.SimpleQueue()
-        self._threads = ThreadPoolExecutor(max(size, 1))
+    def __init__(self, start: Callable[[], Worker], size: int, inputs: Sequence[Input]) -> None:
+        self._start_worker, self._count = start, len(inputs)
+        # The largest first, so that no worker is left alone with a thesis at the end.
+        self._waiting = deque(sorted((one for one in inputs if not one.refusal), key=lambda one: -one.size))
+        self._answers: queue.SimpleQueue[tuple[Input, Answer] | Exception] = queue.SimpleQueue()
+        for refused in (one for one in inputs if one.refusal):
+            self._answers.put((refused, Answer(failure=refused.refusal)))
+        self._threads = [
+            threading.Thread(target=self._serve, daemon=True) for _ in range(min(size, len(self._waiting)))
+        ]
+        self._loaded: queue.SimpleQueue[Exception | None] = queue.SimpleQueue()
+        self._retried: set[Input] = set()
+        self._workers: set[Worker] = set()
         self._closing = False
         self._lock = threading.Lock()
 
     def __enter__(self) -> Self:
-        try:
-            for worker in [self._start() for _ in range(self._size)]:
-                if failure := worker.receive().failure:
-                    raise TelinError(failure)
-                self._idle.put(worker)
-        except BaseException:
-            self.__exit__()
-            raise
+        for thread in self._threads:
+            thread.start()
         return self
 
     def __exit__(self, *_: object) -> None:
         with self._lock:
             self._closing = True
-        self._threads.shutdown(wait=False, cancel_futures=True)
-        for worker in self._workers:
-            worker.kill()
-        self._threads.shutdown()
-        for worker in self._workers:
-            worker.close()
+            for worker in self._workers:
+                worker.kill()
+        for thread in self._threads:
+            thread.join()
 
-    def read(self, paths: Sequence[Path]) -> Iterator[tuple[Path, Answer]]:
-        """Each path's answer, in the order in which they finish."""
-        pending = {self._threads.submit(self._read, path): path for path in paths}
-        for future in as_completed(pending):
-            yield pending.pop(future), future.result()
+    def wait_for_models(self) -> None:
+        """Until a worker has loaded them, so that a bad one is refused before anything is written."""
+        if self._threads and (error := self._loaded.get()):
+            raise error
 
-    def _start(self) -> _Worker:
-        with self._lock:
-            if self._closing:
-                raise TelinError("the run was stopped")
-            self._workers.append(_Worker(self._job))
-            return self._workers[-1]
+    def answers(self) -> Iterator[tuple[Input, Answer]]:
+        """Each input's, in the order in which they finish."""
+        for _ in range(self._count):
+            if isinstance(answered := self._answers.get(), Exception):
+                raise answered
+            yield answered
 
-    def _read(self, path: Path) -> Answer:
-        worker = self._idle.get()
+    def _serve(self) -> None:
         try:
-            if not worker.alive:
-                worker = self._start()
-                if (loaded := worker.receive()).failure:
-                    return loaded
-            return worker.ask(path, self._seconds)
-        finally:
-            self._idle.put(worker)
+            lost = 0
+            while self._waiting and not self._closing:
+                with self._worker() as worker:
+                    loaded = worker.load()
+                    lost = lost + 1 if loaded.failure else 0
+                    if not loaded.failure:
+                        self._loaded.put(None)
+                        self._read_with(worker)
+                    elif not loaded.worth_retrying or lost == _MOST_LOADS:
+                        raise TelinError(loaded.failure)
+        except Exception as error:  # It is raised again in the caller's thread.
+            failed = TelinError(f"a worker cannot be run: {error}") if isinstance(error, OSError) else error
+            self._loaded.put(failed)
+            self._answers.put(failed)
+
+    @contextmanager
+    def _worker(self) -> Iterator[Worker]:
+        with closing(self._start_worker()) as worker:
+            with self._lock:
+                self._workers.add(worker)
+                if self._closing:
+                    worker.kill()
+            try:
+                yield worker
+            finally:
+                with self._lock:
+                    self._workers.remove(worker)
+
+    def _read_with(self, worker: Worker) -> None:
+        """Until it is lost or nothing waits."""
+        while worker.alive:
+            try:
+                one = self._waiting.popleft()
+            except IndexError:
+                return
+            answer = worker.ask(one.path)
+            if answer.worth_retrying and one not in self._retried:
+                self._retried.add(one)
+                self._waiting.appendleft(one)
+            else:
+                self._answers.put((one, answer))
+
+
+@contextmanager
+def reading(job: Job, inputs: Sequence[Input], workers: int | None, ray: str | None = None) -> Iterator[Pool]:
+    """On this machine, or on the Ray cluster at that address. By default there is a worker for each core."""
+    if ray and inputs:
+        from telin.runner.cluster import connected
+
+        with connected(ray, job, workers) as (start, size), Pool(start, size, inputs) as pool:
+            yield pool
+    else:
+        with Pool(lambda: WorkerProcess(job), workers or cores(), inputs) as pool:
+            yield pool

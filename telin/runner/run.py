@@ -1,32 +1,41 @@
 """A whole run: read what is new, link everything, write the files."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from contextlib import ExitStack
+from dataclasses import astuple, dataclass, replace
 from pathlib import Path
 
 from telin.errors import TelinError
-from telin.export.outputs import OUTPUT_NAMES, PaperReport, Sheet, sheets, write_sheets
+from telin.export.outputs import PaperReport, Sheet, sheets, write_sheets
 from telin.knowledge.answers import Facts
+from telin.limits import LIMITS, Limits
 from telin.records import Paper, Result
+from telin.results.ranking import Leaderboard, leaderboards, own_best
 from telin.runner.collection import Collection, collect
-from telin.runner.inputs import content_hash, find_pdfs, printable
-from telin.runner.link import Linked, LinkSetting, link, load_link_models
+from telin.runner.inputs import Input, examined, find_pdfs
+from telin.runner.link import LinkSetting, link
 from telin.runner.models import Models
-from telin.runner.pool import Pool, default_workers
+from telin.runner.pool import reading
 from telin.runner.progress import OnProgress
+from telin.runner.reuse import kept_link_models, link_fingerprint
 from telin.runner.worker import Job
-from telin.workspace import TUNED_SPERT, WORKSPACE_FILE, open_workspace
+from telin.timing import timed
+from telin.workspace import TUNED_SPERT, Workspace, has_workspace, open_workspace
+from telin.workspace.lock import locked
+
+_TELLING_COLUMNS = 3
+"""How many of its first columns show that a CSV file is one of ours."""
 
 
 @dataclass(frozen=True)
 class Outcome:
     papers: Mapping[str, Paper]
-    linked: Linked
+    results: Sequence[Result]
+    leaderboards: list[Leaderboard]
     reports: list[PaperReport]
     sheets: dict[str, Sheet]
-    read_now: int
-    facts: Facts
+    read_now: int = 0
+    facts: Facts | None = None
 
 
 def run_pipeline(
@@ -38,66 +47,83 @@ def run_pipeline(
     workers: int | None,
     retry_failed: bool,
     on_progress: OnProgress,
+    prune: bool = False,
+    limits: Limits = LIMITS,
+    ray: str | None = None,
 ) -> Outcome:
-    # All that can refuse the call comes before the first write.
-    hashes = {path: content_hash(path) for path in find_pdfs(given)}
-    fingerprint = models.fingerprint()
-    known = _already_read(out, fingerprint, retry_failed)
-    unread = {sha256: path for path, sha256 in hashes.items() if sha256 not in known}
-    embedder, linker = load_link_models(setting)
+    paths = find_pdfs(given)
+    _refuse_foreign_files(out)
+    with timed("hashing"):
+        inputs, fingerprint = [examined(path, limits) for path in paths], models.fingerprint()
+    # What failed under one set of limits, wholly or in part, is tried again under another.
+    troubled = f"{fingerprint} {[float(limit) for limit in astuple(limits)]}"
     setting = replace(setting, spert=models.spert and str(models.spert_folder.resolve()), read_with=fingerprint)
     if not models.spert and (out / TUNED_SPERT).is_dir():
         models = replace(models, spert=str(out / TUNED_SPERT))
 
-    with Pool(Job(models), min(workers or default_workers(), len(unread))) as pool, open_workspace(out) as workspace:
-        on_progress(0, len(unread))
-        for done, (path, answer) in enumerate(pool.read(list(unread.values())), 1):
-            workspace.save_reading(path, hashes[path], fingerprint, answer.paper, answer.failure)
-            on_progress(done, len(unread))
-        workspace.add_files(hashes)
-        workspace.save_setting(setting)
-        collection = collect(workspace.files())
-        facts = collection.facts(workspace.answers(), setting)
+    with ExitStack() as held:
+        workspace = _held_workspace(out, held) if has_workspace(out) else None
+        unread = _unread(inputs, workspace, {fingerprint} if retry_failed else {fingerprint, troubled})
+        with reading(Job(models, limits), unread, workers, ray) as pool:
+            # All that can refuse the call comes before the first write, and is done while the workers start.
+            embedder, linker = kept_link_models(out, setting)
+            if workspace:
+                with timed("workspace"):
+                    workspace.check()
+            pool.wait_for_models()
+            workspace = workspace or _held_workspace(out, held)
+            on_progress(0, len(unread))
+            for done, (one, answer) in enumerate(pool.answers(), 1):
+                read_with = fingerprint if answer.paper and not answer.paper.problems else troubled
+                with timed("workspace"):
+                    workspace.save_reading(one.path, one.sha256, read_with, answer.paper, answer.failure)
+                on_progress(done, len(unread))
 
-    linked = link(collection.papers, setting, embedder, linker, facts)
-    reports, named = write_outputs(out, collection, linked, setting.read_with)
-    return Outcome(collection.papers, linked, reports, named, len(unread), facts)
+        with timed("workspace"):
+            workspace.add_files({one.path: one.sha256 for one in inputs}, prune=prune)
+            workspace.save_setting(setting)
+            collection = collect(workspace.files())
+            with workspace.unchanging():
+                steps, digest = workspace.answers(), workspace.link_digest(link_fingerprint(setting))
+            facts, results = collection.facts(steps, setting), workspace.results(digest)
+        if results is None:
+            results = link(collection.papers, setting, embedder, linker, facts).results
+            with timed("workspace"):
+                workspace.save_results(results, digest)
+        return replace(write_outputs(out, collection, results, fingerprint), read_now=len(unread), facts=facts)
 
 
-def write_outputs(
-    out: Path, collection: Collection, linked: Linked, fingerprint: str
-) -> tuple[list[PaperReport], dict[str, Sheet]]:
-    reports = _reports(collection, linked.results, fingerprint)
-    named = sheets(linked.results, linked.best, linked.leaderboards, reports)
-    with open_workspace(out) as workspace:
-        workspace.save_results(linked.results)
+@timed("writing")
+def write_outputs(out: Path, collection: Collection, results: Sequence[Result], read_with: str) -> Outcome:
+    """The caller holds the lock."""
+    reports, boards = collection.reports(results, read_with), leaderboards(results)
+    named = sheets(results, own_best(results), boards, reports)
     write_sheets(out, named)
-    return reports, named
+    return Outcome(collection.papers, results, boards, reports, named)
 
 
-def _already_read(out: Path, fingerprint: str, retry_failed: bool) -> set[str]:
-    if (out / WORKSPACE_FILE).exists():
-        with open_workspace(out) as workspace:
-            return workspace.hashes_read_with(fingerprint, include_failed=not retry_failed)
-    if out.exists() and not out.is_dir():
-        raise TelinError(f"{out}: this is a file; --out names a folder")
-    if foreign := [path for name in OUTPUT_NAMES if (path := out / f"{name}.csv").exists()]:
-        raise TelinError(f"{foreign[0]}: would be overwritten, and no workspace lies beside it; choose another --out")
-    return set()
+def _held_workspace(out: Path, held: ExitStack) -> Workspace:
+    held.enter_context(locked(out))
+    return held.enter_context(open_workspace(out))
 
 
-def _reports(collection: Collection, results: Sequence[Result], fingerprint: str) -> list[PaperReport]:
-    names, originals = collection.names, collection.originals
-    counts = Counter(result.paper for result in results)
-    reports = []
-    for file in collection.files:
-        name, place, paper = names[file.path], printable(file.path), file.paper
-        if not paper:
-            reports.append(PaperReport(name, place, "failed", file.failure, 0, 0, 0))
-        elif originals[file.sha256] != name:
-            reports.append(PaperReport(name, place, "duplicate", f"the same as {originals[file.sha256]}", 0, 0, 0))
-        else:
-            stale = ["read with other models; run on this file to read it again"] if file.models != fingerprint else []
-            status, message = "partial" if paper.problems else "ok", "; ".join([*paper.problems, *stale])
-            reports.append(PaperReport(name, place, status, message, paper.pages, len(paper.tables), counts[name]))
-    return sorted(reports, key=lambda report: report.paper)
+def _unread(inputs: Sequence[Input], workspace: Workspace | None, current: set[str]) -> list[Input]:
+    read_with = workspace.read_with() if workspace else {}
+    return list({one.sha256: one for one in reversed(inputs) if read_with.get(one.sha256) not in current}.values())
+
+
+def _refuse_foreign_files(out: Path) -> None:
+    try:
+        if out.exists() and not out.is_dir():
+            raise TelinError(f"{out}: this is a file; --out names a folder")
+        for name, sheet in sheets([], [], [], []).items():
+            path, start = out / f"{name}.csv", ",".join(sheet.columns[:_TELLING_COLUMNS]).encode()
+            if path.exists() and not (has_workspace(out) and start.startswith(_start_of(path, len(start)))):
+                raise TelinError(f"{path}: would be overwritten, and no run wrote it; move it, or choose another --out")
+    except OSError as error:
+        raise TelinError(f"{error.filename}: cannot be read: {error.strerror}") from error
+
+
+def _start_of(path: Path, size: int) -> bytes:
+    with path.open("rb") as file:
+        return file.read(size)

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -9,12 +10,14 @@ from telin.errors import TelinError
 from telin.export.csv_files import replacing
 from telin.export.table_csv import write_table_csv
 from telin.export.tables_jsonl import table_line
-from telin.runner.inputs import find_pdfs, paper_names, printable
+from telin.limits import LIMITS, Limits
+from telin.runner.inputs import examined, find_pdfs, paper_names, printable
 from telin.runner.models import Models
-from telin.runner.pool import Pool, default_workers
+from telin.runner.pool import reading
 from telin.runner.progress import OnProgress
 from telin.runner.worker import Job
 from telin.tuples import HEADER_PATHS
+from telin.workspace import make_folder
 
 
 @dataclass(frozen=True)
@@ -23,6 +26,7 @@ class TableOptions:
     draw: Path | None = None
     csv: Path | None = None
     workers: int | None = None
+    limits: Limits = LIMITS
 
 
 def write_tables(
@@ -38,13 +42,16 @@ def write_tables(
     names, answers = paper_names(paths), {}
     drawings = [(os.fsencode(path), os.fsencode(options.draw / names[path])) for path in paths] if options.draw else []
     models = models if options.tuples else replace(models, tuple_model=HEADER_PATHS)
-    job = Job(models, tables_only=True, drawings=tuple(drawings))
-    with Pool(job, min(options.workers or default_workers(), len(paths))) as pool, replacing(out) as file:
+    job = Job(models, options.limits, tables_only=True, drawings=tuple(drawings))
+    inputs = [examined(path, options.limits) for path in paths]
+    with reading(job, inputs, options.workers) as pool, ExitStack() as stack:
+        pool.wait_for_models()
+        file = stack.enter_context(replacing(out))
         for folder in folders:
-            _make_folder(folder)
+            make_folder(folder)
         on_progress(0, len(paths))
-        for path, answer in pool.read(paths):
-            answers[path] = answer
+        for one, answer in pool.answers():
+            answers[one.path] = answer
             on_progress(len(answers), len(paths))
         count, problems = 0, []
         for path in paths:
@@ -56,10 +63,3 @@ def write_tables(
                     write_table_csv(options.csv, names[path], table)
                 count += 1
     return count, problems
-
-
-def _make_folder(folder: Path) -> None:
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise TelinError(f"{folder}: cannot be made: {error.strerror}") from error

@@ -1,21 +1,30 @@
 """A worker process: loads its models once, then answers each path on its input with a line of JSON."""
 
 import os
+import pkgutil
+import queue
+import signal
 import sys
+import threading
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import BinaryIO
 
 import msgspec
 
 from telin.errors import cause
+from telin.limits import LIMITS, Limits
 from telin.records import Paper
+from telin.runner.inputs import printable
 from telin.runner.models import Models
+from telin.timing import timed
 
 
 @dataclass(frozen=True)
 class Job:
     models: Models
+    limits: Limits = LIMITS
     tables_only: bool = False
     drawings: tuple[tuple[bytes, bytes], ...] = ()
     """For tables only: each PDF's path, with the start of the paths of its drawn pages."""
@@ -27,40 +36,56 @@ class Answer:
 
     paper: Paper | None = None
     failure: str = ""
+    worth_retrying: bool = False
+    """The worker was lost, and the paper may not be to blame."""
 
 
-def serve() -> None:
-    # Whatever a library prints must not mix with the answers.
-    answers = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
-    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
+def serve(loader: str) -> None:
+    """`loader` names a function like `load`."""
+    # Nothing that a library prints may mix with the answers, and no child may take a request.
+    requests, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    lines: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+    threading.Thread(target=_listen, args=(requests, lines), daemon=True).start()
 
     def send(answer: Answer) -> None:
         answers.write(msgspec.json.encode(answer) + b"\n")
         answers.flush()
 
     try:
-        read = _load(msgspec.json.decode(sys.stdin.buffer.readline(), type=Job))
+        with timed("loading"):
+            read = pkgutil.resolve_name(loader)(msgspec.json.decode(lines.get(), type=Job))
     except Exception as error:
-        send(Answer(failure=cause(error)))
+        send(Answer(failure=printable(cause(error))))
         return
     send(Answer())
-    for line in sys.stdin.buffer:
+    while line := lines.get():
         try:
             send(Answer(read(Path(os.fsdecode(msgspec.json.decode(line, type=bytes))))))
         except Exception as error:  # Whatever went wrong, it is this paper's failure alone.
-            send(Answer(failure=cause(error)))
+            send(Answer(failure=printable(cause(error))))
 
 
-def _load(job: Job) -> Callable[[Path], Paper]:
+def _listen(requests: BinaryIO, lines: queue.SimpleQueue[bytes]) -> None:
+    """The input ends when the run does, even by SIGKILL. Then this process and its children end too."""
+    for line in requests:
+        lines.put(line)
+    if sys.platform != "win32":
+        os.killpg(os.getpid(), signal.SIGKILL)
+    os._exit(0)
+
+
+def load(job: Job) -> Callable[[Path], Paper]:
     if job.drawings:
         return _drawing_reader(job)
     if job.tables_only:
         from telin.runner.pages import load_page_reader
 
-        return load_page_reader(job.models).read_tables
+        return load_page_reader(job.models, job.limits).read_tables
     from telin.runner.reader import load_reader
 
-    return load_reader(job.models).read
+    return load_reader(job.models, job.limits).read
 
 
 def _drawing_reader(job: Job) -> Callable[[Path], Paper]:
@@ -68,6 +93,6 @@ def _drawing_reader(job: Job) -> Callable[[Path], Paper]:
     from telin.tables.drawing import DrawingReader
     from telin.tables.reader import load_splitter
 
-    reader, splitter = load_page_reader(job.models), load_splitter(job.models.splitter)
+    reader, splitter = load_page_reader(job.models, job.limits), load_splitter(job.models.splitter)
     stems = {Path(os.fsdecode(pdf)): Path(os.fsdecode(stem)) for pdf, stem in job.drawings}
     return lambda path: replace(reader, table_reader=DrawingReader(splitter, stems[path])).read_tables(path)

@@ -28,9 +28,17 @@ def checked_version(connection: sqlite3.Connection, path: Path) -> int:
     return int(version)
 
 
+def check_integrity(connection: sqlite3.Connection) -> None:
+    (finding,) = connection.execute("PRAGMA integrity_check(1)").fetchone()
+    if finding != "ok":
+        raise sqlite3.DatabaseError(finding.splitlines()[-1])
+
+
 def migrate(connection: sqlite3.Connection, path: Path) -> None:
-    for version in range(checked_version(connection, path), len(MIGRATIONS)):
+    """All the steps, or none."""
+    if steps := MIGRATIONS[checked_version(connection, path) :]:
+        check_integrity(connection)
         connection.executescript(
-            f"BEGIN; {MIGRATIONS[version]} "
-            f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {version + 1}; COMMIT;"
+            f"BEGIN; {''.join(steps)} "
+            f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {len(MIGRATIONS)}; COMMIT;"
         )

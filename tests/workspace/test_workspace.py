@@ -16,8 +16,7 @@ def test_a_paper_comes_back_whole(tmp_path):
         workspace.add_files({tmp_path / "a.pdf": "hash"})
     with open_workspace(tmp_path) as workspace:
         assert [file.paper for file in workspace.files()] == [PAPER]
-        assert workspace.hashes_read_with("models", include_failed=False) == {"hash"}
-        assert workspace.hashes_read_with("other models", include_failed=False) == set()
+        assert workspace.read_with() == {"hash": "models"}
 
 
 def test_a_moved_file_is_no_duplicate_of_itself(tmp_path):

@@ -1,0 +1,45 @@
+"""Records as compressed JSON. Unlike a pickle it can run nothing, and its checksum shows damage."""
+
+import gc
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TypeVar
+
+import msgspec
+
+Record = TypeVar("Record")
+
+
+class DamageError(Exception):
+    """The workspace holds something that no run wrote."""
+
+
+def packed(record: object) -> bytes:
+    return zlib.compress(msgspec.json.encode(record), 3)
+
+
+def unpacked(blob: bytes, kind: type[Record]) -> Record:
+    try:
+        return decoded(zlib.decompress(blob), kind)
+    except (zlib.error, TypeError) as error:
+        raise DamageError(error) from error
+
+
+def decoded(text: bytes, kind: type[Record]) -> Record:
+    try:
+        return msgspec.json.decode(text, type=kind)
+    except (msgspec.DecodeError, UnicodeError, TypeError) as error:
+        raise DamageError(error) from error
+
+
+@contextmanager
+def uncollected() -> Iterator[None]:
+    """Records have no cycles, and looking for some while they are made takes twice as long as making them."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.enable()
