@@ -94,6 +94,9 @@ class Cell:
     """Points by which the text starts right of the others in a left-aligned column."""
     box: Box | None = None
 
+    def __hash__(self) -> int:
+        return self.row << 16 ^ self.col ^ hash(self.text)
+
     @property
     def rows(self) -> range:
         return range(self.row, self.row + self.row_span)
@@ -147,6 +150,9 @@ class EntityType(StrEnum):
     OTHER = "other"
 
 
+_ENTITY_TYPES = tuple(EntityType)
+
+
 @dataclass(frozen=True, slots=True)
 class Sentence:
     text: str
@@ -171,7 +177,7 @@ class Mention:
 
     @property
     def type(self) -> EntityType:
-        return tuple(EntityType)[self.distribution.index(self.probability)]
+        return _ENTITY_TYPES[self.distribution.index(self.probability)]
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,9 +10,11 @@ from telin.entities.words import is_number, name_words, words
 _BEFORE_A_METRIC = frozenset(("mean", "macro", "micro", "pearson", "spearman", "wer", "cer"))
 _WITH_A_CUT_OFF = frozenset(("hits", "recall", "precision", "ndcg", "ap", "pck", "pckh", "rouge", "bleu"))
 _SHORT_SPELLINGS = {"mean AP": "mAP", "mean IoU": "mIoU", "WER Error": "WER", "CER Error": "CER"}
+_METRIC_STARTS = frozenset((*METRICS, "top", "rank"))
 _RANKED = re.compile(r"(?:top|rank|[rph]|hr)\d")
 
 
+@lru_cache(maxsize=1 << 16)
 def is_metric_name(text: str) -> bool:
     """It has a metric's word, or a cut-off as in "Top-1" and "P@5"."""
     found = name_words(text)
@@ -54,7 +56,8 @@ def initials_spelled_out(heads: Iterable[str]) -> dict[str, str]:
 
 def metrics_in(text: str) -> list[str]:
     """The metrics that a text names, spelled as in the output: "top-1 err." gives "Top-1 Error"."""
-    return metrics_among(name_words(text))
+    found = name_words(text)
+    return metrics_among(found) if not _METRIC_STARTS.isdisjoint(found) else []
 
 
 def metrics_among(found: Sequence[str]) -> list[str]:

@@ -4,9 +4,9 @@ import copy
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
 from functools import lru_cache
-from typing import TypeVar
+from itertools import accumulate
+from typing import NamedTuple, TypeVar
 
 from telin.entities.acronyms import find_acronyms
 from telin.entities.metrics import is_metric_name
@@ -35,10 +35,12 @@ def entity_words(text: str) -> tuple[str, ...]:
     return tuple(word for word in name_words(text) if word not in SPLITS)
 
 
+@lru_cache(maxsize=1 << 17)
 def can_be_name(text: str) -> bool:
     return any(word not in GENERIC and not is_number(word) for word in entity_words(text))
 
 
+@lru_cache(maxsize=1 << 17)
 def without_surroundings(text: str) -> str:
     """ "the SQuAD dev set" is "SQuAD"."""
     return _AROUND_A_NAME.sub("", bare_name(text))
@@ -49,8 +51,7 @@ def majority(votes: Mapping[Choice, float]) -> Choice:
     return min(votes, key=lambda choice: (-round(votes[choice], 6), choice))
 
 
-@dataclass(frozen=True)
-class Name:
+class Name(NamedTuple):
     type: EntityType
     key: str
 
@@ -90,7 +91,7 @@ class Lexicon:
 
     def key(self, paper: str, text: str) -> str:
         """The same for every spelling of an entity, and for its acronym."""
-        return self._resolved(paper, "".join(entity_words(text)))
+        return self._resolved(paper, _joined_words(text))
 
     def share(self, key: str, kind: EntityType) -> float:
         """Of SpERT's votes on a name, those for one type; -1 for a name that it never found."""
@@ -135,12 +136,13 @@ class Lexicon:
         """The tasks, datasets and metrics that a text names, in its order, each with its words. Longest first."""
         sequence = entity_words(text)
         found: dict[range, Name] = {}
-        for form, place in sorted(forms(sequence), key=lambda item: -len(item[1])):
-            key = self._resolved(paper, form)
-            if len(form) >= _SHORTEST_IN_TEXT and (kind := self.types.get(key)) in BOARD_TYPES:
-                named = any(sequence[index] not in GENERIC and not is_number(sequence[index]) for index in place)
-                if named and all(place.stop <= other.start or other.stop <= place.start for other in found):
-                    found[place] = Name(kind, key)
+        own, shared, matches, types = self._expansions.get(paper, {}), self._shared, self._matches, self.types
+        for form, place in _telling_forms(sequence):
+            if not (form in types or form in own or form in shared or form in matches):
+                continue
+            kind = types.get(key := self._resolved(paper, form))
+            if kind in BOARD_TYPES and all(place.stop <= other.start or other.stop <= place.start for other in found):
+                found[place] = Name(kind, key)
         return [(found[place], sequence[place.start : place.stop]) for place in sorted(found, key=min)]
 
     def learn(self, key: str, kind: EntityType, text: str) -> None:
@@ -177,6 +179,23 @@ class Lexicon:
         # A new counter, since a copy of the lexicon shares the old one.
         seen = self._spellings[key] = self._spellings[key].copy()
         seen[without_surroundings(text)] += 1
+
+
+@lru_cache(maxsize=1 << 17)
+def _joined_words(text: str) -> str:
+    return "".join(entity_words(text))
+
+
+@lru_cache(maxsize=1 << 14)
+def _telling_forms(sequence: tuple[str, ...]) -> list[tuple[str, range]]:
+    """Those that could be a name in running text, the longest first."""
+    telling = list(accumulate((word not in GENERIC and not is_number(word) for word in sequence), initial=0))
+    found = [
+        (form, place)
+        for form, place in forms(sequence)
+        if len(form) >= _SHORTEST_IN_TEXT and telling[place.stop] > telling[place.start]
+    ]
+    return sorted(found, key=lambda item: -len(item[1]))
 
 
 def _votes(paper: Paper) -> Iterator[tuple[str, EntityType, float]]:

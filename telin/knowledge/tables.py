@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass
 
 from telin.entities.metrics import metrics_in
@@ -46,7 +46,7 @@ class PaperNames:
 
     weights: Mapping[Name, float]
     """How much the paper speaks of each name."""
-    related: Mapping[str, Counter[str]]
+    related: Mapping[str, Set[str]]
     """For a name's key, the keys that Used-for and Evaluate-for tie it to."""
     tasks_beside: Mapping[str, Counter[str]]
     """For a dataset's key, the tasks in the sentences that name it."""
@@ -99,30 +99,38 @@ def surroundings(paper: Paper, item: PaperTable) -> Surroundings:
 
 
 def paper_names(name: str, paper: Paper, lexicon: Lexicon) -> PaperNames:
-    keys = [lexicon.key(name, mention.text) for mention in paper.mentions]
+    key_of = {text: lexicon.key(name, text) for text in {mention.text for mention in paper.mentions}}
+    keys = [key_of[mention.text] for mention in paper.mentions]
+    typed = [
+        (key, kind, mention.sentence)
+        for key, mention in zip(keys, paper.mentions, strict=True)
+        if (kind := lexicon.types.get(key)) in BOARD_TYPES
+    ]
     weights: defaultdict[Name, float] = defaultdict(float)
-    for key, mention in zip(keys, paper.mentions, strict=True):
-        if (kind := lexicon.types.get(key)) in BOARD_TYPES:
-            weights[Name(kind, key)] += _OPENING_WEIGHT if mention.sentence < _OPENING_SENTENCES else 1.0
+    for key, kind, sentence in typed:
+        weights[Name(kind, key)] += _OPENING_WEIGHT if sentence < _OPENING_SENTENCES else 1.0
     for found, _ in lexicon.find(name, paper.title):
         weights[found] += _TITLE_WEIGHT
     for found in weights:
         # "Detection" is how a paper on object detection says it in passing.
         if found.type is EntityType.TASK and " " not in lexicon.spelling(found.key):
             weights[found] *= _ONE_WORD_TASK
-    related: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    related: defaultdict[str, set[str]] = defaultdict(set)
     for relation in paper.relations:
         if relation.kind.lower() in _TASK_RELATIONS:
-            related[keys[relation.head]][keys[relation.tail]] += 1
-            related[keys[relation.tail]][keys[relation.head]] += 1
+            related[keys[relation.head]].add(keys[relation.tail])
+            related[keys[relation.tail]].add(keys[relation.head])
     tasks_in = defaultdict(list)
-    for key, mention in zip(keys, paper.mentions, strict=True):
-        if lexicon.types.get(key) is EntityType.TASK and " " in lexicon.spelling(key):
-            tasks_in[mention.sentence].append(key)
+    in_words = {
+        key for key in {key for key, kind, _ in typed if kind is EntityType.TASK} if " " in lexicon.spelling(key)
+    }
+    for key, _, sentence in typed:
+        if key in in_words:
+            tasks_in[sentence].append(key)
     beside: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    for key, mention in zip(keys, paper.mentions, strict=True):
-        if lexicon.types.get(key) is EntityType.DATASET:
-            beside[key].update(tasks_in[mention.sentence])
+    for key, kind, sentence in typed:
+        if kind is EntityType.DATASET and sentence in tasks_in:
+            beside[key].update(tasks_in[sentence])
     return PaperNames(weights, related, beside)
 
 

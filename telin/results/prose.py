@@ -1,9 +1,11 @@
 """What linking asks of a paper's running text, worked out once."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain, compress
 from sys import intern
 
 from telin.entities.words import CITATION, name_key, name_words
@@ -12,7 +14,7 @@ from telin.records import Paper, PaperTable
 OPENING_SENTENCES = 12
 """The title and about an abstract."""
 
-_DECIMAL = re.compile(r"(?<![\w.])\d+\.\d+")
+_DECIMAL = re.compile(r"\d(?<![\w.]\d)\d*\.\d+")
 _CLAIM = re.compile(r"\b(?:[Ww]e|[Oo]ur|proposed)\b")
 _MOST_WORDS_BEFORE_A_CITATION = 2
 
@@ -32,9 +34,15 @@ class Prose:
 
     def around(self, item: PaperTable) -> list[int]:
         """The sentences of the sections that cite a table."""
-        sentences = self.paper.sentences
-        sections = {sentences[index].section for index in item.citing_sentences} - {""}
-        return [index for index, sentence in enumerate(sentences) if sentence.section in sections]
+        sections = {self.paper.sentences[index].section for index in item.citing_sentences} - {""}
+        return sorted(index for section in sections for index in self._sections[section])
+
+    @cached_property
+    def _sections(self) -> Mapping[str, list[int]]:
+        found = defaultdict(list)
+        for index, sentence in enumerate(self.paper.sentences):
+            found[sentence.section].append(index)
+        return found
 
 
 def read_prose(paper: Paper) -> Prose:
@@ -54,8 +62,8 @@ def read_prose(paper: Paper) -> Prose:
     return Prose(
         paper,
         words,
-        Counter(word for sentence in words for word in sentence),
-        Counter(word for text, sentence in zip(texts, words, strict=True) if _CLAIM.search(text) for word in sentence),
+        Counter(chain.from_iterable(words)),
+        Counter(chain.from_iterable(compress(words, map(_CLAIM.search, texts)))),
         cited,
         decimals,
     )

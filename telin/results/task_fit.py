@@ -8,10 +8,13 @@ from functools import lru_cache
 from itertools import pairwise
 from statistics import fmean
 
+import numpy as np
+
 from telin.entities.words import name_words, stem
 from telin.results.columns import ScoreTable
 from telin.results.learned.features import Features, from_rows
 from telin.results.prose import OPENING_SENTENCES, Prose
+from telin.results.study import Study
 
 
 class TaskEvidence:
@@ -50,17 +53,25 @@ class TaskEvidence:
         return _terms(map(name_words, texts))
 
 
+def task_evidence(study: Study, acronyms: Mapping[str, str]) -> TaskEvidence:
+    return _evidence(study, tuple(acronyms.items()))
+
+
+@lru_cache(maxsize=1)
+def _evidence(study: Study, acronyms: tuple[tuple[str, str], ...]) -> TaskEvidence:
+    """A taxonomy's tasks and the paper's own are weighed one after the other, on the same evidence."""
+    return TaskEvidence(study.prose, dict(acronyms))
+
+
 def _shares(tasks: Sequence[str], places: Mapping[str, Counter[str]]) -> Features:
-    return from_rows(
-        [
-            {
-                f"{kind}_in_{place}": sum(term in said for term in terms) / len(terms)
-                for place, said in places.items()
-                for kind, terms in zip(("words", "pairs"), _task_terms(task), strict=True)
-            }
-            for task in tasks
-        ]
-    )
+    terms = list(map(_task_terms, tasks))
+    return {
+        f"{kind}_in_{place}": np.array(
+            [sum(map(said.__contains__, of_task[side])) / len(of_task[side]) for of_task in terms], dtype=np.float32
+        )
+        for place, said in places.items()
+        for side, kind in enumerate(("words", "pairs"))
+    }
 
 
 @lru_cache(maxsize=1 << 14)

@@ -113,7 +113,7 @@ def _verdicts(
                 score=score[0],
                 model=facts.models.get(key_of(candidate, item.number)) or aliases.restored(study.models[line]),
                 own=is_own,
-                confidence=round(confidence, _CONFIDENCE_DECIMALS),
+                confidence=round(float(confidence), _CONFIDENCE_DECIMALS),
                 split=placement.split,
                 spread=score[1],
                 printed=candidate.cell.text,
@@ -124,6 +124,7 @@ def _verdicts(
                 higher_is_better=bool(placement.higher_is_better),
                 ranked=not placement.unranked,
                 best=best,
+                ocr=item.table.page in study.prose.paper.ocr_pages,
             )
             reason = placement.unranked or (entry.why_not(candidate) if entry else "")
             yield Verdict(item.number, candidate, candidate.cell, result, reason, placement.sources)

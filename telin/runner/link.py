@@ -7,6 +7,7 @@ from pathlib import Path
 
 from telin.entities.embedding import Embedder, Remembering, SentenceEmbedder
 from telin.errors import TelinError
+from telin.garbage import no_garbage_collection
 from telin.hub import DEFAULT_ENCODER
 from telin.knowledge.aliases import Aliases, read_aliases
 from telin.knowledge.answers import Facts
@@ -20,6 +21,7 @@ from telin.results.learned import Linker, load_linker
 from telin.results.ranking import Leaderboard, leaderboards, own_best
 from telin.results.verdicts import Verdict
 from telin.shipped import shipped_model
+from telin.timing import timed
 
 
 @dataclass(frozen=True)
@@ -89,7 +91,8 @@ class Linking:
         self._prepared: tuple[Aliases, Assembly] | None = None
 
     def link(self, facts: Facts) -> Linked:
-        assembled = self._assembly(self._setting.aliases.overridden_by(facts.aliases)).assemble(facts)
+        with timed("link"), no_garbage_collection():
+            assembled = self._assembly(self._setting.aliases.overridden_by(facts.aliases)).assemble(facts)
         least = self._setting.min_confidence
         verdicts = {
             name: [_if_sure(verdict, least) for verdict in judged.verdicts] if least else judged.verdicts

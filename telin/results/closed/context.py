@@ -57,6 +57,7 @@ def text_forms(text: str) -> frozenset[str]:
     return frozenset((*(form for form, _ in forms(words)), *numbered))
 
 
+@lru_cache(maxsize=1 << 16)
 def is_telling(form: str) -> bool:
     """In running text, a lone number or letter is everywhere."""
     return len(form) > 1 and not (is_number(form) and is_number(form[-1]))

@@ -17,7 +17,7 @@ from telin.results.hinted import KINDS, MEASURES, SOURCES, HintedNames, PaperHin
 from telin.results.learned.features import Features, Vector, group_max, group_sum, joined, lead, row_count, taken
 from telin.results.signs import split_code
 from telin.results.study import Study
-from telin.results.task_fit import TaskEvidence
+from telin.results.task_fit import task_evidence
 from telin.settings import SETTINGS
 
 _LEAST_ROUGH_FIT = 0.03
@@ -97,7 +97,7 @@ def quoted_readings(index: TaxonomyIndex, seeds: PaperSeeds) -> list[list[int]]:
 class _Finder:
     def __init__(self, study: Study, paper: PaperEvidence, index: TaxonomyIndex, clues: Clues, most: int) -> None:
         self._study, self._paper, self._hints, self._most = study, paper, clues.hints, most
-        self._evidence = evidence = TaskEvidence(study.prose, clues.acronyms)
+        self._evidence = evidence = task_evidence(study, clues.acronyms)
         tasks, self._task = np.unique(index.task[paper.readings], return_inverse=True)
         self._task_names = [index.tasks[task] for task in tasks]
         self._task_features = evidence.of_paper(self._task_names) | {"like_title": clues.like_title[tasks]}
@@ -189,7 +189,9 @@ class _Finder:
         hints, found = self._hints, {}
         caption = hints.captions[self._study.table_of_column[columns[0]]]
         for kind, names in self._hinted.items():
-            found[kind, "heads"] = np.array([names.agreement(hints.heads[column]) for column in columns])
+            distinct = {id(hints.heads[column]): hints.heads[column] for column in columns}
+            agreements = {key: names.agreement(odds) for key, odds in distinct.items()}
+            found[kind, "heads"] = np.array([agreements[id(hints.heads[column])] for column in columns])
             for source, odds in (("caption", caption), ("title", hints.title)):
                 found[kind, source] = np.broadcast_to(names.agreement(odds), found[kind, "heads"].shape)
         return found

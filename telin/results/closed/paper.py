@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Set
+from itertools import chain
 
 import numpy as np
 
@@ -36,7 +37,7 @@ class PaperEvidence:
             self._expanded(filter(is_telling, forms_beginning(sentence, index.beginnings, own_beginnings)))
             for sentence in (*prose.words, *map(name_words, cells))
         ]
-        self.counts = Counter(form for found in self._sentence_forms for form in found)
+        self.counts = Counter(chain.from_iterable(self._sentence_forms))
 
         datasets = sorted({*(self._named_datasets(index, cells) if search else ()), *also})
         self.readings = np.flatnonzero(np.isin(index.dataset, datasets))
@@ -60,7 +61,7 @@ class PaperEvidence:
 
     def table_levels(self, table: ScoreTable) -> Vector:
         around = table.labelled.around
-        section = {form for index in self._prose.around(table.labelled.item) for form in self._sentence_forms[index]}
+        section = set().union(*(self._sentence_forms[index] for index in self._prose.around(table.labelled.item)))
         levels = self.names.levels(section, Level.SECTION, self._levels)
         levels = self.names.levels(filter(is_telling, self.near_forms(around.citing)), Level.CITING, levels)
         caption = self.near_forms([around.caption])
@@ -70,7 +71,7 @@ class PaperEvidence:
 
     def _expanded(self, found: Iterable[str]) -> set[str]:
         found = set(found)
-        return found.union(*(self._aliases[form] for form in found if form in self._aliases))
+        return found.union(*(self._aliases[form] for form in self._aliases.keys() & found))
 
     def _named_datasets(self, index: TaxonomyIndex, cells: Iterable[str]) -> set[int]:
         """Everyday words, scattered over the text, name no dataset: one must be in capitals, or beside another."""

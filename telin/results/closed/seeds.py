@@ -44,7 +44,8 @@ class PaperSeeds:
 
     def __init__(self, seeds: Seeds, study: Study) -> None:
         self._seeds, self._study = seeds, study
-        self._id, self._title = arxiv_id(study.name), name_key(study.prose.paper.title)
+        paper = study.prose.paper
+        self._id, self._title = arxiv_id(paper.arxiv_id or study.name), name_key(paper.title)
         self.quoted: dict[Candidate, dict[Reading, bool]] = {}
         """For each number, the boards that hold it, and whether under a like name."""
         for line, model in zip(study.lines, study.models, strict=True):

@@ -46,7 +46,10 @@ def group_numbers(keys: Sequence[Hashable]) -> Vector:
 
 def group_max(values: Vector, groups: Vector) -> Vector:
     """For each row, the largest value in its group."""
-    _, dense = np.unique(groups, return_inverse=True)
+    return _dense_max(values, np.unique(groups, return_inverse=True)[1])
+
+
+def _dense_max(values: Vector, dense: Vector) -> Vector:
     largest = np.full(len(values), -np.inf)
     np.maximum.at(largest, dense, values)
     return largest[dense]
@@ -60,7 +63,8 @@ def group_sum(values: Vector, groups: Vector) -> Vector:
 def lead(values: Vector, groups: Vector) -> Vector:
     """By how much a row is ahead of the best other in its group, or of zero if it is alone. Trees cannot compare."""
     values = np.asarray(values, dtype=np.float64)
-    top = group_max(values, groups)
+    _, dense = np.unique(groups, return_inverse=True)
+    top = _dense_max(values, dense)
     on_top = values == top
-    second = np.maximum(group_max(np.where(on_top, -np.inf, values), groups), np.minimum(top, 0))
-    return np.where(on_top & (group_sum(on_top, groups) == 1), values - second, values - top)
+    second = np.maximum(_dense_max(np.where(on_top, -np.inf, values), dense), np.minimum(top, 0))
+    return np.where(on_top & (np.bincount(dense, on_top)[dense] == 1), values - second, values - top)

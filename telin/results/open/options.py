@@ -5,6 +5,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache, lru_cache
 from statistics import fmean
 from typing import NamedTuple
 
@@ -23,7 +24,7 @@ from telin.results.open.pools import DatasetCues, Pool, keys_in
 from telin.results.prose import OPENING_SENTENCES
 from telin.results.signs import direction_code
 from telin.results.study import Study
-from telin.results.task_fit import TaskEvidence
+from telin.results.task_fit import task_evidence
 
 UNNAMED_SCORE = "Score"
 _MOST_FROM_AFAR, _MOST_TASKS = 6, 25
@@ -103,6 +104,11 @@ def metric_options(
     study: Study, pool: Pool, settings: Sequence[Setting], knowledge: KnowledgeBase, hints: Hints
 ) -> NameOptions:
     """`settings` has each column's."""
+    usual_with = {
+        dataset: knowledge.seen_with(Name(EntityType.DATASET, dataset), EntityType.METRIC)
+        for dataset in {setting.dataset for setting in settings}
+    }
+    hinted_by = cache(hints.odds)
     favourites = sorted(pool.sentences, key=lambda key: (-pool.count(key), key))[:_MOST_FROM_AFAR]
     owners, keys, rows = [], [], []
     number = 0
@@ -113,8 +119,8 @@ def metric_options(
         in_heads = {metric for column in table.columns for metric in metrics_in(" ".join(column.place.heads))}
         for column in table.columns:
             notes = [metric for text in column.place.notes for metric in metrics_in(text)]
-            usual = knowledge.seen_with(Name(EntityType.DATASET, settings[number].dataset), EntityType.METRIC)
-            hinted = hints.odds(settings[number].terms | column_terms(column))
+            usual = usual_with[settings[number].dataset]
+            hinted = hinted_by(settings[number].terms | column_terms(column))
             options = list(dict.fromkeys((*notes, *caption, *citing, *favourites)))
             rows += [
                 {
@@ -156,7 +162,7 @@ def task_options(
     if not (keys and settings):
         return NameOptions(np.zeros(0, dtype=np.intp), [], {})
     spelled = [lexicon.spelling(key) for key in keys]
-    evidence = TaskEvidence(study.prose, lexicon.acronyms[study.name])
+    evidence = task_evidence(study, lexicon.acronyms[study.name])
     of_paper = evidence.of_paper(spelled) | from_rows(
         [_task_signs(key, keys, tasks, lexicon) | {"like_title": like_title[key]} for key in keys]
     )
@@ -164,7 +170,7 @@ def task_options(
     of_paper |= {
         f"title_{name}": one for name, one in from_rows([_hinted("task", text, of_title) for text in spelled]).items()
     }
-    of_tables = {table: evidence.of_table(spelled, study.tables[table]) for table, _, _ in settings}
+    of_tables = {table: evidence.of_table(spelled, study.tables[table]) for table in {one.table for one in settings}}
     nearness = {table: _Nearness(study, study.tables[table], tasks) for table in of_tables}
     rows = []
     for table, dataset, terms in settings:
@@ -231,8 +237,14 @@ class _Nearness:
 
 
 def _hinted(kind: str, name: str, odds: Mapping[str, float]) -> Row:
-    found = [odds.get(word, 0) for word in hinted_words(kind, name_words(name))] or [0]
-    return {"hint_mean": fmean(found), "hint_sum": sum(found), "hint_least": min(found), "hint_last": found[-1]}
+    found = [odds.get(word, 0) for word in _words_of(kind, name)] or [0]
+    total = sum(found)
+    return {"hint_mean": total / len(found), "hint_sum": total, "hint_least": min(found), "hint_last": found[-1]}
+
+
+@lru_cache(maxsize=1 << 12)
+def _words_of(kind: str, name: str) -> list[str]:
+    return hinted_words(kind, name_words(name))
 
 
 def _dataset_signs(

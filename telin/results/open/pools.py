@@ -21,6 +21,7 @@ _AFTER_ON = re.compile(rf"\b[Oo]n (?:the |both )?({_NAME})(?:(?:,| and|, and) (?
 _BEFORE_DATASET = re.compile(
     rf"({_NAME}) (?:\S+ )?(?:data ?sets?|corpus|benchmarks?|database|(?:test|dev|val)\w* sets?)"
 )
+_MAY_SAY_DATASET = re.compile(" set|data|corpus|benchmark")
 _NO_NAME = re.compile(r"(?:Tab|Fig|Sec|Eq|App|The\b|This\b|Our\b|In\b|For\b|On\b|We\b)")
 _AROUND_A_HEAD = re.compile(r"\(.*?\)|[%↑↓]")
 _LONGEST_HEAD_NAME = 5
@@ -68,8 +69,9 @@ class DatasetCues:
 
 def dataset_pool(study: Study, lexicon: Lexicon, known: KnownNames) -> tuple[Pool, DatasetCues]:
     pool, cues = Pool(), DatasetCues(Counter(), Counter())
+    searches = (_AFTER_ON, cues.after_on), (_BEFORE_DATASET, cues.before_dataset)
     for sentence in study.prose.paper.sentences:
-        for pattern, counted in ((_AFTER_ON, cues.after_on), (_BEFORE_DATASET, cues.before_dataset)):
+        for pattern, counted in searches[: 1 + bool(_MAY_SAY_DATASET.search(sentence.text))]:
             for text in _names(pattern, sentence.text):
                 pool.add(key := lexicon.key(study.name, text), text)
                 counted[key] += 1
@@ -153,6 +155,8 @@ def _find(pool: Pool, study: Study, lexicon: Lexicon, known: KnownNames) -> None
             for form in forms_beginning(words, known.beginnings, own)
             if (key := pool.keys.get(form) or known.keys.get(form))
         }
+        if not found:
+            continue
         pool.keys.update(found)
         for key in dict.fromkeys(found.values()):
             pool.sentences[key].append(index)
