@@ -68,6 +68,14 @@ def original_spert(tiny_encoder, tmp_path):
     return folder
 
 
+@pytest.fixture(scope="session", autouse=True)
+def no_arxiv():
+    """`telin fetch` refuses this address before it connects, also in a child process. Its tests set their mock's."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("TELIN_ARXIV_URL", "none in tests")
+        yield
+
+
 @pytest.fixture
 def telin(capsys):
     """Call the command line; returns its exit status and all that it printed."""

@@ -1,30 +1,43 @@
 """The command line. Each command imports its heavy libraries itself, so that `--help` starts at once."""
 
+import io
+import logging
 import sys
-from collections.abc import Sequence
+import traceback
+from collections.abc import Callable, Sequence
+from typing import Annotated, Any
 
 import typer
 
 from telin.cli.explain import explain
+from telin.cli.export import export
+from telin.cli.fetch import fetch
 from telin.cli.layout import evaluate_layout, train_layout
 from telin.cli.linker import evaluate_names, evaluate_results, train_linker
-from telin.cli.options import console
 from telin.cli.review import review
 from telin.cli.run import run
 from telin.cli.score import score
+from telin.cli.show import show
 from telin.cli.spert import evaluate_spert, train_spert
 from telin.cli.splitter import train_splitter
 from telin.cli.tablelm import evaluate_tablelm, train_tablelm
 from telin.cli.tables import tables
 from telin.errors import TelinError
+from telin.terminal import be_quiet, be_verbose, complain, reporting
+
+logger = logging.getLogger(__name__)
 
 app = typer.Typer(
     help="Turn a folder of machine-learning papers into leaderboards.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
 )
+app.command()(fetch)
 app.command()(run)
+app.command()(show)
+app.command()(export)
 app.command()(tables)
 app.command()(score)
 app.command()(explain)
@@ -47,9 +60,44 @@ evaluate.command("tablelm")(evaluate_tablelm)
 app.add_typer(evaluate, name="evaluate")
 
 
+def _print_version(given: bool) -> None:
+    if given:
+        from importlib.metadata import version
+
+        typer.echo(f"telin {version('telin')}")
+        raise typer.Exit
+
+
+def _flag(*names: str, then: Callable[[bool], None], help: str) -> Any:
+    return typer.Option(*names, callback=then, help=help, is_eager=True, expose_value=False)
+
+
+@app.callback()
+def _common(
+    version: Annotated[bool, _flag("--version", then=_print_version, help="Print the version.")] = False,
+    quiet: Annotated[bool, _flag("--quiet", "-q", then=be_quiet, help="No progress and no summary.")] = False,
+    verbose: Annotated[bool, _flag("--verbose", "-v", then=be_verbose, help="Say each step.")] = False,
+) -> None:
+    """The flags' callbacks have done the work."""
+
+
+def _share(flags: Sequence[Any], group: Any) -> None:
+    """So that they may also stand after a command's name."""
+    for command in getattr(group, "commands", {}).values():
+        command.params += flags
+        _share(flags, command)
+
+
 def main(arguments: Sequence[str] | None = None) -> None:
-    try:
-        app(arguments, prog_name="telin")
-    except TelinError as error:
-        console(stderr=True).print(f"telin: {error}")
-        sys.exit(2)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A pipe's encoding may lack a paper's characters.
+        sys.stdout.reconfigure(errors="replace")
+    command = typer.main.get_command(app)
+    _share(command.params[:], command)
+    with reporting():
+        try:
+            command(arguments, prog_name="telin")
+        except TelinError as error:
+            logger.info("%s", traceback.format_exc())
+            complain(str(error))
+            sys.exit(2)

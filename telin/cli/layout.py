@@ -21,9 +21,7 @@ def train_layout(
     """Train the layout model; needs TeX Live. An interrupted training goes on when it is called again."""
     from telin.training import layout
 
-    progress = logging.getLogger(layout.__name__)
-    progress.setLevel(logging.INFO)
-    progress.addHandler(logging.StreamHandler())
+    logging.getLogger(layout.__name__).setLevel(logging.INFO)
     typer.echo(f"Wrote {layout.train_layout(data, out, minutes=minutes, pages=pages, seed=seed)}")
 
 

@@ -1,17 +1,14 @@
-"""Options and output that several commands share."""
+"""Options that several commands share."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
 
 import typer
-from rich.console import Console
-from rich.progress import MofNCompleteColumn, Progress
 
 from telin.errors import TelinError
-from telin.runner.progress import OnProgress
 
+Out = Annotated[Path, typer.Argument(metavar="OUT", help="The folder that `telin run` wrote.")]
 Pdfs = Annotated[list[Path], typer.Argument(metavar="PDF_DIR|PDF...", help="PDFs, or folders of them.")]
 Workers = Annotated[int | None, typer.Option(min=1, help="Papers read at once.", show_default="one a core")]
 Device = Annotated[str, typer.Option(help="auto, cpu or cuda: where SpERT and TableLM run.")]
@@ -32,21 +29,3 @@ def class_map(pairs: Sequence[str] | None) -> dict[str, str]:
     if bad := [pair for pair in pairs or () if "=" not in pair]:
         raise TelinError(f"--layout-class {bad[0]}: write it as NAME=KIND, such as Text=paragraph")
     return {name.strip(): kind.strip().lower() for name, _, kind in (pair.rpartition("=") for pair in pairs or ())}
-
-
-def console(*, stderr: bool = False) -> Console:
-    """Papers' text is printed as it is, never read as markup."""
-    return Console(stderr=stderr, markup=False, highlight=False, emoji=False, soft_wrap=True)
-
-
-@contextmanager
-def progress_bar() -> Iterator[OnProgress]:
-    terminal = Console(stderr=True)
-    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    with Progress(*columns, console=terminal, transient=True, disable=not terminal.is_terminal) as progress:
-        task = progress.add_task("Loading models", total=None)
-
-        def show(done: int, total: int) -> None:
-            progress.update(task, description="Reading" if done < total else "Linking", completed=done, total=total)
-
-        yield show

@@ -15,12 +15,11 @@ from telin.cli.options import (
     TupleModel,
     Workers,
     class_map,
-    console,
-    progress_bar,
 )
 from telin.hub import DEFAULT_ENCODER
 from telin.limits import LIMITS, Limits
 from telin.tables import DEFAULT_SPLITTER
+from telin.terminal import console, progress_bar
 from telin.tuples import DEFAULT_TUPLE_MODEL
 
 if TYPE_CHECKING:
@@ -95,6 +94,8 @@ def run(
 
 
 def _summary(outcome: "Outcome", out: Path) -> list[str]:
+    from telin.export.wording import board_label, model_label
+
     reports, boards = outcome.reports, outcome.leaderboards
     failed = sum(report.status == "failed" for report in reports)
     lines = [
@@ -106,8 +107,7 @@ def _summary(outcome: "Outcome", out: Path) -> list[str]:
         lines += ["", "Largest boards (entries, and the leader):"]
     for board in sorted(boards, key=lambda board: -len(board.entries))[:_BOARDS_SHOWN]:
         leader = board.entries[0].result
-        names = " / ".join(filter(None, (leader.task, leader.dataset, leader.metric)))
-        lines.append(f"{len(board.entries):5}  {names}: {leader.model} {leader.score:f}")
+        lines.append(f"{len(board.entries):5}  {board_label(leader.board)}: {model_label(leader)} {leader.score:f}")
     if troubled := [report for report in reports if report.status in ("failed", "partial")]:
         lines += ["", "Not read, or only in part (papers.csv lists all):"]
         lines += [f"  {report.file}: {report.message}" for report in troubled[:_PROBLEMS_SHOWN]]

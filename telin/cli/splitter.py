@@ -17,9 +17,7 @@ def train_splitter(
     """Train the split and merge networks; needs TeX Live. Tables that were typeset before are used again."""
     from telin.training.splitter import train
 
-    progress = logging.getLogger("telin.training.splitter")
-    progress.setLevel(logging.INFO)
-    progress.addHandler(logging.StreamHandler())
+    logging.getLogger("telin.training.splitter").setLevel(logging.INFO)
     report = train.train_splitter(corpus, out, tables, epochs, seed)
     typer.echo(f"Trained on {report.trained_on} tables. Exactly right in {report.held_out} tables of other papers:")
     for name, exact in (("learned", report.learned), ("geometric", report.geometric)):

@@ -15,11 +15,10 @@ from telin.cli.options import (
     TupleModel,
     Workers,
     class_map,
-    console,
-    progress_bar,
 )
 from telin.limits import LIMITS, Limits
 from telin.tables import DEFAULT_SPLITTER
+from telin.terminal import console, progress_bar
 from telin.tuples import DEFAULT_TUPLE_MODEL
 
 

@@ -1,42 +1,38 @@
 """Results against gold, by AxCell's rules: sets of tuples a paper, and only the gold's papers count."""
 
-import re
 from collections import defaultdict
 from collections.abc import Set
-from decimal import Decimal, InvalidOperation
 from pathlib import Path
 from statistics import fmean
-from typing import NamedTuple
 
-from telin.errors import TelinError
+from telin.arxiv_ids import parse_id, without_version
+from telin.datafiles import read_text
+from telin.evaluation.gold import Entry as Entry
+from telin.evaluation.gold import read_gold_file
 from telin.evaluation.measures import Scores, from_counts
 from telin.knowledge.taxonomy import Taxonomy
-from telin.tabular import read_rows
-
-
-class Entry(NamedTuple):
-    task: str
-    dataset: str
-    metric: str
-    score: Decimal
-
+from telin.limits import LIMITS, Limits
+from telin.shipped import shipped_model
 
 Entries = dict[str, set[Entry]]
 LEVELS = {"TDMS": slice(0, 4), "TDM": slice(0, 3), "Task": slice(0, 1), "Dataset": slice(1, 2), "Metric": slice(2, 3)}
 
 
 def unversioned(paper: str) -> str:
-    return re.sub(r"^(\d{4}\.\d{4,5})v\d+$", r"\1", paper)
+    """One spelling for an arXiv id, its link and its file's name."""
+    return without_version(parse_id(paper)) or paper
 
 
-def read_entries(path: Path) -> Entries:
-    """By paper. An arXiv id's version does not count."""
+def read_entries(path: Path, limits: Limits = LIMITS) -> Entries:
+    """By paper, of those that have any. An arXiv id's version does not count."""
     entries = defaultdict(set)
-    for line, row in read_rows(path, ("paper", *Entry._fields)):
-        entries[unversioned(row["paper"])].add(
-            Entry(row["task"], row["dataset"], row["metric"], _score(row["score"], f"{path}, line {line}"))
-        )
-    return dict(entries)
+    for paper, found in read_gold_file(path, limits).items():
+        entries[unversioned(paper)].update(found)
+    return {paper: found for paper, found in entries.items() if found}
+
+
+def training_papers() -> set[str]:
+    return set(map(unversioned, read_text(shipped_model("linker") / "training-papers.txt").split()))
 
 
 def on_boards(entries: Entries, taxonomy: Taxonomy) -> Entries:
@@ -60,12 +56,3 @@ def score_entries(predicted: Entries, gold: Entries) -> dict[str, dict[str, Scor
 def _counts(predicted: Set[Entry], wanted: Set[Entry], fields: slice) -> tuple[int, int, int]:
     got, want = ({entry[fields] for entry in entries} for entries in (predicted, wanted))
     return len(got & want), len(got), len(want)
-
-
-def _score(text: str, place: str) -> Decimal:
-    try:
-        if (score := Decimal(text.replace("−", "-").removesuffix("%"))).is_finite():
-            return score
-    except InvalidOperation:
-        pass
-    raise TelinError(f"{place}: the score '{text}' is no plain number; write it with a decimal point, as 77.3")

@@ -37,8 +37,12 @@ def write_csvs(files: Mapping[Path, Iterable[Sequence[str]]]) -> None:
     with ExitStack() as stack:
         for path, rows in files.items():
             file = stack.enter_context(replacing(path))
-            csv.writer(file, lineterminator="\n").writerows([_field(text) for text in row] for row in rows)
+            write_rows(file, rows)
             _store(file)
+
+
+def write_rows(file: TextIO, rows: Iterable[Sequence[str]]) -> None:
+    csv.writer(file, lineterminator="\n").writerows([_field(text) for text in row] for row in rows)
 
 
 def _field(text: str) -> str:

@@ -1,23 +1,25 @@
-"""The four tables of a run, as CSV files and as DataFrames."""
+"""The tables of a run, as CSV files and as DataFrames."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
 from decimal import Decimal
 from pathlib import Path
 
-from telin.export.csv_files import write_csv
+from telin.export.csv_files import write_csvs
 from telin.records import Paper, Result
+from telin.results.conflicts import conflicts
 from telin.results.ranking import Leaderboard
 
 _RESULT_COLUMNS = (
     *("paper", "title", "task", "dataset", "metric", "score", "model", "own", "confidence", "split", "spread"),
-    *("printed", "page", "table", "row", "col"),
+    *("printed", "page", "table", "row", "col", "ocr"),
 )
 _LEADERBOARD_COLUMNS = (
     *("task", "dataset", "metric", "rank", "score", "model", "paper", "title", "confidence"),
-    *("page", "table", "row", "col"),
+    *("page", "table", "row", "col", "ocr"),
 )
-OUTPUT_NAMES = ("results", "best", "leaderboards", "papers")
+_CONFLICT_SIDE = ("model", "score", "paper", "own", "page", "table", "row", "col", "ocr")
+OUTPUT_NAMES = ("results", "best", "leaderboards", "papers", "conflicts")
 
 
 @dataclass(frozen=True)
@@ -36,22 +38,32 @@ class Sheet:
     columns: Sequence[str]
     rows: list[list[object]]
 
+    @property
+    def lines(self) -> list[Sequence[str]]:
+        """The header and the rows, as text."""
+        return [self.columns, *([_text(value) for value in row] for row in self.rows)]
+
 
 def sheets(
     results: Sequence[Result], best: Sequence[Result], boards: Sequence[Leaderboard], reports: Sequence[PaperReport]
 ) -> dict[str, Sheet]:
+    contents = (
+        _sheet(_RESULT_COLUMNS, results),
+        _sheet(_RESULT_COLUMNS, best),
+        leaderboard_sheet(boards),
+        _sheet([field.name for field in fields(PaperReport)], reports),
+        _conflict_sheet(results),
+    )
+    return dict(zip(OUTPUT_NAMES, contents, strict=True))
+
+
+def leaderboard_sheet(boards: Sequence[Leaderboard]) -> Sheet:
     ranked = [
         [entry.rank if column == "rank" else getattr(entry.result, column) for column in _LEADERBOARD_COLUMNS]
         for board in boards
         for entry in board.entries
     ]
-    contents = (
-        _sheet(_RESULT_COLUMNS, results),
-        _sheet(_RESULT_COLUMNS, best),
-        Sheet(_LEADERBOARD_COLUMNS, ranked),
-        _sheet([field.name for field in fields(PaperReport)], reports),
-    )
-    return dict(zip(OUTPUT_NAMES, contents, strict=True))
+    return Sheet(_LEADERBOARD_COLUMNS, ranked)
 
 
 def tuple_sheet(papers: Mapping[str, Paper]) -> Sheet:
@@ -73,8 +85,15 @@ def tuple_sheet(papers: Mapping[str, Paper]) -> Sheet:
 
 
 def write_sheets(out: Path, named: dict[str, Sheet]) -> None:
-    for name, sheet in named.items():
-        write_csv(out / f"{name}.csv", [sheet.columns, *([_text(value) for value in row] for row in sheet.rows)])
+    write_csvs({out / f"{name}.csv": sheet.lines for name, sheet in named.items()})
+
+
+def _conflict_sheet(results: Sequence[Result]) -> Sheet:
+    rows = [
+        [*one.reference.board, *(getattr(side, name) for side in (one.reference, one.other) for name in _CONFLICT_SIDE)]
+        for one in conflicts(results)
+    ]
+    return Sheet(("task", "dataset", "metric", *_CONFLICT_SIDE, *(f"other_{name}" for name in _CONFLICT_SIDE)), rows)
 
 
 def _sheet(columns: Sequence[str], records: Sequence[object]) -> Sheet:

@@ -11,6 +11,7 @@ import msgspec
 from telin.datafiles import read_text
 from telin.errors import TelinError
 from telin.knowledge.taxonomy import Board, KnownScore, Taxonomy
+from telin.limits import LIMITS, Limits
 from telin.tables.numbers import parse_numbers
 
 _ARXIV_ID = re.compile(r"(?<!\d)(\d{4}\.\d{4,5})(?!\d)")
@@ -52,9 +53,9 @@ def arxiv_id(text: str) -> str:
     return found[1] if found else ""
 
 
-def read_evaluation_tables(path: Path) -> Taxonomy:
+def read_evaluation_tables(path: Path, limits: Limits = LIMITS) -> Taxonomy:
     try:
-        tasks = msgspec.json.decode(read_text(path), type=tuple[_Task, ...])
+        tasks = msgspec.json.decode(read_text(path, limits), type=tuple[_Task, ...])
     except (msgspec.DecodeError, RecursionError) as error:
         raise TelinError(f"{path}: these are not Papers with Code's evaluation tables: {error}") from error
     # A subtask can stand under several parents, so a row may come more than once.

@@ -29,7 +29,7 @@ def read_taxonomy(path: Path, limits: Limits = LIMITS) -> Taxonomy:
         raise TelinError(
             f"{path}: this is no list of boards, and these are not Papers with Code's evaluation tables: {error}"
         ) from error
-    return read_evaluation_tables(path)
+    return read_evaluation_tables(path, limits)
 
 
 def _listed(entries: Iterable[dict[str, msgspec.Raw]]) -> Iterator[tuple[str, dict[str, str]]]:

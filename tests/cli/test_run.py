@@ -72,10 +72,10 @@ def test_one_worker_from_python_gives_the_same_files(first_run, tmp_path):
     assert found.best.query("dataset == 'FableText'").score.tolist() == [58.3]
     assert found.tuples.query("paper == 'lumen'").descriptions.iloc[-1] == ("ClinNotes", "F1", "LumenTag (ours)")
     assert ",".join(found.leaderboards.columns) == (
-        "task,dataset,metric,rank,score,model,paper,title,confidence,page,table,row,col"
+        "task,dataset,metric,rank,score,model,paper,title,confidence,page,table,row,col,ocr"
     )
     assert ",".join(found.results.columns) == (
-        "paper,title,task,dataset,metric,score,model,own,confidence,split,spread,printed,page,table,row,col"
+        "paper,title,task,dataset,metric,score,model,own,confidence,split,spread,printed,page,table,row,col,ocr"
     )
 
 
