@@ -14,7 +14,10 @@ _FOOTNOTE_SIZE = 0.86
 _TITLE_SIZE = 0.75
 _PROSE_WORDS = 6
 _HEADING_WORDS = 14
+_FEWEST_REFERENCES = 3
+_REFERENCE_SHARE = 0.12
 _REFERENCES = re.compile(r"(?:[\dIVX]+\.?\s*)?(?:r\s?eferences?|bibliography|literature cited|works cited)\W*", re.I)
+_END_OF_A_REFERENCE = re.compile(r"[,.] (?:19|20)\d\d[a-z]?\.(?!\d)|\((?:19|20)\d\d\)(?:$| \d)")
 _NUMBERED_HEADING = re.compile(r"(?:(?:\d{1,2}|[A-H]|[IVX]+)(?:\.\d{1,2})*\.?\s+[A-Z][A-Za-z]|(?i:appendi|supplement))")
 _SECTION_OPENING = re.compile(r"(?:\d|I)\.?\s|abstract\W*$|introduction$", re.I)
 _PROSE = re.compile(r"[a-z]{2},? [a-z]{3}|[a-z]{3}\.$")
@@ -28,6 +31,8 @@ class PageLayout:
     lines: tuple[TextLine, ...]
     regions: tuple[Region, ...]
     tables: tuple[Table, ...]
+    recognised: bool = False
+    """Read by OCR."""
 
 
 @dataclass(frozen=True)
@@ -90,6 +95,15 @@ def text_blocks(pages: Sequence[PageLayout]) -> list[Block]:
             if not in_references and (block.kind is not RegionKind.CAPTION or _FIGURE_CAPTION.match(block.lines[0])):
                 blocks.append(block)
     return blocks
+
+
+def is_only_references(lines: Sequence[TextLine]) -> bool:
+    """A page in the middle of the list of references: many entries, and nothing that could be a heading."""
+    entries = sum(_END_OF_A_REFERENCE.search(line.text) is not None for line in lines)
+    if entries < max(_FEWEST_REFERENCES, _REFERENCE_SHARE * len(lines)):
+        return False
+    size = median(line.size for line in lines)
+    return not any(line.bold or line.size > 1.15 * size or _REFERENCES.fullmatch(line.text) for line in lines)
 
 
 def reading_order(lines: Sequence[TextLine]) -> list[TextLine]:

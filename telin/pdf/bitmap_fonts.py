@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from telin.pdf.fonts import BITMAP_FONT
 from telin.pdf.ink import Glyph
+from telin.records import Box
 
 PIXELS_PER_POINT = 4
 GLYPHS_SAMPLED = 40
@@ -42,9 +43,13 @@ def with_measured_weights(glyphs: Sequence[Glyph], image: NDArray[np.uint8]) -> 
     return [glyph._replace(bold=True) if glyph.font in bold else glyph for glyph in glyphs]
 
 
-def _stem_ems(glyph: Glyph, image: NDArray[np.uint8]) -> float:
-    """Twice the inked area over its outline's length."""
-    left, top, right, bottom = (max(0, round(side * PIXELS_PER_POINT)) for side in glyph.box)
-    ink = np.pad(1 - image[top:bottom, left:right, 1] / 255, 1)
+def stem_pixels(image: NDArray[np.uint8], box: Box) -> float:
+    """Twice the inked area over its outline's length, in a part of a grey image."""
+    left, top, right, bottom = (max(0, round(side)) for side in box)
+    ink = np.pad(1 - image[top:bottom, left:right] / 255, 1)
     outline = np.abs(np.diff(ink, axis=0)).sum() + np.abs(np.diff(ink, axis=1)).sum()
-    return float(2 * ink.sum() / max(outline, 1) / PIXELS_PER_POINT / glyph.size)
+    return float(2 * ink.sum() / max(outline, 1))
+
+
+def _stem_ems(glyph: Glyph, image: NDArray[np.uint8]) -> float:
+    return stem_pixels(image, Box(*(side * PIXELS_PER_POINT for side in glyph.box))) / PIXELS_PER_POINT / glyph.size

@@ -2,12 +2,18 @@
 
 import math
 from dataclasses import dataclass
+from typing import TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
 
 from telin.records import Box
 
 SLANT_TOLERANCE_DEGREES = 5
 SLANTED = -1
 """The `turn` of text that runs along neither edge of the page."""
+
+Place = TypeVar("Place", float, NDArray[np.float64])
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,7 +26,7 @@ class Frame:
     top: float
     rotation: int
 
-    def point(self, x: float, y: float) -> tuple[float, float]:
+    def point(self, x: Place, y: Place) -> tuple[Place, Place]:
         if self.rotation == 0:
             return x - self.left, self.top - y
         if self.rotation == 90:
@@ -28,6 +34,10 @@ class Frame:
         if self.rotation == 180:
             return self.right - x, y - self.bottom
         return self.top - y, self.right - x
+
+    def points(self, xs: NDArray[np.float64], ys: NDArray[np.float64]) -> NDArray[np.float64]:
+        """With a last axis of x and y."""
+        return np.stack(self.point(xs, ys), axis=-1)
 
     def box(self, left: float, bottom: float, right: float, top: float) -> Box:
         (x0, y0), (x1, y1) = self.point(left, top), self.point(right, bottom)

@@ -1,18 +1,17 @@
 """Lines of text from PDFium, which is asked about words and not about each character, for speed."""
 
-import ctypes
-import math
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from operator import attrgetter
 from typing import NamedTuple
 
-import pypdfium2 as pdfium
-import pypdfium2.raw as raw
+import numpy as np
 
+from telin.pdf.characters import Characters, along_each
 from telin.pdf.fonts import ASCENT, DESCENT, is_bold, judged_size, printable
-from telin.pdf.frame import Frame, quarter_turns, turn_upright
-from telin.records import Box, TextLine, enclosing
+from telin.pdf.frame import quarter_turns, turn_upright
+from telin.records import Box, TextLine
 
 WIDE_GAP_EMS = 1.5
 GUTTER_EMS = 0.9
@@ -23,7 +22,7 @@ BACKSTEP_EMS = 1.0
 _WORD = re.compile(r"[^ \t\r\n\xa0\x02]+\x02?|\x02")
 
 
-class _Word(NamedTuple):
+class PlacedWord(NamedTuple):
     """Measured along its own direction, as if it were upright."""
 
     text: str
@@ -35,48 +34,43 @@ class _Word(NamedTuple):
     font: str
 
 
-def read_lines(text_page: pdfium.PdfTextPage, frame: Frame) -> tuple[TextLine, ...]:
+def read_lines(characters: Characters) -> tuple[TextLine, ...]:
     """The visible lines, in the order in which the page draws them."""
-    handle = text_page.raw
-    codes = (raw.FPDFText_GetUnicode(handle, index) for index in range(text_page.count_chars()))
-    text = "".join(chr(code) if code <= 0x10FFFF else "\0" for code in codes)
-    words = [word for found in _WORD.finditer(text) for word in _measure(handle, frame, text, *found.span())]
-    visible = frame.visible
-    lines = (_line(run) for run in _runs(_with_true_sizes(words), visible.centre[0]))
+    words = _measured(characters, [found.span() for found in _WORD.finditer(characters.text)])
+    return words_to_lines(_with_true_sizes([words[start] for start in sorted(words)]), characters.frame.visible)
+
+
+def words_to_lines(words: Sequence[PlacedWord], visible: Box) -> tuple[TextLine, ...]:
+    lines = (_line(run) for run in _runs(words, visible.centre[0]))
     return tuple(line for line in lines if line.text and visible.holds_centre_of(line.box))
 
 
-def _measure(handle: object, frame: Frame, text: str, start: int, end: int) -> Iterator[_Word]:
-    matrix, first, last = raw.FS_MATRIX(), raw.FS_RECTF(), raw.FS_RECTF()
-    x, y, name = ctypes.c_double(), ctypes.c_double(), ctypes.create_string_buffer(128)
-    raw.FPDFText_GetMatrix(handle, start, matrix)
-    raw.FPDFText_GetLooseCharBox(handle, start, first)
-    raw.FPDFText_GetLooseCharBox(handle, end - 1, last)
-    raw.FPDFText_GetCharOrigin(handle, start, x, y)
-    raw.FPDFText_GetFontInfo(handle, start, name, len(name), None)
-    signed_size = raw.FPDFText_GetFontSize(handle, start)
-    turn = quarter_turns(frame.angle(matrix.a * signed_size, matrix.b * signed_size))
-    head = turn_upright(frame.box(first.left, first.bottom, first.right, first.top), max(turn, 0))
-    tail = turn_upright(frame.box(last.left, last.bottom, last.right, last.top), max(turn, 0))
-    reach = 2 * max(head.height, tail.height, head.width) * (end - start)
-    if end - start > 1 and turn >= 0 and not head.left - head.height <= tail.left <= head.left + reach:
-        # PDFium ran two distant pieces of text together.
-        middle = (start + end) // 2
-        yield from _measure(handle, frame, text, start, middle)
-        yield from _measure(handle, frame, text, middle, end)
-        return
-    yield _Word(
-        printable(text[start:end].replace("\x02", "-")),
-        min(head.left, tail.left),
-        max(head.right, tail.right),
-        turn_upright(frame.box(x.value, y.value, x.value, y.value), max(turn, 0)).top,
-        abs(signed_size) * math.hypot(matrix.c, matrix.d),
-        turn,
-        name.value.decode("latin-1"),
-    )
+def _measured(characters: Characters, spans: Sequence[tuple[int, int]]) -> dict[int, PlacedWord]:
+    """The words, by the index of their first character."""
+    if not spans:
+        return {}
+    firsts, lasts = [start for start, _ in spans], [end - 1 for _, end in spans]
+    fonts, angles, sizes, _ = zip(*map(characters.style, characters.owners(firsts), firsts), strict=True)
+    turn_of = {angle: quarter_turns(angle) for angle in set(angles)}
+    turns = np.array([turn_of[angle] for angle in angles])
+    upright = 90 * turns.clip(0)
+    (head, head_across), (tail, tail_across) = (along_each(characters.boxes(one), upright) for one in (firsts, lasts))
+    left, tail_left, height = head.min(axis=1), tail.min(axis=1), np.ptp(head_across, axis=1)
+    lengths = np.subtract(lasts, firsts) + 1
+    reach = 2 * np.max([height, np.ptp(tail_across, axis=1), np.ptp(head, axis=1)], axis=0) * lengths
+    texts = [printable(characters.text[start:end].replace("\x02", "-")) for start, end in spans]
+    starts, ends = np.minimum(left, tail_left).tolist(), np.maximum(head, tail).max(axis=1).tolist()
+    baselines = along_each(characters.origins(firsts), upright)[1].tolist()
+    fields = zip(texts, starts, ends, baselines, sizes, turns.tolist(), fonts, strict=True)
+    words = dict(zip(firsts, map(PlacedWord._make, fields), strict=True))
+    # PDFium may run two distant pieces of text together.
+    distant = (lengths > 1) & (turns >= 0) & ((tail_left < left - height) | (tail_left > left + reach))
+    joined = [spans[index] for index in np.flatnonzero(distant).tolist()]
+    halves = [half for start, end in joined for half in ((start, (start + end) // 2), ((start + end) // 2, end))]
+    return words | _measured(characters, halves)
 
 
-def _with_true_sizes(words: Sequence[_Word]) -> list[_Word]:
+def _with_true_sizes(words: Sequence[PlacedWord]) -> list[PlacedWord]:
     widths: dict[tuple[str, float], float] = defaultdict(float)
     counts: dict[tuple[str, float], int] = defaultdict(int)
     for word in words:
@@ -86,8 +80,8 @@ def _with_true_sizes(words: Sequence[_Word]) -> list[_Word]:
     return [word if (size := sizes[word.font, word.size]) == word.size else word._replace(size=size) for word in words]
 
 
-def _runs(words: Sequence[_Word], page_middle: float) -> Iterator[list[_Word]]:
-    run: list[_Word] = []
+def _runs(words: Sequence[PlacedWord], page_middle: float) -> Iterator[list[PlacedWord]]:
+    run: list[PlacedWord] = []
     largest = None
     for word in words:
         if largest and not _continues(run[-1], largest, word, page_middle):
@@ -100,7 +94,7 @@ def _runs(words: Sequence[_Word], page_middle: float) -> Iterator[list[_Word]]:
         yield run
 
 
-def _continues(previous: _Word, largest: _Word, word: _Word, page_middle: float) -> bool:
+def _continues(previous: PlacedWord, largest: PlacedWord, word: PlacedWord, page_middle: float) -> bool:
     em = max(largest.size, word.size)
     over_gutter = word.turn == 0 and previous.end < page_middle < word.start
     return (
@@ -111,12 +105,15 @@ def _continues(previous: _Word, largest: _Word, word: _Word, page_middle: float)
     )
 
 
-def _line(words: Sequence[_Word]) -> TextLine:
+def _line(words: Sequence[PlacedWord]) -> TextLine:
     letters = sum(len(word.text) for word in words)
-    by_size = [word for word in sorted(words, key=lambda word: word.size) for _ in word.text] or words
-    typical = by_size[len(by_size) // 2]
+    smaller = 0
+    for typical in sorted(words, key=attrgetter("size")):
+        smaller += len(typical.text)
+        if smaller > letters // 2:
+            break
     top, bottom = typical.baseline - ASCENT * typical.size, typical.baseline + DESCENT * typical.size
-    box = enclosing(Box(word.start, top, word.end, bottom) for word in words)
+    box = Box(min(word.start for word in words), top, max(word.end for word in words), bottom)
     return TextLine(
         " ".join(word.text for word in words if word.text),
         turn_upright(box, -max(typical.turn, 0)),

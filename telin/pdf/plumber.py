@@ -6,6 +6,7 @@ own listens to the parser.
 
 import logging
 import math
+import zlib
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -14,7 +15,7 @@ from pdfminer.pdfcolor import PDFColorSpace
 from pdfminer.pdfdevice import PDFTextDevice
 from pdfminer.pdffont import PDFFont, PDFType3Font, PDFUnicodeNotDefined
 from pdfminer.pdfinterp import PDFGraphicState, PDFPageInterpreter, PDFResourceManager, PDFTextState
-from pdfminer.pdftypes import PDFStream, int_value
+from pdfminer.pdftypes import LITERALS_FLATE_DECODE, PDFStream, int_value, resolve1
 from pdfminer.utils import Matrix, PathSegment, apply_matrix_pt
 
 from telin.pdf.fonts import BITMAP_FONT, is_bold, mended_character, printable, unmapped_character
@@ -24,6 +25,7 @@ from telin.pdf.rules import Paint, Point, is_plain_picture, path_to_paint
 
 FILLED_AND_STROKED = 2
 TINTED_SPACES = ("Separation", "DeviceN", "Indexed")
+UNPACKED_BYTES_AT_ONCE = 1 << 20
 UNIT_SQUARE = ((0, 0), (1, 0), (1, 1), (0, 1), (0, 0))
 
 # The parser warns of every odd colour and font box, none of which a user can mend.
@@ -35,6 +37,32 @@ def read_with_plumber(page: pdfplumber.page.Page, frame: Frame) -> tuple[list[Gl
     source = page.page_obj
     PDFPageInterpreter(page.pdf.rsrcmgr, listener).render_contents(source.resources, source.contents)
     return listener.glyphs, listener.paints
+
+
+def has_damaged_content(page: pdfplumber.page.Page, blank: bool) -> bool:
+    """Whether its compressed content fails its checksum, or, for a page that shows nothing, cannot be found."""
+    for reference in page.page_obj.contents:
+        try:
+            stream = resolve1(reference)
+            if not isinstance(stream, PDFStream):
+                return blank
+            _unpack(stream)
+        except zlib.error:
+            return True
+        except Exception:  # On a malformed file the parser raises errors of every type.
+            return blank
+    return False
+
+
+def _unpack(stream: PDFStream) -> None:
+    data, filters = stream.get_rawdata(), stream.get_filters()
+    if data and filters and filters[0][0] in LITERALS_FLATE_DECODE:
+        if stream.decipher:
+            data = stream.decipher(stream.objid or 0, stream.genno or 0, data, stream.attrs)
+        unpacker = zlib.decompressobj()
+        while data and not unpacker.eof:
+            unpacker.decompress(data, UNPACKED_BYTES_AT_ONCE)
+            data = unpacker.unconsumed_tail
 
 
 class _Listener(PDFTextDevice):

@@ -1,19 +1,25 @@
 """The first half of the read phase: a PDF's pages to regions, tables and tuples."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass
+from itertools import groupby
 from pathlib import Path
 
 from telin.errors import UnreadablePaperError, cause
-from telin.layout.body import PageLayout
+from telin.layout.body import PageLayout, is_only_references
 from telin.layout.detector import Detector, load_detector
+from telin.layout.table_signs import may_hold_table
 from telin.limits import LIMITS, Limits
-from telin.pdf import Document, open_pdf
+from telin.pdf import Document, Page, open_pdf
+from telin.pdf.tesseract import find_tesseract
 from telin.records import Paper, PaperTable, Table
 from telin.runner.models import Models
+from telin.runner.problems import page_problems
+from telin.tables.cell_limit import CellLimit
 from telin.tables.continued import join_continued
 from telin.tables.reader import TableReader, load_table_reader
+from telin.timing import timed
 from telin.tuples import TupleExtractor
 from telin.tuples.extractors import load_tuple_extractor
 
@@ -27,6 +33,10 @@ class ReadPages:
     problems: tuple[str, ...]
     metadata: Mapping[str, str]
 
+    @property
+    def ocr_pages(self) -> tuple[int, ...]:
+        return tuple(page.number for page in self.pages if page.recognised)
+
 
 @dataclass(frozen=True)
 class PageReader:
@@ -36,31 +46,46 @@ class PageReader:
     limits: Limits
 
     def read(self, path: Path) -> ReadPages:
-        pages, problems = [], []
-        with open_pdf(path) as document:
+        pages: list[PageLayout] = []
+        causes, cell_limit = {}, CellLimit(self.limits.table_cells)
+        with open_pdf(path, self.limits) as document:
             for number in range(1, len(document) + 1):
                 try:
-                    pages.append(self._layout(document, number))
+                    with closing(document.page(number)) as page:
+                        pages.append(self._layout(page, cell_limit))
+                except MemoryError:
+                    raise
                 except Exception as error:  # One page must not cost the others, whatever is wrong with it.
-                    problems.append(f"page {number} was not read: {cause(error)}")
+                    causes[number] = cause(error)
+            problems = (*page_problems(causes), *cell_limit.refusals)
             if not any(page.lines for page in pages):
-                raise UnreadablePaperError(problems[0] if problems else "the PDF holds no text: a scan needs OCR first")
-            tables = join_continued([table for page in pages for table in page.tables])
-            numbered = tuple(self._with_tuples(document, number, table) for number, table in enumerate(tables, 1))
-            return ReadPages(len(document), tuple(pages), numbered, tuple(problems), document.metadata())
+                searched = ", and OCR found none" if any(page.recognised for page in pages) else ""
+                raise UnreadablePaperError("; ".join(problems) or f"the PDF holds no text{searched}")
+            tables = tuple(self._with_tuples(document, [table for page in pages for table in page.tables]))
+            return ReadPages(len(document), tuple(pages), tables, problems, document.metadata())
 
     def read_tables(self, path: Path) -> Paper:
         read = self.read(path)
-        return Paper("", read.page_count, tables=read.tables, problems=read.problems)
+        return Paper("", read.page_count, tables=read.tables, problems=read.problems, ocr_pages=read.ocr_pages)
 
-    def _layout(self, document: Document, number: int) -> PageLayout:
-        with closing(document.page(number)) as page:
-            regions = self.detector.detect(page)
-            return PageLayout(number, page.height, page.lines(), regions, self.table_reader.read(page, regions))
+    def _layout(self, page: Page, cell_limit: CellLimit) -> PageLayout:
+        page.check()
+        if illegible := page.illegible_as():
+            if not (tesseract := find_tesseract()):
+                raise UnreadablePaperError(f"{illegible} needs tesseract, an OCR program, and none is on PATH")
+            page.recognise(tesseract)
+        with timed("layout"):
+            needless = is_only_references(page.lines()) and not may_hold_table(page, ())
+            regions = () if needless else self.detector.detect(page)
+        with timed("tables"):
+            tables = self.table_reader.read(page, regions, cell_limit)
+        return PageLayout(page.number, page.height, page.lines(), regions, tables, page.recognised)
 
-    def _with_tuples(self, document: Document, number: int, table: Table) -> PaperTable:
-        with closing(document.page(table.page)) as page:
-            return PaperTable(number, table, self.tuple_extractor.extract(table, page))
+    def _with_tuples(self, document: Document, tables: Sequence[Table]) -> Iterator[PaperTable]:
+        for page_number, on_page in groupby(enumerate(join_continued(tables), 1), lambda item: item[1].page):
+            with closing(document.page(page_number)) as page:
+                for number, table in on_page:
+                    yield PaperTable(number, table, self.tuple_extractor.extract(table, page))
 
 
 def load_page_reader(models: Models, limits: Limits = LIMITS) -> PageReader:

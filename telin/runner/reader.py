@@ -38,8 +38,9 @@ class PaperReader:
             mentions,
             relations,
             read.problems,
-            arxiv_id=arxiv_id,
-            date=date,
+            read.ocr_pages,
+            arxiv_id,
+            date,
         )
 
 

@@ -8,6 +8,7 @@ from PIL import Image, ImageDraw
 from telin.pdf import Page
 from telin.pdf.frame import turn_upright
 from telin.records import Box, Region, RegionKind
+from telin.tables.cell_limit import CellLimit
 from telin.tables.reader import Reading, TableReader
 from telin.tables.splitting import Splitter
 
@@ -32,8 +33,8 @@ class DrawingReader(TableReader):
         super().__init__(splitter)
         self._stem = stem
 
-    def readings(self, page: Page, regions: Sequence[Region]) -> list[Reading]:
-        readings = super().readings(page, regions)
+    def readings(self, page: Page, regions: Sequence[Region], limit: CellLimit) -> list[Reading]:
+        readings = super().readings(page, regions, limit)
         self._stem.parent.mkdir(parents=True, exist_ok=True)
         draw_page(page, regions, readings).save(f"{self._stem}-page-{page.number}.png", compress_level=1)
         return readings

@@ -1,6 +1,5 @@
 """From a page and its regions to its tables."""
 
-import logging
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -15,6 +14,7 @@ from telin.pdf.frame import turn_upright
 from telin.records import Box, Region, Table
 from telin.shipped import shipped_model
 from telin.tables import DEFAULT_SPLITTER
+from telin.tables.cell_limit import CellLimit
 from telin.tables.cells import grid_to_cells, ruled_rows
 from telin.tables.content import gather_content
 from telin.tables.geometric import GeometricSplitter
@@ -23,11 +23,6 @@ from telin.tables.learned import WEIGHTS_FILE, LearnedSplitter, load_networks
 from telin.tables.plausibility import is_table
 from telin.tables.splitting import Splitter, content_to_grid
 from telin.tables.stacked import stacked_parts
-
-MOST_WORDS = 5000
-"""Splitting needs memory by the square of the words, and no printed table has this many."""
-
-logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,33 +38,32 @@ class TableReader:
     def __init__(self, splitter: Splitter) -> None:
         self._splitter = splitter
 
-    def read(self, page: Page, regions: Sequence[Region]) -> tuple[Table, ...]:
+    def read(self, page: Page, regions: Sequence[Region], limit: CellLimit | None = None) -> tuple[Table, ...]:
         """The page's tables in reading order. No two overlap."""
-        return tuple(reading.table for reading in self.readings(page, regions))
+        return tuple(reading.table for reading in self.readings(page, regions, limit or CellLimit()))
 
-    def readings(self, page: Page, regions: Sequence[Region]) -> list[Reading]:
+    def readings(self, page: Page, regions: Sequence[Region], limit: CellLimit) -> list[Reading]:
         if not may_hold_table(page, regions):
             return []
-        found = [reading for sheet in sheets_of(page.ink(), regions) for reading in self._on_sheet(sheet, page.number)]
+        found = [reading for sheet in sheets_of(page.ink(), regions) for reading in self._on_sheet(sheet, page, limit)]
         kept: list[Reading] = []
         for reading in sorted(found, key=lambda reading: -len(reading.table.cells)):
             if not any(reading.table.box.shared_area(other.table.box) for other in kept):
                 kept.append(reading)
         return _in_reading_order(kept, page.width)
 
-    def _on_sheet(self, sheet: Sheet, page_number: int) -> Iterator[Reading]:
+    def _on_sheet(self, sheet: Sheet, page: Page, limit: CellLimit) -> Iterator[Reading]:
         for region in find_table_regions(sheet):
+            if not limit.allows(page.number, len(sheet.words_in(region.box)), "words"):
+                continue
             grid = self._grid(sheet, region.box)
-            if grid and is_table(grid, region, sheet):
+            if grid and is_table(grid, region, sheet) and limit.allows(page.number, grid.owners().size, "cells"):
                 for box in stacked_parts(grid, region.box):
                     if part := grid if box == region.box else self._grid(sheet, box):
-                        yield Reading(_table(part, replace(region, box=box), sheet.turn, page_number), part, sheet.turn)
+                        yield Reading(_table(part, replace(region, box=box), sheet.turn, page), part, sheet.turn)
 
     def _grid(self, sheet: Sheet, box: Box) -> Grid | None:
-        words = sheet.words_in(box)
-        if len(words) > MOST_WORDS:
-            logger.warning("A region of %d words is too large to be read as a table", len(words))
-        if not 0 < len(words) <= MOST_WORDS:
+        if not (words := sheet.words_in(box)):
             return None
         return content_to_grid(gather_content(words, (*sheet.level_rules, *sheet.plumb_rules)), self._splitter)
 
@@ -88,15 +82,15 @@ def load_splitter(splitter: str) -> Splitter:
     return LearnedSplitter(load_networks(folder / WEIGHTS_FILE))
 
 
-def _table(grid: Grid, region: TableRegion, turn: int, page_number: int) -> Table:
+def _table(grid: Grid, region: TableRegion, turn: int, page: Page) -> Table:
     def on_page(box: Box) -> Box:
         return Box(*(round(side, 2) for side in turn_upright(box, -turn)))
 
     caption = region.caption
     return Table(
-        page_number,
+        page.number,
         on_page(region.box),
-        tuple(replace(cell, box=cell.box and on_page(cell.box)) for cell in grid_to_cells(grid)),
+        tuple(replace(cell, box=cell.box and page.as_printed(on_page(cell.box))) for cell in grid_to_cells(grid)),
         caption=" ".join(part.text for part in (caption, region.part_caption) if part),
         caption_box=on_page(caption.box) if caption else None,
         label=caption.label if caption and caption.subject == Subject.TABLE else "",

@@ -74,6 +74,7 @@ def test_a_page_that_pdfplumber_cannot_parse_is_read(tmp_path, caplog):
     caplog.set_level(logging.INFO, "telin.pdf")
     with open_pdf(sound) as first, open_pdf(odd) as second:
         expected, ink = first.page(1).ink(), second.page(1).ink()
+        second.page(1).check()
     assert [record.message for record in caplog.records if "PDFium reads" in record.message]
     assert [word.text for word in glyphs_to_words(ink.glyphs)] == ["Still", "read"]
     assert ink.rules == expected.rules == ((100, 101.75, 300, 101.75),)

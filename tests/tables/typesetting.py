@@ -94,14 +94,14 @@ class Paper:
         return self.path
 
 
-def raw_pdf(path, content, fonts="", objects=(), info="<< >>"):
+def raw_pdf(path, content, fonts="", objects=(), info="<< >>", filters=""):
     """A page from a content stream. `objects` are numbered from 6."""
     bodies = [
         "<< /Type /Catalog /Pages 2 0 R >>",
         "<< /Type /Pages /Kids [3 0 R] /Count 1 >>",
         f"<< /Type /Page /Parent 2 0 R /MediaBox [0 0 {WIDTH} {HEIGHT}] /Contents 4 0 R /Resources << /Font << "
         f"/Times << /Type /Font /Subtype /Type1 /BaseFont /Times-Roman >> {fonts} >> >> >>",
-        stream(content),
+        stream(content, filters),
         info,
         *objects,
     ]
@@ -115,5 +115,5 @@ def raw_pdf(path, content, fonts="", objects=(), info="<< >>"):
     return path
 
 
-def stream(content):
-    return f"<< /Length {len(content)} >>\nstream\n{content}\nendstream"
+def stream(content, filters=""):
+    return f"<< /Length {len(content)} /Filter [{filters}] >>\nstream\n{content}\nendstream"

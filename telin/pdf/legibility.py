@@ -1,0 +1,57 @@
+"""Whether a page's own text says what the page shows."""
+
+import math
+import re
+import unicodedata
+from collections.abc import Sequence
+from itertools import islice
+
+from telin.pdf.characters import Characters
+from telin.pdf.pdfium_paint import Drawn, picture_boxes
+from telin.records import Box
+
+SCAN_SHARE = 0.8
+MOST_LETTERS_ON_A_SCAN = 400
+"""Libraries print a line or two over their scans."""
+BARE_PICTURE_SHARE = 0.25
+FEWEST_OUTLINED_LETTERS = 200
+FEWEST_JUDGED_CHARACTERS = 30
+FAMILIAR_SHARE = 0.04
+ENOUGH_FAMILIAR_WORDS = 10
+
+_STAMP = re.compile(r"arXiv:.{,60}")
+_FAMILIAR = re.compile(r"(?i:the|of|and|in|to|is|for|we|on|with)|\(?\d+(?:[.:]\d+|\d{3})\W*")
+
+
+def illegible_as(characters: Characters, drawn: Drawn) -> str:
+    """Empty for a page that has text to read, or nothing at all."""
+    if _is_garbled(characters):
+        return "print in fonts that map to no text"
+    letters = sum(map(str.isalpha, _STAMP.sub("", characters.text)))
+    if letters > MOST_LETTERS_ON_A_SCAN:
+        return ""
+    covered = _covered_share(picture_boxes(drawn.pictures, characters.frame), characters.frame.visible)
+    if covered >= (SCAN_SHARE if letters else BARE_PICTURE_SHARE):
+        return "a scan"
+    outlined = not letters and len(drawn.paths) + len(drawn.pictures) >= FEWEST_OUTLINED_LETTERS
+    return "text drawn as shapes" if outlined else ""
+
+
+def _covered_share(pictures: Sequence[Box], page: Box) -> float:
+    """A scan may come in strips."""
+    return sum(map(page.shared_area, pictures)) / page.area
+
+
+def _is_garbled(characters: Characters) -> bool:
+    """Old TeX fonts have no map either, but keep their letters where ASCII does: hence the look at the words."""
+    text = characters.text
+    words = text.split()
+    if sum(map(len, words)) < FEWEST_JUDGED_CHARACTERS:
+        return False
+    enough = min(ENOUGH_FAMILIAR_WORDS, math.ceil(FAMILIAR_SHARE * len(words)))
+    if len(list(islice(filter(_FAMILIAR.fullmatch, words), enough))) == enough:
+        return False
+    printed = [index for index, letter in enumerate(text) if letter not in " \r\n"]
+    unmapped = zip(printed, characters.unmapped(printed), strict=True)
+    meaningless = sum(flag or unicodedata.category(text[index]) in ("Cc", "Co", "Cn") for index, flag in unmapped)
+    return 2 * meaningless > len(printed)
