@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from telin.knowledge.headers import OURS
 from telin.records import Result
+from telin.results.nameless import is_nameless
 
 OCR_NOTE = "Read by OCR: check it against the paper."
 _LONGEST_PAPER_NAME = 40
@@ -29,7 +29,7 @@ def paper_label(result: Result) -> str:
 def model_label(result: Result) -> str:
     """Away from its paper, "Ours" names nothing."""
     model = plain(result.model)
-    return model if model and not OURS.search(model) else f"{model or 'Unnamed'} [{paper_label(result)}]"
+    return f"{model or 'Unnamed'} [{paper_label(result)}]" if is_nameless(model) else model
 
 
 def board_label(names: Iterable[str]) -> str:

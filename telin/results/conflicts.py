@@ -1,18 +1,14 @@
 """Where papers print different numbers for one model on one board."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
 from telin.entities.words import name_key
-from telin.knowledge.headers import OURS
 from telin.records import Result
+from telin.results.nameless import is_nameless
 from telin.settings import SETTINGS
-
-# Two papers mean two things by these.
-_NO_NAME = re.compile(r"(?:base(?:line)?|best|full|single|ensemble|sota|small|large|none|all|model|\d)*")
 
 
 @dataclass(frozen=True)
@@ -32,8 +28,9 @@ def conflicts(results: Iterable[Result]) -> list[Conflict]:
 
 
 def _counts(result: Result) -> bool:
-    named = not (OURS.search(result.model) or _NO_NAME.fullmatch(name_key(result.model)))
-    return named and result.ranked and (result.best or result.confidence >= SETTINGS.least_quoted)
+    return (
+        result.ranked and (result.best or result.confidence >= SETTINGS.least_quoted) and not is_nameless(result.model)
+    )
 
 
 def _among(papers: Sequence[Sequence[Result]]) -> Iterator[Conflict]:

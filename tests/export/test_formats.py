@@ -3,6 +3,7 @@ import json
 import re
 import shutil
 import subprocess
+from dataclasses import replace
 from decimal import Decimal
 
 import pypdfium2
@@ -14,7 +15,7 @@ from markdown_it import MarkdownIt
 from openpyxl import load_workbook
 
 from telin.export.latex_text import latex_text
-from telin.export.wording import plain
+from telin.export.wording import model_label, plain
 from telin.knowledge.taxonomy_files import read_taxonomy
 from tests.export.built import ERROR, HOSTILE, HOSTILE_RESULTS, RESULTS, result, workspace
 
@@ -34,6 +35,13 @@ def typeset(source):
     assert "Float too large" not in done.stdout
     with pypdfium2.PdfDocument(source.with_suffix(".pdf")) as pdf:
         return [page.get_textpage().get_text_range() for page in pdf]
+
+
+def test_a_label_that_names_nothing_gets_its_papers_name():
+    for model in ("Ours", "Proposed (large)", "Baseline", "λ = 0.1", "B"):
+        assert model_label(result("alder", model, "1")) == f"{model} [AlderNet]"
+    assert model_label(replace(result("alder", "", "1"), title="")) == "Unnamed [alder]"
+    assert [model_label(result("alder", model, "1")) for model in ("I3D", "Hourglass")] == ["I3D", "Hourglass"]
 
 
 def test_markdown_has_metrics_side_by_side_and_the_best_in_bold(export):
@@ -84,8 +92,9 @@ def test_markdown_keeps_text_as_text(export, hostile):
 def test_latex_marks_the_best_and_the_direction(export):
     text = export("latex", "a.tex", "--dataset", "News").read_text()
     assert "\\toprule\nModel & F1 $\\uparrow$ & Error $\\downarrow$ & Source \\\\\n\\midrule" in text
-    assert r"Ours {[}Tagging by Bark{]} & \textbf{88.2} & 7.5 & Tagging by Bark, p.~1 \\" in text
-    assert r"AlderNet & 85.10 $\pm$ 0.2 & \textbf{7.0} & AlderNet, p.~1 \\" in text
+    assert r"Ours {[}Tagging by Bark{]} & \textbf{88.2} & 7.5 & (a), p.~1 \\" in text
+    assert r"AlderNet & 85.10 $\pm$ 0.2 & \textbf{7.0} & (c), p.~1 \\" in text
+    assert "(a)~Tagging by Bark, arXiv:1905.00002v1.\n(b)~CedarTag.\n" in text
     assert r"CedarTag & 87.0$^\dagger$ & -- &" in text
 
 
@@ -107,7 +116,7 @@ def test_latex_goes_into_a_paper_that_loads_only_booktabs(export, tmp_path):
     opening = r"\documentclass{article}\usepackage{booktabs}\begin{document}"
     (tmp_path / "paper.tex").write_text(f"{opening}\n\\input{{boards}}\n{every}\n\nThe end.\\end{{document}}")
     text = " ".join(typeset(tmp_path / "paper.tex"))
-    assert ("Tagging: News" in text, "The end." in text) == (True, True)
+    assert ("News: Tagging" in text, "The end." in text) == (True, True)
 
 
 def test_xlsx_has_an_index_and_a_sheet_a_task_with_numbers_as_numbers(export):

@@ -16,7 +16,7 @@ function records(points, higherIsBetter) {
 }
 
 function scoreTicks(low, high) {
-  const rough = (high - low) / 5;
+  const rough = (high - low) / 7;
   const power = 10 ** Math.floor(Math.log10(rough));
   const step = power * [1, 2, 5, 10].find((factor) => factor * power >= rough);
   const ticks = [];
@@ -42,6 +42,7 @@ function padded(values, least) {
 
 // The latest records first, and none over another.
 function recordLabels(best, x, y, higherIsBetter) {
+  const halo = { stroke: "#fff", "stroke-width": 3, "paint-order": "stroke", "pointer-events": "none" };
   const placed = [];
   for (const point of best.toReversed()) {
     const name = point.entry.model.length > 30 ? `${point.entry.model.slice(0, 29)}…` : point.entry.model;
@@ -52,7 +53,7 @@ function recordLabels(best, x, y, higherIsBetter) {
       Math.abs(other.top - label.top) > 13 || other.left > left + width || left > other.left + other.width;
     if (placed.length < PLOT.mostLabels && placed.every(clear)) placed.push(label);
   }
-  return placed.map(({ name, left, width, top }) => svg("text", { x: left + width, y: top, "text-anchor": "end" }, name));
+  return placed.map(({ name, left, width, top }) => svg("text", { x: left + width, y: top, "text-anchor": "end", ...halo }, name));
 }
 
 function legend(hasQuoted) {
