@@ -81,6 +81,10 @@ def _from_table(path: Path, limits: Limits) -> list[tuple[str, str, list[Entry]]
     rows = read_rows(path, ("paper", *Entry._fields), limits)
     if unnamed := [line for line, row in rows if not row["paper"]]:
         raise TelinError(f"{path}, line {unnamed[0]}: the paper is empty; name it in every row")
+    if bare := [line for line, row in rows if not (row["task"] or row["dataset"] or row["metric"])]:
+        logger.warning(
+            "%s, line %d: this row names no task, dataset or metric; remove it if it is a total", path, bare[0]
+        )
     return [
         (f"line {line}", row["paper"], [Entry(row["task"], row["dataset"], row["metric"], score)])
         for (line, row), score in zip(rows, read_numbers(path, rows, "score"), strict=True)

@@ -67,6 +67,10 @@ def test_a_bad_row_is_named(score, row, message):
     assert (status, f"gold.csv, {message}" in printed) == (2, True)
 
 
+def test_a_row_of_totals_is_reported(score):
+    assert "line 6: this row names no task" in score(gold=GOLD + "Total,,,,300\n")[1]
+
+
 def test_the_golds_papers_that_the_linker_was_trained_on_are_counted(score):
     gold = GOLD + f"{min(training_papers())}v3,T,A,M,1\n"
     assert json.loads(score("--json", gold=gold)[1])["papers"] == {"gold": 3, "without_results": 2, "in_training": 1}
