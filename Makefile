@@ -7,7 +7,7 @@ TORCH_INDEX ?=
 # Not every shell expands the ~ of PDFS=~/papers.
 home = $(patsubst ~/%,$(HOME)/%,$(1))
 
-.PHONY: setup run test
+.PHONY: setup run test stress
 
 setup: $(VENV)/.installed
 
@@ -28,3 +28,7 @@ test: setup
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/python -m pytest
+
+# Damaged PDFs and killed runs: minutes of work, so not among the tests.
+stress: setup
+	$(BIN)/python -m tests.stress

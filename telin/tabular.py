@@ -21,6 +21,7 @@ Rows = list[tuple[int, dict[str, str]]]
 
 _DELIMITERS = ",;\t|"
 _INVISIBLE = dict.fromkeys(map(ord, "\N{ZERO WIDTH SPACE}\N{ZERO WIDTH NO-BREAK SPACE}\N{SOFT HYPHEN}\x1a"))
+_ODD_SPACE = re.compile(r"[^\S ]+")
 _TRUTHS = dict.fromkeys(("true", "yes", "y", "1"), True) | dict.fromkeys(("false", "no", "n", "0"), False)
 _NUMBERS = {
     point: re.compile(
@@ -148,7 +149,8 @@ def _filled(lines: Iterable[tuple[int, list[str]]]) -> Lines:
 
 
 def _clean(text: str) -> str:
-    return " ".join((text if text.isascii() else unicodedata.normalize("NFC", text)).translate(_INVISIBLE).split())
+    """Plain spaces inside stay as they are: some boards' names have two in a row."""
+    return _ODD_SPACE.sub(" ", unicodedata.normalize("NFC", text).translate(_INVISIBLE)).strip()
 
 
 def _named(header: list[str], cells: list[str], place: str) -> dict[str, str]:

@@ -1,3 +1,4 @@
+import os
 import shutil
 import string
 import subprocess
@@ -7,6 +8,9 @@ from pathlib import Path
 
 import pytest
 
+from telin.hub import DEFAULT_ENCODER, encoder_folder
+
+CONNECTIONS_LOG = "connections.log"
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
 OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 
@@ -89,12 +93,20 @@ def telin(capsys):
     return call
 
 
+def offline(folder):
+    """The environment of a process that may open no connection, and notes in that folder if it tries."""
+    paths = filter(None, (str(Path(__file__).with_name("offline")), os.environ.get("PYTHONPATH")))
+    added = {"PYTHONPATH": os.pathsep.join(paths), "CONNECTIONS_LOG": str(folder / CONNECTIONS_LOG)}
+    return {name: value for name, value in os.environ.items() if name != "ORT_DISABLE_TELEMETRY"} | added
+
+
 @pytest.fixture(scope="session")
 def first_run(tmp_path_factory):
     """The sample papers' output folder, and what the run printed."""
+    encoder_folder(DEFAULT_ENCODER)
     root, out = Path(__file__).parents[1], tmp_path_factory.mktemp("run") / "out"
     command = [sys.executable, root / "pipeline.py", root / "data/samples/pdfs", "--out", out, "--workers", "2"]
-    done = subprocess.run(command, capture_output=True, text=True)
+    done = subprocess.run(command, capture_output=True, text=True, env=offline(out.parent))
     assert (done.returncode, done.stderr) == (0, "")
     return out, done.stdout
 

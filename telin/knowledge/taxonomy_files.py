@@ -42,7 +42,7 @@ def _text(value: Any) -> str:
     """A range may be a pair of numbers."""
     if isinstance(value, list):
         return "-".join(f"{part:g}" if isinstance(part, float) else str(part) for part in value)
-    return "" if value is None else " ".join(str(value).split())
+    return "" if value is None else str(value).strip()
 
 
 def _taxonomy(path: Path, rows: Iterable[tuple[str, dict[str, str]]]) -> Taxonomy:

@@ -30,6 +30,8 @@ OwnModels = dict[str, dict[str, bytes]]
 
 _CONNECT_SECONDS = 5
 _CLOSE_SECONDS = 1
+_TRIES = 5
+"""For a lost actor. A paper can kill only the process inside it, so the machine is the likelier cause."""
 
 
 class _Node:
@@ -90,7 +92,7 @@ class _RemoteWorker:
         except ray.exceptions.RayError as error:
             self.alive = False
             last_words = str(error).strip().rpartition("\n")[2]
-            return Answer(failure=f"the worker on the cluster was lost: {last_words}", worth_retrying=True)
+            return Answer(failure=f"the worker on the cluster was lost: {last_words}", tries=_TRIES)
         self.alive &= lives
         return msgspec.json.decode(answer, type=Answer)
 

@@ -3,7 +3,7 @@
 import os
 import queue
 import threading
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -13,9 +13,6 @@ from telin.errors import TelinError
 from telin.runner.inputs import Input
 from telin.runner.process import WorkerProcess
 from telin.runner.worker import Answer, Job
-
-_MOST_LOADS = 3
-"""Workers in a row that may be lost as they load, before the run gives up."""
 
 
 class Worker(Protocol):
@@ -50,7 +47,7 @@ class Pool:
             threading.Thread(target=self._serve, daemon=True) for _ in range(min(size, len(self._waiting)))
         ]
         self._loaded: queue.SimpleQueue[Exception | None] = queue.SimpleQueue()
-        self._retried: set[Input] = set()
+        self._tries: Counter[Input] = Counter()
         self._workers: set[Worker] = set()
         self._closing = False
         self._lock = threading.Lock()
@@ -90,7 +87,7 @@ class Pool:
                     if not loaded.failure:
                         self._loaded.put(None)
                         self._read_with(worker)
-                    elif not loaded.worth_retrying or lost == _MOST_LOADS:
+                    elif lost >= loaded.tries:
                         raise TelinError(loaded.failure)
         except Exception as error:  # It is raised again in the caller's thread.
             failed = TelinError(f"a worker cannot be run: {error}") if isinstance(error, OSError) else error
@@ -118,8 +115,8 @@ class Pool:
             except IndexError:
                 return
             answer = worker.ask(one.path)
-            if answer.worth_retrying and one not in self._retried:
-                self._retried.add(one)
+            self._tries[one] += 1
+            if self._tries[one] < answer.tries:
                 self._waiting.appendleft(one)
             else:
                 self._answers.put((one, answer))

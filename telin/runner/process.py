@@ -68,7 +68,7 @@ class WorkerProcess:
             answered.set()
             watch.join()
         self._used = True
-        return self._passed if self._passed and answer.worth_retrying else answer
+        return self._passed if self._passed and not answer.paper else answer
 
     def kill(self) -> None:
         if not self._killed:
@@ -103,7 +103,7 @@ class WorkerProcess:
             elif memory > limits.memory_mb * MB:
                 # Earlier papers may have left some of it.
                 failure = f"reading took more memory than the limit of {limits.memory_mb:g} MB (--max-memory-mb)"
-                self._passed = Answer(failure=failure, worth_retrying=self._used)
+                self._passed = Answer(failure=failure, tries=2 if self._used else 1)
             if self._passed:
                 self.kill()
                 return
@@ -127,4 +127,4 @@ class WorkerProcess:
         how = signal.strsignal(-status) if status < 0 else f"exit status {status}"
         self._log.seek(max(0, self._log.seek(0, os.SEEK_END) - _LAST_WORDS_BYTES))
         last_words = self._log.read().decode(errors="replace").strip().rpartition("\n")[2]
-        return Answer(failure=f"the reading process died ({how}) {last_words}".strip(), worth_retrying=True)
+        return Answer(failure=f"the reading process died ({how}) {last_words}".strip(), tries=2)

@@ -36,8 +36,8 @@ class Answer:
 
     paper: Paper | None = None
     failure: str = ""
-    worth_retrying: bool = False
-    """The worker was lost, and the paper may not be to blame."""
+    tries: int = 1
+    """How often it must fail so before that counts: where a worker is lost, the paper may not be to blame."""
 
 
 def serve(loader: str) -> None:

@@ -10,14 +10,16 @@ from telin.errors import TelinError
 from telin.workspace import make_folder
 
 LOCK_FILE = ".telin.lock"
+WAIT_SECONDS = 2
+"""Long enough for the review page to write the files."""
 
 
 @contextmanager
-def locked(out: Path, seconds: float = 2) -> Iterator[None]:
+def locked(out: Path) -> Iterator[None]:
     """The system holds the lock, so it ends with its process, however that ends. Review answers need none."""
     make_folder(out)
     try:
-        held = FileLock(out / LOCK_FILE).acquire(timeout=seconds)
+        held = FileLock(out / LOCK_FILE).acquire(timeout=WAIT_SECONDS)
     except Timeout as error:
         raise TelinError(f"{out}: another run is using this folder; try again when it has finished") from error
     except OSError as error:

@@ -15,6 +15,11 @@ def test_numbers_and_plain_text_are_untouched(text):
     assert guarded(text) == unguarded(text) == text
 
 
+def test_a_carriage_return_starts_no_row_of_its_own(tmp_path):
+    write_csv(tmp_path / "a.csv", [["a\r=1+1"]])
+    assert (tmp_path / "a.csv").read_bytes() == b'"a\n=1+1"\n'
+
+
 def test_a_file_is_replaced_whole_or_not_at_all(tmp_path):
     def rows():
         yield ["new"]

@@ -25,6 +25,10 @@ def test_a_file_as_people_save_it(tmp_path, content):
     assert read(tmp_path, content) == (Board("Parsing", "Oak", "Error", "", None),)
 
 
+def test_a_name_keeps_its_spelling(tmp_path):
+    assert read(tmp_path, "task,dataset,metric\nParsing,Oak,Speed  (FPS)")[0].metric == "Speed  (FPS)"
+
+
 def test_a_stated_direction_overrides_the_name(tmp_path):
     assert read(tmp_path, "task,dataset,metric,higher_is_better\nParsing,Oak,Error,TRUE")[0].higher_is_better
 
