@@ -1,6 +1,7 @@
 """The words that every format shares."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 
 from telin.records import Result
@@ -9,10 +10,13 @@ from telin.results.nameless import is_nameless
 OCR_NOTE = "Read by OCR: check it against the paper."
 _LONGEST_PAPER_NAME = 40
 _LONGEST_SLUG = 80
+_MATHS_LETTERS = re.compile("[ℎ\U0001d400-\U0001d7ff]+")
+"""Letters that were set in a formula: few fonts have them, and no search finds them."""
 
 
 def plain(text: str) -> str:
     """On one line, and without the characters that steer a terminal or break a file."""
+    text = _MATHS_LETTERS.sub(lambda letters: unicodedata.normalize("NFKC", letters[0]), text)
     return "".join(filter(str.isprintable, " ".join(text.split())))
 
 

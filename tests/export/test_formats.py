@@ -40,6 +40,7 @@ def typeset(source):
 def test_a_label_that_names_nothing_gets_its_papers_name():
     for model in ("Ours", "Proposed (large)", "Baseline", "λ = 0.1", "B"):
         assert model_label(result("alder", model, "1")) == f"{model} [AlderNet]"
+    assert model_label(result("alder", "Net_𝑤𝑖𝑡ℎ 𝑃𝐿𝑀", "1")) == "Net_with PLM"
     assert model_label(replace(result("alder", "", "1"), title="")) == "Unnamed [alder]"
     assert [model_label(result("alder", model, "1")) for model in ("I3D", "Hourglass")] == ["I3D", "Hourglass"]
 

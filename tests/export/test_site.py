@@ -1,5 +1,6 @@
 """The site in headless Chromium, opened from disk."""
 
+import io
 import shutil
 from dataclasses import replace
 from xml.etree import ElementTree
@@ -11,8 +12,11 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from telin.export.findings import Findings
+from telin.export.pictures import table_picture
 from telin.export.site import site
 from telin.export.wording import plain
+from telin.pdf import open_pdf
+from telin.records import Box
 from telin.runner.saved import saved_findings
 from tests.builders import SAMPLES
 from tests.export.built import HOSTILE
@@ -104,13 +108,35 @@ def test_the_mark_lies_on_the_printed_number(export, tab, first_run):
     assert under.strip() == "88.7"
 
 
+@pytest.mark.parametrize("quarters", [1, 2, 3])
+def test_a_sideways_table_is_shown_upright(first_run, tmp_path, quarters):
+    path, table = SAMPLES / "pdfs" / "tern.pdf", saved_findings(first_run[0]).sources["tern"].paper.tables[0].table
+    with pypdfium2.PdfDocument(path) as pdf:
+        size = pdf[0].get_size()
+        pdf[0].set_rotation(90 * quarters)
+        pdf.save(tmp_path / "turned.pdf")
+
+    def turned(box):
+        for height in (size[1], size[0], size[1])[:quarters]:
+            box = Box(height - box.bottom, box.left, height - box.top, box.right)
+        return box
+
+    cells = tuple(replace(cell, box=turned(cell.box)) for cell in table.cells)
+    sideways = replace(table, box=turned(table.box), caption_box=turned(table.caption_box), cells=cells)
+    with open_pdf(path) as plain_pdf, open_pdf(tmp_path / "turned.pdf") as turned_pdf:
+        usual, shown = table_picture(plain_pdf, table), table_picture(turned_pdf, sideways)
+    assert shown.place_of(cells[-1].box) == pytest.approx(usual.place_of(table.cells[-1].box))
+    blurred = [Image.open(io.BytesIO(one.png)).convert("L").resize((24, 12)) for one in (usual, shown)]
+    assert np.corrcoef(*map(np.ravel, blurred))[0, 1] > 0.95
+
+
 def test_a_changed_pdf_is_never_pictured(first_run, tmp_path, caplog):
     found = saved_findings(first_run[0])
     changed = shutil.copy(SAMPLES / "pdfs" / "tern.pdf", tmp_path / "lumen.pdf")
     sources = {**found.sources, "lumen": replace(found.sources["lumen"], files=(changed,))}
     files = dict(site(Findings(found.results, sources, found.reports)))
     assert sum(name.endswith(".png") for name in files) == 2
-    assert "such as lumen, have moved or changed" in caplog.text
+    assert "has moved or changed: lumen, 1 in all" in caplog.text
 
 
 def test_text_stays_text(export, tab, hostile):

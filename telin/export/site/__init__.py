@@ -10,10 +10,10 @@ from importlib.resources import files
 
 from telin.errors import UnreadablePaperError
 from telin.export.findings import Findings, Source
-from telin.export.pictures import table_picture, unchanged_file
+from telin.export.pictures import Picture, table_picture, unchanged_file
 from telin.export.wording import board_label, distinct_slugs, model_label, paper_label, plain
 from telin.pdf import open_pdf
-from telin.records import Box, Table
+from telin.records import Table
 from telin.results.ranking import Entry
 
 logger = logging.getLogger(__name__)
@@ -26,9 +26,12 @@ Json = dict[str, object]
 @dataclass(frozen=True)
 class _Shown:
     table: Table
-    file: str = ""
-    """Of its picture; empty where the PDF is gone."""
-    box: Box | None = None
+    picture: Picture | None = None
+    """None where the PDF is gone."""
+
+    @property
+    def file(self) -> str:
+        return f"tables/{hashlib.sha256(self.picture.png).hexdigest()[:16]}.png" if self.picture else ""
 
 
 def site(findings: Findings) -> Iterator[tuple[str, bytes]]:
@@ -37,17 +40,18 @@ def site(findings: Findings) -> Iterator[tuple[str, bytes]]:
     for board in findings.boards:
         for entry in board.entries:
             wanted[entry.result.paper].add(entry.result.table)
-    shown: dict[tuple[str, int], _Shown] = {}
-    for paper in sorted(wanted):
-        for number, (one, picture) in _pictures(findings.sources[paper], wanted[paper]).items():
-            shown[paper, number] = one
-            if picture:
-                yield one.file, picture
-    if lost := sorted({paper for (paper, _), one in shown.items() if not one.file}):
+    shown = {
+        (paper, number): one
+        for paper in sorted(wanted)
+        for number, one in _pictures(findings.sources[paper], wanted[paper]).items()
+    }
+    yield from {one.file: one.picture.png for one in shown.values() if one.picture}.items()
+    if lost := sorted({paper for (paper, _), one in shown.items() if not one.picture}):
         logger.warning(
-            "The PDFs of %d papers, such as %s, have moved or changed, so their tables are shown as text. "
-            "`telin run` on their new place, with the same --out, brings the pictures back.",
-            *(len(lost), lost[0]),
+            "Tables are shown as text where the PDF has moved or changed: %s, %d in all. "
+            "`telin run` on the new place, with the same --out, brings the pictures back.",
+            lost[0],
+            len(lost),
         )
     # A page that is opened from disk may load scripts, but not JSON. Nothing in this one can pass for a tag.
     data = json.dumps(_data(findings, shown), separators=(",", ":")).replace("<", "\\u003c")
@@ -55,16 +59,14 @@ def site(findings: Findings) -> Iterator[tuple[str, bytes]]:
     yield from ((name, (files(__name__) / name).read_bytes()) for name in _PAGE_FILES)
 
 
-def _pictures(source: Source, numbers: Set[int]) -> dict[int, tuple[_Shown, bytes]]:
+def _pictures(source: Source, numbers: Set[int]) -> dict[int, _Shown]:
     tables = {item.number: item.table for item in source.paper.tables if item.number in numbers}
-    found = {number: (_Shown(table), b"") for number, table in tables.items()}
+    found = {number: _Shown(table) for number, table in tables.items()}
     if path := unchanged_file(source.files, source.sha256):
         try:
             with open_pdf(path) as document:
                 for number, table in tables.items():
-                    picture, box = table_picture(document, table)
-                    name = f"tables/{hashlib.sha256(picture).hexdigest()[:16]}.png"
-                    found[number] = _Shown(table, name, box), picture
+                    found[number] = _Shown(table, table_picture(document, table))
         except UnreadablePaperError as error:
             logger.warning("%s: %s", path, error)
     return found
@@ -103,8 +105,8 @@ def _data(findings: Findings, shown: Mapping[tuple[str, int], _Shown]) -> Json:
 def _table(shown: _Shown) -> Json:
     table = shown.table
     about: Json = {"page": table.page, "caption": plain(table.caption)}
-    if shown.box:
-        return about | {"picture": shown.file, "size": [round(shown.box.width), round(shown.box.height)]}
+    if shown.picture:
+        return about | {"picture": shown.file, "size": [round(side) for side in shown.picture.size]}
     return about | {"cells": [[cell.row, cell.col, cell.row_span, cell.col_span, cell.text] for cell in table.cells]}
 
 
@@ -128,7 +130,7 @@ def _entry(entry: Entry, places: Mapping[tuple[str, int], int], shown: Mapping[t
 def _mark(shown: _Shown, row: int, col: int) -> list[float] | None:
     """The cell's left, top, width and height, as shares of the picture."""
     cell = next((cell.box for cell in shown.table.cells if (cell.row, cell.col) == (row, col)), None)
-    if not (cell and (box := shown.box)):
+    if not (cell and shown.picture):
         return None
-    across, down = (cell.left - box.left, cell.width), (cell.top - box.top, cell.height)
-    return [round(share, 4) for x, y in zip(across, down, strict=True) for share in (x / box.width, y / box.height)]
+    place = shown.picture.place_of(cell)
+    return [round(share, 4) for share in (place.left, place.top, place.width, place.height)]
