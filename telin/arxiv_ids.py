@@ -12,6 +12,7 @@ _WHOLE = re.compile(rf"(?:(?:\S*{_ANNOUNCED}|arxiv_))?{_ID}(?:\.pdf)?/?(?:[?#]\S
 _IN_TEXT = re.compile(rf"(?:{_ANNOUNCED}|(?<![\w./-])){_ID}", re.IGNORECASE)
 _NAMED_SO = re.compile(rf"{_ANNOUNCED}{_ID}", re.IGNORECASE)
 _AS_NUMBER = re.compile(rf"(?P<month>{_MONTH}|[7-9](?:0[1-9]|1[0-2]))[.,](?P<digits>\d{{1,5}}?)0*")
+_THOUSANDS_MARK = re.compile(r"(?<=^\d)[., '’](?=\d{3}[.,])")
 _FIVE_DIGITS_FROM = "1501"
 
 
@@ -28,7 +29,7 @@ def find_ids(text: str, *, only_announced: bool = False) -> list[str]:
 
 def restored_id(text: str) -> str:
     """The id that a spreadsheet took for a number and wrote as `text`: 1810.04800 for 1810.048. Empty if none."""
-    if parse_id(text) or not (found := _AS_NUMBER.fullmatch(text)):
+    if parse_id(text) or not (found := _AS_NUMBER.fullmatch(_THOUSANDS_MARK.sub("", text))):
         return ""
     month = found["month"].zfill(4)
     return parse_id(f"{month}.{found['digits'].ljust(5 if month >= _FIVE_DIGITS_FROM else 4, '0')}")

@@ -97,5 +97,5 @@ def _id_column(lines: Sequence[str]) -> str:
 
 
 def _parts(text: str) -> list[str]:
-    """The words of a line. In "1810,04805" the comma is a spreadsheet's decimal mark."""
-    return re.findall(r"(?<![\w.,])\d{3,4},\d{1,6}(?![\w.])|[^\s,;|\"']+", text)
+    """The words of a line. "1810,04805" and "1,810.04805" are one each, as a spreadsheet writes numbers."""
+    return re.findall(r"(?<![\w.,])(?:\d[., '’]\d{3}[.,]|\d{3,4},)\d{1,6}(?![\w.])|[^\s,;|\"']+", text)

@@ -20,7 +20,7 @@ HOSTILE = (
     "[a](b) *c* `d` [bold red]e",
     "*Müller–Ødegård β² → 中文 ✓ x̂ --",
     "@SUM(A1)\x1b[2J\u202e\r\nx",
-    "#N/A",
+    "#NAME?",
 )
 
 

@@ -87,7 +87,8 @@ def test_a_cut_id_is_restored_and_reported(ids_of, caplog, tmp_path):
         True,
         True,
     )
-    assert ids_of("ids.csv", "1810,048\n1409.1556v6\ncs/0108005") == IDS
+    for number in ("1810,048", "1.810,048", "1 810,04800", '"1,810.048"'):
+        assert ids_of("ids.csv", f"{number}\n1409.1556v6\ncs/0108005") == IDS
 
 
 def test_a_file_without_ids_is_refused(ids_of):
