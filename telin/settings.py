@@ -5,10 +5,6 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Settings:
-    seconds_a_paper: float = 900.0
-    most_default_workers: int = 4
-    """A worker holds its own models, about 1 GB."""
-
     match_score: float = 0.85
     """TELIN's Eq. 2, from which a cell's text and a mention are the same name."""
     match_candidates: int = 3

@@ -1,5 +1,7 @@
 """`telin run`."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -19,7 +21,7 @@ from telin.cli.options import (
 from telin.hub import DEFAULT_ENCODER
 from telin.limits import LIMITS, Limits
 from telin.tables import DEFAULT_SPLITTER
-from telin.terminal import console, progress_bar
+from telin.terminal import complain, console, progress_bar
 from telin.tuples import DEFAULT_TUPLE_MODEL
 
 if TYPE_CHECKING:
@@ -76,7 +78,7 @@ def run(
     classes = region_kinds(class_map(layout_classes))
     models = Models(str(layout_weights or ""), classes, str(spert or ""), splitter, tuple_model, device, reference)
     setting = read_setting(taxonomy, aliases, min_confidence, sbert, linker, limits)
-    with progress_bar() as on_progress:
+    with _saying_what_is_kept(), progress_bar() as on_progress:
         outcome = run_pipeline(
             pdfs,
             out,
@@ -91,6 +93,15 @@ def run(
         )
     console().print("\n".join(_summary(outcome, out)))
     raise typer.Exit(1 if any(report.status == "failed" for report in outcome.reports) else 0)
+
+
+@contextmanager
+def _saying_what_is_kept() -> Iterator[None]:
+    try:
+        yield
+    except KeyboardInterrupt:
+        complain("stopped. The papers read so far are kept, and the same command goes on from there.")
+        raise
 
 
 def _summary(outcome: "Outcome", out: Path) -> list[str]:

@@ -1,5 +1,6 @@
 """Papers shared out among workers, which are replaced when they are lost. They may be here or on a cluster."""
 
+import logging
 import os
 import queue
 import threading
@@ -10,9 +11,11 @@ from pathlib import Path
 from typing import Protocol, Self
 
 from telin.errors import TelinError
-from telin.runner.inputs import Input
+from telin.runner.inputs import Input, printable
 from telin.runner.process import WorkerProcess
 from telin.runner.worker import Answer, Job
+
+logger = logging.getLogger(__name__)
 
 
 class Worker(Protocol):
@@ -117,6 +120,7 @@ class Pool:
             answer = worker.ask(one.path)
             self._tries[one] += 1
             if self._tries[one] < answer.tries:
+                logger.info("%s: %s; it is tried again", printable(one.path), answer.failure)
                 self._waiting.appendleft(one)
             else:
                 self._answers.put((one, answer))

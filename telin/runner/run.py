@@ -1,5 +1,7 @@
 """A whole run: read what is new, link everything, write the files."""
 
+import logging
+import shutil
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import astuple, dataclass, replace
@@ -7,6 +9,7 @@ from pathlib import Path
 
 from telin.errors import TelinError
 from telin.export.outputs import PaperReport, Sheet, sheets, write_sheets
+from telin.garbage import no_garbage_collection
 from telin.knowledge.answers import Facts
 from telin.limits import LIMITS, Limits
 from telin.records import Paper, Result
@@ -25,6 +28,8 @@ from telin.workspace.lock import locked
 
 _TELLING_COLUMNS = 3
 """How many of its first columns show that a CSV file is one of ours."""
+
+logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -55,8 +60,8 @@ def run_pipeline(
     _refuse_foreign_files(out)
     with timed("hashing"):
         inputs, fingerprint = [examined(path, limits) for path in paths], models.fingerprint()
-    # What failed under one set of limits, wholly or in part, is tried again under another.
-    troubled = f"{fingerprint} {[float(limit) for limit in astuple(limits)]}"
+    # What failed, wholly or in part, is tried again under other limits, or once there is OCR.
+    troubled = f"{fingerprint} {[float(limit) for limit in astuple(limits)]} {bool(shutil.which('tesseract'))}"
     setting = replace(setting, spert=models.spert and str(models.spert_folder.resolve()), read_with=fingerprint)
     if not models.spert and (out / TUNED_SPERT).is_dir():
         models = replace(models, spert=str(out / TUNED_SPERT))
@@ -64,6 +69,7 @@ def run_pipeline(
     with ExitStack() as held:
         workspace = _held_workspace(out, held) if has_workspace(out) else None
         unread = _unread(inputs, workspace, {fingerprint} if retry_failed else {fingerprint, troubled})
+        logger.info("%d files, %d to read", len(inputs), len(unread))
         with reading(Job(models, limits), unread, workers, ray) as pool:
             # All that can refuse the call comes before the first write, and is done while the workers start.
             embedder, linker = kept_link_models(out, setting)
@@ -79,6 +85,8 @@ def run_pipeline(
                     workspace.save_reading(one.path, one.sha256, read_with, answer.paper, answer.failure)
                 on_progress(done, len(unread))
 
+        # The workers have ended, so the link has their memory.
+        held.enter_context(no_garbage_collection())
         with timed("workspace"):
             workspace.add_files({one.path: one.sha256 for one in inputs}, prune=prune)
             workspace.save_setting(setting)
@@ -87,6 +95,7 @@ def run_pipeline(
                 steps, digest = workspace.answers(), workspace.link_digest(link_fingerprint(setting))
             facts, results = collection.facts(steps, setting), workspace.results(digest)
         if results is None:
+            logger.info("Linking %d papers", len(collection.papers))
             results = link(collection.papers, setting, embedder, linker, facts).results
             with timed("workspace"):
                 workspace.save_results(results, digest)

@@ -12,9 +12,10 @@ from typing import TypeVar
 import msgspec
 
 from telin.errors import TelinError
+from telin.garbage import no_garbage_collection
 from telin.knowledge.answers import Answer
 from telin.records import Paper, Result
-from telin.workspace.packing import DamageError, decoded, packed, uncollected, unpacked
+from telin.workspace.packing import DamageError, decoded, packed, unpacked
 from telin.workspace.schema import check_integrity, migrate
 from telin.workspace.vectors import Vectors
 
@@ -85,7 +86,7 @@ class Workspace:
     def files(self) -> list[StoredFile]:
         query = "SELECT path, sha256, models, paper, failure FROM files JOIN readings USING (sha256) ORDER BY path"
         rows = self._connection.execute(query).fetchall()
-        with uncollected():
+        with no_garbage_collection():
             self._decoded = {blob: self._decoded.get(blob) or unpacked(blob, Paper) for *_, blob, _ in rows if blob}
         return [
             StoredFile(Path(os.fsdecode(path)), sha256, models, self._decoded.get(blob), failure)
@@ -107,7 +108,7 @@ class Workspace:
         """Those of the last link, unless a run has changed the workspace since, or they had another digest."""
         if self._saved("run_digest") != self.run_digest() or link_digest not in (None, self._saved("link_digest")):
             return None
-        with uncollected():
+        with no_garbage_collection():
             return unpacked(self._saved("results"), list[Result])
 
     def run_digest(self) -> bytes:

@@ -1,9 +1,6 @@
 """Records as compressed JSON. Unlike a pickle it can run nothing, and its checksum shows damage."""
 
-import gc
 import zlib
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import TypeVar
 
 import msgspec
@@ -31,15 +28,3 @@ def decoded(text: bytes, kind: type[Record]) -> Record:
         return msgspec.json.decode(text, type=kind)
     except (msgspec.DecodeError, UnicodeError, TypeError) as error:
         raise DamageError(error) from error
-
-
-@contextmanager
-def uncollected() -> Iterator[None]:
-    """Records have no cycles, and looking for some while they are made takes twice as long as making them."""
-    enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if enabled:
-            gc.enable()

@@ -2,20 +2,16 @@
 
 import csv
 import http.client
-import shutil
 import threading
 import time
 from contextlib import closing, contextmanager
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from telin.review.server import listening_socket, review_server
 from telin.review.session import Session
 from tests.builders import paper, table
-
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
-OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 
 
 @contextmanager
@@ -29,17 +25,6 @@ def serving(session):
         finally:
             server.should_exit = True
             thread.join()
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not CHROMIUM:
-        pytest.skip("the review page is not tested: Chromium is not on the PATH")
-    with (
-        sync_playwright() as playwright,
-        closing(playwright.chromium.launch(executable_path=CHROMIUM, args=OFFLINE)) as one,
-    ):
-        yield one
 
 
 @pytest.fixture

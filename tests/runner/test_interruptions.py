@@ -55,12 +55,12 @@ def stuck_run(pdfs, out):
             run.kill()
 
 
-@pytest.mark.parametrize(("stop", "status"), [(signal.SIGKILL, -9), (signal.SIGINT, 130)])
-def test_a_stopped_run_leaves_no_worker_and_the_next_goes_on(telin, done, tmp_path, stop, status):
+@pytest.mark.parametrize(("stop", "status", "said"), [(signal.SIGKILL, -9, ""), (signal.SIGINT, 130, "telin: stopped")])
+def test_a_stopped_run_leaves_no_worker_and_the_next_goes_on(telin, done, tmp_path, stop, status, said):
     pdfs, whole = done
     with stuck_run(pdfs, out := tmp_path / "stopped") as run:
         run.send_signal(stop)
-        assert (run.wait(10), "Traceback" in run.stderr.read()) == (status, False)
+        assert (run.wait(10), run.stderr.read()[:14]) == (status, said)
         assert gone(pdfs / "slow.pids")
     assert "(1 read now" in telin("run", pdfs, "--out", out)[1]
     telin("run", pdfs, "--out", whole)

@@ -94,13 +94,18 @@ def test_a_changed_file_is_read_again_and_prune_drops_papers_but_no_answer(telin
     assert scores(folder) == {("Birch", "83.5")}
 
 
-def test_failures_and_partial_papers_are_tried_again_only_when_asked_or_under_other_limits(telin, pdfs, folder):
+def test_failures_and_partial_papers_are_tried_again_only_when_asked_or_when_they_may_pass(
+    telin, pdfs, folder, monkeypatch
+):
     write(pdfs / "bad.pdf", order="fail once")
     write(pdfs / "part.pdf", tagger("Fir", 75.5, problems=("page 2 was not read",)))
     assert [telin("run", pdfs, "--out", folder)[0] for _ in range(2)] == [1, 1]
     assert telin("run", pdfs, "--out", folder, "--retry-failed")[0] == 0
     assert telin("run", pdfs, "--out", folder, "--max-pages", 3000)[0] == 0
-    assert [readings(pdfs / f"{name}.pdf") for name in ("Ash", "bad", "part")] == [1, 2, 3]
+    tesseract = shutil.which("tesseract")
+    monkeypatch.setattr(shutil, "which", lambda name: None if tesseract else name)
+    assert telin("run", pdfs, "--out", folder, "--max-pages", 3000)[0] == 0
+    assert [readings(pdfs / f"{name}.pdf") for name in ("Ash", "bad", "part")] == [1, 2, 4]
 
 
 def test_odd_entries_of_a_folder_fail_alone_with_their_causes(telin, pdfs, folder):
