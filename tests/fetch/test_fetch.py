@@ -1,54 +1,20 @@
-"""`telin fetch` against a server on this machine. The clock is a stand-in, so that no test waits."""
-
 import os
-import threading
-from collections import defaultdict
 from datetime import UTC, datetime, timedelta
 from email.utils import format_datetime
-from http.server import BaseHTTPRequestHandler, HTTPServer
 from itertools import pairwise
-from types import SimpleNamespace
 
 import pytest
 
 from telin.fetch import arxiv
-from tests.builders import SAMPLES
+from tests.fetch.mock import PDF, mock_arxiv
 
-PDF = (SAMPLES / "pdfs" / "tern.pdf").read_bytes()
 ONE, TWO, THREE = "1801.00001", "1801.00002", "1801.00003"
-
-
-class Handler(BaseHTTPRequestHandler):
-    def do_GET(self):
-        mock, asked = self.server.mock, self.path.removeprefix("/pdf/")
-        mock.asked.append(asked)
-        mock.times.append(mock.now)
-        mock.agent = self.headers["User-Agent"]
-        status, headers, body = mock.answers[asked].pop(0) if mock.answers[asked] else (200, {}, PDF)
-        self.send_response(status)
-        for name, value in ({"Content-Length": len(body)} | headers).items():
-            self.send_header(name, value)
-        self.end_headers()
-        self.wfile.write(body)
-
-    def log_message(self, *_):
-        pass
 
 
 @pytest.fixture
 def mock(monkeypatch):
-    mock = SimpleNamespace(now=0.0, asked=[], times=[], answers=defaultdict(list))
-    clock = SimpleNamespace(monotonic=lambda: mock.now, sleep=lambda wait: setattr(mock, "now", mock.now + wait))
-    monkeypatch.setattr(arxiv, "time", clock)
-    with HTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.mock = mock
-        monkeypatch.setenv(arxiv.SERVER_VARIABLE, f"http://127.0.0.1:{server.server_port}")
-        monkeypatch.setenv("no_proxy", "*")
-        thread = threading.Thread(target=server.serve_forever, args=(0.01,))
-        thread.start()
-        yield mock
-        server.shutdown()
-        thread.join()
+    with mock_arxiv(monkeypatch) as server:
+        yield server
 
 
 @pytest.fixture

@@ -6,7 +6,11 @@ const boardOrder = { column: 3, direction: -1 };
 const entryOrder = { column: 0, direction: 1 };
 
 const metricLabel = (board) => `${board.metric} ${board.higherIsBetter ? "↑" : "↓"}`;
-const folded = (text) => text.normalize("NFKD").toLowerCase().replace(/[^\p{L}\p{N}\s]/gu, "");
+const folded = (text) =>
+  text
+    .normalize("NFKD")
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}\s]/gu, "");
 const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 const ocrMark = (entry) => entry.ocr && html("abbr", { class: "tag warning", title: "Read by OCR" }, "OCR");
 const boardLink = (board, text) => html("a", { href: `#${encodeURIComponent(board.id)}` }, text);
@@ -48,7 +52,8 @@ function drawIndex(most = FIRST_BOARDS) {
   drawSortable(byId("boards"), columns, boards, boardOrder, drawRow, most);
   const all = counted(DATA.boards.length, "board");
   const papers = counted(new Set(DATA.tables.map((table) => table.paper)).size, "paper");
-  byId("count").textContent = boards.length < DATA.boards.length ? `${boards.length} of ${all}` : `${all} from ${papers}`;
+  byId("count").textContent =
+    boards.length < DATA.boards.length ? `${boards.length} of ${all}` : `${all} from ${papers}`;
   byId("more").hidden = boards.length <= most;
   document.title = "Leaderboards";
 }
@@ -72,9 +77,21 @@ function drawBoard(board, chosen) {
     { head: "Confidence", key: (entry) => entry.confidence, class: "number", first: -1 },
   ];
   const drawRow = (entry) => {
-    const score = html("button", { class: "score", title: "Show its table" }, entry.score, entry.spread && ` ± ${entry.spread}`);
+    const score = html(
+      "button",
+      { class: "score", title: "Show its table" },
+      entry.score,
+      entry.spread && ` ± ${entry.spread}`,
+    );
     const paper = html("span", { title: tableOf(entry).title }, !entry.own && "quoted in ", tableOf(entry).label);
-    const cells = [[entry.rank], [entry.model], [score, ocrMark(entry)], [paper], [columns[4].key(entry)], [entry.confidence.toFixed(2)]];
+    const cells = [
+      [entry.rank],
+      [entry.model],
+      [score, ocrMark(entry)],
+      [paper],
+      [columns[4].key(entry)],
+      [entry.confidence.toFixed(2)],
+    ];
     const row = html("tr", { class: entry.own ? "own" : "quoted", click: () => choose(entry) });
     row.append(...cells.map((cell, index) => html("td", { class: columns[index].class ?? "" }, ...cell)));
     if (entry === chosen) row.setAttribute("aria-current", "true");
@@ -83,7 +100,9 @@ function drawBoard(board, chosen) {
   };
   const siblings = DATA.boards.filter((other) => other.task === board.task && other.dataset === board.dataset);
   byId("metrics").replaceChildren(
-    ...siblings.map((other) => (other === board ? html("b", {}, metricLabel(other)) : boardLink(other, metricLabel(other)))),
+    ...siblings.map((other) =>
+      other === board ? html("b", {}, metricLabel(other)) : boardLink(other, metricLabel(other)),
+    ),
     html("span", {}, `${board.higherIsBetter ? "Higher" : "Lower"} is better`),
   );
   byId("task").textContent = board.task;

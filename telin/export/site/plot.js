@@ -46,18 +46,21 @@ function recordLabels(best, x, y, higherIsBetter) {
   const placed = [];
   for (const point of best.toReversed()) {
     const name = point.entry.model.length > 30 ? `${point.entry.model.slice(0, 29)}…` : point.entry.model;
-    const width = 6.4 * name.length;
+    const width = 7.2 * name.length;
     const left = Math.max(PLOT.left + 4, Math.min(x(point.time) - width + 4, PLOT.width - PLOT.right - width));
     const label = { name, left, width, top: y(point.score) + (higherIsBetter ? -9 : 17) };
     const clear = (other) =>
       Math.abs(other.top - label.top) > 13 || other.left > left + width || left > other.left + other.width;
     if (placed.length < PLOT.mostLabels && placed.every(clear)) placed.push(label);
   }
-  return placed.map(({ name, left, width, top }) => svg("text", { x: left + width, y: top, "text-anchor": "end", ...halo }, name));
+  return placed.map(({ name, left, width, top }) =>
+    svg("text", { x: left + width, y: top, "text-anchor": "end", ...halo }, name),
+  );
 }
 
 function legend(hasQuoted) {
-  const item = (x, mark, text) => svg("g", { transform: `translate(${PLOT.left + x} 14)` }, mark, svg("text", { x: 14, y: 4 }, text));
+  const item = (x, mark, text) =>
+    svg("g", { transform: `translate(${PLOT.left + x} 14)` }, mark, svg("text", { x: 14, y: 4 }, text));
   return [
     item(8, svg("path", { d: "M-8 0H8", stroke: INK.line, "stroke-width": 2 }), "State of the art"),
     item(140, svg("circle", { r: 4, fill: INK.own }), "A paper's own result"),
@@ -66,8 +69,14 @@ function legend(hasQuoted) {
 }
 
 function plotOf(board, points, choose) {
-  const [start, end] = padded(points.map((point) => point.time), 3 * PLOT.month);
-  const [low, high] = padded(points.map((point) => point.score), Math.abs(points[0].score) * 0.05 || 1);
+  const [start, end] = padded(
+    points.map((point) => point.time),
+    3 * PLOT.month,
+  );
+  const [low, high] = padded(
+    points.map((point) => point.score),
+    Math.abs(points[0].score) * 0.05 || 1,
+  );
   const [right, bottom] = [PLOT.width - PLOT.right, PLOT.height - PLOT.bottom];
   const x = (time) => PLOT.left + ((time - start) / (end - start)) * (right - PLOT.left);
   const y = (score) => bottom - ((score - low) / (high - low)) * (bottom - PLOT.top);
@@ -79,7 +88,11 @@ function plotOf(board, points, choose) {
       ? { r: 4.5, fill: best.includes(point) ? INK.line : INK.own }
       : { r: 3, fill: "#fff", stroke: INK.quoted };
     const title = svg("title", {}, `${entry.model}: ${entry.score} (${DATA.tables[entry.table].date})`);
-    return svg("circle", { class: "dot", cx: x(point.time), cy: y(point.score), ...look, click: () => choose(entry) }, title);
+    return svg(
+      "circle",
+      { class: "dot", cx: x(point.time), cy: y(point.score), ...look, click: () => choose(entry) },
+      title,
+    );
   };
   const frame = { viewBox: `0 0 ${PLOT.width} ${PLOT.height}`, role: "img", "aria-label": `${board.metric} over time` };
   return svg(
@@ -87,7 +100,11 @@ function plotOf(board, points, choose) {
     { ...frame, "font-family": "sans-serif", "font-size": 11.5, fill: INK.text },
     svg("rect", { width: PLOT.width, height: PLOT.height, fill: "#fff" }),
     ...legend(points.some((point) => !point.entry.own)),
-    svg("text", { transform: `translate(13 ${(PLOT.top + bottom) / 2}) rotate(-90)`, "text-anchor": "middle" }, metricLabel(board)),
+    svg(
+      "text",
+      { transform: `translate(13 ${(PLOT.top + bottom) / 2}) rotate(-90)`, "text-anchor": "middle" },
+      metricLabel(board),
+    ),
     ...scoreTicks(low, high).flatMap((score) => [
       svg("path", { d: `M${PLOT.left} ${y(score)}H${right}`, stroke: INK.grid }),
       svg("text", { x: PLOT.left - 6, y: y(score) + 4, "text-anchor": "end" }, String(score)),
@@ -97,7 +114,14 @@ function plotOf(board, points, choose) {
       svg("path", { d: `M${x(time)} ${bottom}v4`, stroke: INK.quoted }),
       svg("text", { x: x(time), y: bottom + 17, "text-anchor": "middle" }, text),
     ]),
-    best.length > 0 && svg("path", { class: "sota", d: `${steps.join("")}H${right}`, fill: "none", stroke: INK.line, "stroke-width": 2 }),
+    best.length > 0 &&
+      svg("path", {
+        class: "sota",
+        d: `${steps.join("")}H${right}`,
+        fill: "none",
+        stroke: INK.line,
+        "stroke-width": 2,
+      }),
     ...points.toSorted((one, other) => one.entry.own - other.entry.own).map(dot),
     ...recordLabels(best, x, y, board.higherIsBetter),
   );
@@ -115,5 +139,8 @@ function drawPlot(figure, board, entries, choose) {
   const file = `data:image/svg+xml,${encodeURIComponent(new XMLSerializer().serializeToString(plot))}`;
   const undated = entries.length - points.length;
   const note = undated > 0 && `Left out for want of a date: ${undated} of ${entries.length} entries. `;
-  figure.replaceChildren(plot, html("figcaption", {}, note, html("a", { href: file, download: `${board.id}.svg` }, "Save as SVG")));
+  figure.replaceChildren(
+    plot,
+    html("figcaption", {}, note, html("a", { href: file, download: `${board.id}.svg` }, "Save as SVG")),
+  );
 }

@@ -5,7 +5,11 @@ const PIXELS_A_POINT = 1.9;
 
 function pictured(table, entry) {
   const [width, height] = table.size;
-  const frame = html("div", { id: "print" }, html("img", { src: table.picture, width, height, alt: table.caption || "The table" }));
+  const frame = html(
+    "div",
+    { id: "print" },
+    html("img", { src: table.picture, width, height, alt: table.caption || "The table" }),
+  );
   frame.style.maxWidth = `${PIXELS_A_POINT * width}px`;
   if (entry.mark) {
     const mark = frame.appendChild(html("div", { id: "mark" }));
@@ -17,7 +21,9 @@ function pictured(table, entry) {
 function typeset(table, entry) {
   const grid = html("div", { id: "grid" });
   for (const [row, col, rows, cols, text] of table.cells) {
-    const cell = grid.appendChild(html("span", row === entry.cell[0] && col === entry.cell[1] ? { id: "mark" } : {}, text));
+    const cell = grid.appendChild(
+      html("span", row === entry.cell[0] && col === entry.cell[1] ? { id: "mark" } : {}, text),
+    );
     cell.style.gridArea = `${row + 1} / ${col + 1} / span ${rows} / span ${cols}`;
   }
   const note = "The PDF was not at hand, so this is the table as it was read, not as it is printed.";
