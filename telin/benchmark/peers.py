@@ -1,4 +1,4 @@
-"""The programs that telin is timed against, each in a process of its own: `python -m telin.benchmark.peers NAME DIR`."""
+"""The programs that telin is timed against, each in a process of its own."""
 
 import sys
 import time

@@ -29,7 +29,9 @@ def measured(command: Sequence[str], environment: Mapping[str, str]) -> Usage:
     ended, samples = threading.Event(), [0]
     with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as errors:
         start, cpu_start = time.perf_counter(), _children_seconds()
-        with subprocess.Popen(command, env=environment, stdin=subprocess.DEVNULL, stdout=output, stderr=errors) as child:
+        with subprocess.Popen(
+            command, env=environment, stdin=subprocess.DEVNULL, stdout=output, stderr=errors
+        ) as child:
 
             def sample() -> None:
                 while not ended.wait(_SAMPLE_SECONDS):

@@ -107,7 +107,8 @@ from telin.runner.models import Models
 from telin.runner.reader import load_reader
 paper = load_reader(Models()).read(Path({str(SAMPLES / "pdfs" / "tern.pdf")!r}))
 embedder, linker = load_link_models(LinkSetting())
-print(bool(paper.mentions), embedder.embed(["a"]).shape, bool(link({{"a": paper}}, LinkSetting(), embedder, linker).best))
+linked = link({{"a": paper}}, LinkSetting(), embedder, linker)
+print(bool(paper.mentions), embedder.embed(["a"]).shape, bool(linked.best))
 print({{"torch", "transformers"}} & set(sys.modules))
 """
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
@@ -125,7 +126,10 @@ def test_cuda_without_a_gpu_is_refused_and_auto_takes_the_processor(telin, tmp_p
 
 
 def test_papers_are_read_again_in_another_precision_or_with_another_encoder(tiny_encoder, tmp_path):
-    assert len({models.fingerprint() for models in (Models(device="cpu"), Models(device="cuda"), Models(reference=True))}) == 3
+    assert (
+        len({models.fingerprint() for models in (Models(device="cpu"), Models(device="cuda"), Models(reference=True))})
+        == 3
+    )
     encoder, spert = shutil.copytree(tiny_encoder, tmp_path / "encoder"), tmp_path / "spert"
     spert.mkdir()
     (spert / "spert.json").write_text(f'{{"encoder": "{encoder}", "entity_types": ["Task"], "relation_types": []}}')
