@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable
 from contextlib import closing, suppress
 from dataclasses import dataclass
+from importlib import import_module
 from importlib.metadata import version
 from pathlib import Path
 
@@ -38,16 +39,12 @@ def _pdfplumber() -> Callable[[Path], None]:
 
 def _gmft() -> Callable[[Path], None]:
     """Only the tables, with spanning cells and headers of several rows, on as many threads as torch takes."""
-    from gmft.auto import AutoFormatConfig, AutoTableDetector, AutoTableFormatter
-    from gmft.pdf_bindings import PyPDFium2Document
-
-    detector = AutoTableDetector()
-    formatter = AutoTableFormatter(
-        AutoFormatConfig(semantic_spanning_cells=True, enable_multi_header=True, verbosity=0)
-    )
+    auto, bindings = import_module("gmft.auto"), import_module("gmft.pdf_bindings")
+    config = auto.AutoFormatConfig(semantic_spanning_cells=True, enable_multi_header=True, verbosity=0)
+    detector, formatter = auto.AutoTableDetector(), auto.AutoTableFormatter(config)
 
     def read(path: Path) -> None:
-        with closing(PyPDFium2Document(str(path))) as document:
+        with closing(bindings.PyPDFium2Document(str(path))) as document:
             for table in (table for page in document for table in detector.extract(page)):
                 with suppress(ValueError):  # It finds no rows or columns in this one.
                     formatter.extract(table).df()
