@@ -1,6 +1,7 @@
 """telin from Python."""
 
 import os
+import warnings
 from collections.abc import Iterable, Mapping
 from contextlib import nullcontext
 from dataclasses import dataclass
@@ -81,6 +82,8 @@ def extract(
 
     if workers is not None and workers < 1:
         raise TelinError(f"workers is {workers}; it must be 1 or more")
+    # In a notebook without ipywidgets, the hub's progress bars complain as they are imported.
+    warnings.filterwarnings("ignore", "IProgress not found", module="tqdm")
     bounds = named_limits(limits or {})
     with (
         TemporaryDirectory(prefix="telin-") as scratch,
