@@ -59,6 +59,12 @@ def load_detector(weights: Path | None = None, class_map: Mapping[str, RegionKin
     return _UltralyticsDetector(path, class_map or {})
 
 
+def network_input(image: NDArray[np.uint8]) -> NDArray[np.float32]:
+    rows, columns = image.shape[:2]
+    padded = np.pad(image, ((0, -rows % STRIDE), (0, -columns % STRIDE), (0, 0)), constant_values=255)
+    return np.asarray(np.divide(padded.transpose(2, 0, 1)[None], 255, dtype=np.float32, order="C"))
+
+
 class _OnnxDetector:
     def __init__(self, session: onnxruntime.InferenceSession, kinds: list[RegionKind | None]) -> None:
         self._session = session
@@ -66,11 +72,8 @@ class _OnnxDetector:
 
     def detect(self, page: PageImage) -> tuple[Region, ...]:
         image = page.image(LONGEST_SIDE)
-        rows, columns = image.shape[:2]
-        padded = np.pad(image, ((0, -rows % STRIDE), (0, -columns % STRIDE), (0, 0)), constant_values=255)
-        pixels = padded.transpose(2, 0, 1)[None].astype(np.float32) / 255
         # A row an anchor: centre, size, and a score a class.
-        anchors = self._session.run(None, {"images": pixels})[0][0].T
+        anchors = self._session.run(None, {"images": network_input(image)})[0][0].T
         anchors = anchors[anchors[:, 4:].max(axis=1) >= MIN_CONFIDENCE]
         centres, sizes, scores = anchors[:, :2], anchors[:, 2:4], anchors[:, 4:]
         found = np.column_stack([centres - sizes / 2, centres + sizes / 2, scores.max(axis=1), scores.argmax(axis=1)])
@@ -136,14 +139,14 @@ def _regions(
 
 def _without_rivals(regions: list[Region]) -> list[Region]:
     """Of two regions in one place, or of one kind and one inside the other, the more confident stays."""
-    kept: list[Region] = []
-    for region in sorted(regions, key=lambda region: -region.confidence):
-        if not any(_are_rivals(region, other) for other in kept):
-            kept.append(region)
+    ranked = sorted(regions, key=lambda region: -region.confidence)
+    boxes = np.array([region.box for region in ranked]).reshape(-1, 4)
+    kinds, areas = np.array([region.kind for region in ranked]), (boxes[:, 2:] - boxes[:, :2]).prod(axis=1)
+    free, kept = np.ones(len(ranked), dtype=bool), []
+    while free.any():
+        best = int(free.argmax())
+        kept.append(ranked[best])
+        shared = (np.minimum(boxes[:, 2:], boxes[best, 2:]) - np.maximum(boxes[:, :2], boxes[best, :2])).clip(0).prod(1)
+        nested = shared > _NESTED_SHARE * np.minimum(areas, areas[best])
+        free &= ~np.where(kinds == kinds[best], nested, shared > _SAME_PLACE_IOU * (areas + areas[best] - shared))
     return kept
-
-
-def _are_rivals(one: Region, other: Region) -> bool:
-    if one.kind == other.kind:
-        return one.box.shared_area(other.box) > _NESTED_SHARE * min(one.box.area, other.box.area)
-    return one.box.iou(other.box) > _SAME_PLACE_IOU

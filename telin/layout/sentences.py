@@ -1,6 +1,7 @@
 """A paper's text as sentences, with those that cite each table."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -32,8 +33,11 @@ def paper_text(title: Sequence[str], blocks: Sequence[Block], tables: Sequence[T
     vocabulary = {*re.findall(r"\w+", whole), *re.findall(r"(?=\b(\w+-\w+))", whole)}
     body = list(_body_sentences(blocks, vocabulary))
     sentences = [Sentence(best_title(join_lines(title, vocabulary), stated, (one.text for one in body)), 1), *body]
-    cited = [cited_labels(sentence.text) for sentence in sentences]
-    citations = tuple(tuple(index for index, labels in enumerate(cited) if table.label in labels) for table in tables)
+    citing = defaultdict(list)
+    for index, sentence in enumerate(sentences):
+        for label in cited_labels(sentence.text):
+            citing[label].append(index)
+    citations = tuple(tuple(citing[table.label]) for table in tables)
     for caption, page in {table.caption: table.page for table in tables}.items():
         sentences += [Sentence(text, page) for text in split_sentences(caption)]
     return PaperText(tuple(sentences), citations)

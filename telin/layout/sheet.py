@@ -1,8 +1,14 @@
 """A page's words, lines, rules and regions, turned so that the text of one direction is upright."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import pairwise
+from operator import attrgetter
+
+import numpy as np
+from numpy.typing import NDArray
 
 from telin.pdf.frame import turn_upright
 from telin.pdf.ink import Ink
@@ -27,7 +33,7 @@ class Line:
     words: tuple[Word, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Sheet:
     turn: int
     words: tuple[Word, ...]
@@ -39,12 +45,13 @@ class Sheet:
     em: float
 
     def words_in(self, box: Box) -> list[Word]:
-        left, top, right, bottom = (2 * side for side in box)
-        return [
-            word
-            for word in self.words
-            if top <= word.box.top + word.box.bottom <= bottom and left <= word.box.left + word.box.right <= right
-        ]
+        xs, ys = self._centres
+        inside = (box.top <= ys) & (ys <= box.bottom) & (box.left <= xs) & (xs <= box.right)
+        return [self.words[index] for index in np.flatnonzero(inside).tolist()]
+
+    @cached_property
+    def _centres(self) -> NDArray[np.float64]:
+        return np.array([word.box.centre for word in self.words]).reshape(-1, 2).T.copy()
 
     def boxes_of(self, kind: RegionKind) -> list[Box]:
         return [region.box for region in self.regions if region.kind == kind]
@@ -52,8 +59,9 @@ class Sheet:
 
 def sheets_of(ink: Ink, regions: Sequence[Region]) -> Iterator[Sheet]:
     """The upright sheet, and one for each other direction that has enough text to hold a table."""
+    directions = Counter(map(attrgetter("angle"), ink.glyphs))
     for turn in range(4):
-        if sum(glyph.angle == 90 * turn for glyph in ink.glyphs) >= (FEWEST_TURNED_GLYPHS if turn else 1):
+        if directions[90 * turn] >= (FEWEST_TURNED_GLYPHS if turn else 1):
             rules = [turn_upright(rule, turn) for rule in ink.rules]
             level = sorted((rule for rule in rules if rule.width > rule.height), key=lambda rule: rule.top)
             words = _without_line_numbers(glyphs_to_words(ink.glyphs, turn), level)
@@ -107,4 +115,4 @@ def _without_line_numbers(words: Sequence[Word], rules: Sequence[Box]) -> list[W
     margin = [word for word in words if word.text.isdecimal() and not word.box.shared_width(text)]
     counting = sum(int(word.text) == int(previous.text) + 1 for previous, word in pairwise(margin))
     numbers = set(margin) if counting >= FEWEST_LINE_NUMBERS else set()
-    return [word for word in words if word not in numbers]
+    return [word for word in words if word not in numbers] if numbers else list(words)

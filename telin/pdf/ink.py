@@ -4,7 +4,11 @@ import math
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import groupby
+from operator import attrgetter
 from typing import NamedTuple
+
+import numpy as np
 
 from telin.pdf.fonts import ASCENT, DESCENT, draws_lines, judged_size
 from telin.records import Box
@@ -56,41 +60,64 @@ def on_page(box: Box, angle: int) -> Box:
 
 
 def with_true_sizes(glyphs: Sequence[Glyph]) -> list[Glyph]:
-    advances = defaultdict(list)
-    for glyph in glyphs:
-        advances[glyph.font, glyph.size].append(glyph.end - glyph.start)
+    advances: dict[tuple[str, float], list[float]] = defaultdict(list)
+    for (font, size), run in groupby(glyphs, attrgetter("font", "size")):
+        advances[font, size] += [glyph.end - glyph.start for glyph in run]
     sizes = {key: judged_size(key[1], sum(widths) / len(widths)) for key, widths in advances.items()}
-    return [
-        glyph if (size := sizes[glyph.font, glyph.size]) == glyph.size else glyph._replace(size=size)
-        for glyph in glyphs
-    ]
+    if all(size == stated for (_, stated), size in sizes.items()):
+        return list(glyphs)
+    return [glyph._replace(size=sizes[glyph.font, glyph.size]) for glyph in glyphs]
 
 
 def without_overprints(glyphs: Sequence[Glyph]) -> list[Glyph]:
     """Each glyph once; one that is printed again a hair away is bold."""
-    kept: list[Glyph] = []
+    kept = dict(enumerate(glyphs))
     places: dict[tuple[str, int], list[int]] = defaultdict(list)
-    for glyph in glyphs:
+    for number in _crowded(glyphs):
+        glyph = glyphs[number]
         reach = min(OVERPRINT_EMS * glyph.size, (glyph.end - glyph.start) / 2)
         slots = range(int(glyph.start - reach), int(glyph.start + reach) + 1)
         for index in (index for slot in slots for index in places.get((glyph.text, slot), ())):
             shift = max(abs(kept[index].start - glyph.start), abs(kept[index].baseline - glyph.baseline))
             if shift <= reach:
                 kept[index] = kept[index]._replace(bold=kept[index].bold or shift > 0)
+                del kept[number]
                 break
         else:
-            places[glyph.text, int(glyph.start)].append(len(kept))
-            kept.append(glyph)
-    return kept
+            places[glyph.text, int(glyph.start)].append(number)
+    return list(kept.values())
+
+
+def _crowded(glyphs: Sequence[Glyph]) -> list[int]:
+    """The few glyphs that start close to another on about the same baseline."""
+    if not glyphs:
+        return []
+    starts, baselines, sizes = (np.array([*map(attrgetter(name), glyphs)]) for name in ("start", "baseline", "size"))
+    reaches = OVERPRINT_EMS * sizes
+    downwards = np.argsort(baselines)
+    bands = np.zeros(len(glyphs), dtype=int)
+    bands[downwards[1:]] = np.cumsum(np.diff(baselines[downwards]) > reaches[downwards[1:]])
+    order = np.lexsort((starts, bands))
+    close = (np.diff(bands[order]) == 0) & (np.diff(starts[order]) <= reaches[order[1:]])
+    return sorted({*order[1:][close].tolist(), *order[:-1][close].tolist()})
 
 
 def visible_glyphs(glyphs: Sequence[Glyph], page: Box, shades: Sequence[Box]) -> list[Glyph]:
     """Without those off the page, those that draw lines, and white ones on white, which pad numbers."""
+    drawing = set(filter(draws_lines, set(map(attrgetter("font"), glyphs))))
+    left, top, right, bottom = page
     return [
         glyph
         for glyph in glyphs
         if glyph.size > 0
-        and not draws_lines(glyph.font)
-        and page.holds_centre_of(box := glyph.box)
-        and (glyph.colour != WHITE or any(shade.holds_centre_of(box) for shade in shades))
+        and glyph.font not in drawing
+        and (
+            (
+                not glyph.angle
+                and left <= glyph.start <= glyph.end <= right
+                and top + glyph.size <= glyph.baseline <= bottom
+            )
+            or page.holds_centre_of(glyph.box)
+        )
+        and (glyph.colour != WHITE or any(shade.holds_centre_of(glyph.box) for shade in shades))
     ]

@@ -15,7 +15,6 @@ from telin.errors import UnreadablePaperError
 from telin.limits import Limits
 from telin.pdf import bitmap_fonts, ocr
 from telin.pdf.characters import Characters
-from telin.pdf.fonts import UNKNOWN_CHARACTER
 from telin.pdf.frame import Frame
 from telin.pdf.ink import Glyph, Ink, visible_glyphs, with_true_sizes, without_overprints
 from telin.pdf.legibility import illegible_as
@@ -30,7 +29,6 @@ from telin.timing import timed
 
 MOST_SEGMENTS_FOR_PLUMBER = 6000
 MOST_OBJECTS_IN_A_GLANCE = 3000
-MOST_UNKNOWN_SHARE = 0.1
 SQUARE_POINTS_AN_INCH = 72 * 72
 
 logger = logging.getLogger(__name__)
@@ -147,11 +145,8 @@ class Page:
         return drawn_objects(self._page)
 
     def _drawn(self) -> tuple[list[Glyph], list[Paint]]:
-        """From PDFium, unless it dropped overprinted text, which is bold, or the fonts are bitmaps or have no map."""
-        glyphs, whole = read_glyphs(self._characters, self._objects.texts)
-        unknown = sum(glyph.text == UNKNOWN_CHARACTER for glyph in glyphs)
-        doubtful = not whole or unknown > MOST_UNKNOWN_SHARE * len(glyphs) or bitmap_fonts.has_bitmap_text(glyphs)
-        if doubtful and self._objects.segments() <= MOST_SEGMENTS_FOR_PLUMBER and (source := self._plumber_page()):
+        glyphs, reliable = read_glyphs(self._characters, self._objects)
+        if not reliable and self._objects.segments() <= MOST_SEGMENTS_FOR_PLUMBER and (source := self._plumber_page()):
             try:
                 parsed, paints = read_with_plumber(source, self._frame)
             except Exception as error:  # On a malformed file the parser raises errors of every type.

@@ -13,9 +13,10 @@ from telin.pdf.characters import Characters, address_of, along_each
 from telin.pdf.fonts import BITMAP_FONT, is_bold, mended_character, printable, unmapped_character
 from telin.pdf.frame import snapped_angle
 from telin.pdf.ink import Glyph
-from telin.pdf.pdfium_paint import colour_of
+from telin.pdf.pdfium_paint import Drawn, colour_of
 
 LEAST_ADVANCE_SHARE = 0.65
+MOST_UNMAPPED_SHARE = 0.1
 _LINE_END_HYPHEN = "\x02"
 _SPACE = re.compile(r"[ \r\n]")
 # A letter of the maths alphabets comes as the two halves of its UTF-16.
@@ -34,19 +35,27 @@ class _Run(NamedTuple):
     font_address: int
 
 
-def read_glyphs(characters: Characters, text_objects: Sequence[int]) -> tuple[list[Glyph], bool]:
-    """The glyphs in the order of `text_objects`, and whether PDFium gave all of these: it drops overprinted text."""
+def read_glyphs(characters: Characters, drawn: Drawn) -> tuple[list[Glyph], bool]:
+    """The glyphs in the order of drawing, and whether those outside figures can be relied on.
+
+    They cannot where PDFium dropped overprinted text, which is bold, or where the fonts are bitmaps or have no map.
+    """
     text = characters.text
     added = {found.start() for found in _SECOND_HALF.finditer(text)}
     added.update(characters.generated([found.start() for found in _SPACE.finditer(text)]))
     printed = [index for index in range(len(text)) if index not in added]
     owner_of = dict(zip(printed, characters.owners(printed), strict=True))
     # PDFium sorts the pieces of a line from the left, which parts an accent from its letter.
-    ranks = {owner: rank for rank, owner in enumerate(text_objects)}
+    ranks = {owner: rank for rank, owner in enumerate(drawn.texts)}
     printed.sort(key=lambda index: ranks.get(owner_of[index], 0))
     runs = {owner: _run(characters, owner, index) for owner, index in _one_index_each(owner_of).items()}
-    glyphs = _glyphs(characters, printed, [runs[owner_of[index]] for index in printed]) if printed else []
-    return glyphs, runs.keys() >= ranks.keys()
+    unmapped = characters.unmapped(printed)
+    glyphs = _glyphs(characters, printed, unmapped, [runs[owner_of[index]] for index in printed]) if printed else []
+    own = (ranks.keys() - drawn.texts_in_forms) or set(ranks)
+    if not own <= runs.keys() or any(runs[owner].font.startswith(BITMAP_FONT) for owner in own):
+        return glyphs, False
+    judged = [flag for index, flag in zip(printed, unmapped, strict=True) if owner_of[index] in own]
+    return glyphs, sum(judged) <= MOST_UNMAPPED_SHARE * len(judged)
 
 
 def _one_index_each(owner_of: Mapping[int, int]) -> dict[int, int]:
@@ -62,7 +71,9 @@ def _run(characters: Characters, owner: int, index: int) -> _Run:
     return _Run(round(style.size, 2), snapped_angle(style.angle), bold, font, colour, style.stretch, font_address)
 
 
-def _glyphs(characters: Characters, indexes: Sequence[int], runs: Sequence[_Run]) -> list[Glyph]:
+def _glyphs(
+    characters: Characters, indexes: Sequence[int], unmapped: Sequence[int], runs: Sequence[_Run]
+) -> list[Glyph]:
     @cache
     def meaning(letter: str, unmapped: int, font: str, font_address: int) -> tuple[str, float]:
         handle = ctypes.cast(font_address, raw.FPDF_FONT)
@@ -77,7 +88,7 @@ def _glyphs(characters: Characters, indexes: Sequence[int], runs: Sequence[_Run]
         for found in _SECOND_HALF.finditer(characters.text)
     }
     letters = [pairs.get(index) or characters.text[index] for index in indexes]
-    texts, ems = zip(*map(meaning, letters, characters.unmapped(indexes), fonts, addresses), strict=True)
+    texts, ems = zip(*map(meaning, letters, unmapped, fonts, addresses), strict=True)
     turned, corners = np.array(angles), characters.boxes(indexes)
     starts, baselines = along_each(characters.origins(indexes), turned)
     widths = along_each(corners, turned)[0].max(axis=1) - starts

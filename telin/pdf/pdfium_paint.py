@@ -16,6 +16,8 @@ from telin.pdf.rules import Paint, Point, is_plain_picture, path_to_paint
 from telin.records import Box
 
 MOST_SEGMENTS_IN_A_RULING = 2000
+MOST_SEGMENTS_IN_A_DASH = 6
+LARGEST_MARKER = 8.0
 DEEPEST_FORM = 8
 
 _POINTER = ctypes.c_void_p
@@ -33,6 +35,8 @@ class Drawn:
     """A page's objects, each kind in the order of drawing. They live as long as the page is open."""
 
     texts: list[int] = field(default_factory=list)
+    texts_in_forms: set[int] = field(default_factory=set)
+    """Most are the labels of figures."""
     paths: list[Placed] = field(default_factory=list)
     pictures: list[Placed] = field(default_factory=list)
 
@@ -55,7 +59,7 @@ def read_paint(drawn: Drawn, frame: Frame, most_objects: int | None = None) -> l
     paints: list[Paint] = []
     for address, outer in drawn.paths[:most_objects]:
         handle = _handle(address)
-        if runs := list(_straight_runs(handle)):
+        if not _is_marker(address, outer) and (runs := list(_straight_runs(handle))):
             matrix, colours = _matrix(handle).multiply(outer), _path_colours(handle)
             for run in runs:
                 paints += path_to_paint([frame.point(*matrix.on_point(*point)) for point in run], *colours)
@@ -82,6 +86,8 @@ def _gather(drawn: Drawn, addresses: Iterator[int], outer: pdfium.PdfMatrix, dep
         kind = _kind(address)
         if kind == raw.FPDF_PAGEOBJ_TEXT:
             drawn.texts.append(address)
+            if depth < DEEPEST_FORM:
+                drawn.texts_in_forms.add(address)
         elif kind == raw.FPDF_PAGEOBJ_PATH:
             drawn.paths.append((address, outer))
         elif kind == raw.FPDF_PAGEOBJ_IMAGE:
@@ -100,6 +106,18 @@ def _matrix(handle: Any) -> pdfium.PdfMatrix:
     matrix = raw.FS_MATRIX()
     raw.FPDFPageObj_GetMatrix(handle, matrix)
     return pdfium.PdfMatrix.from_raw(matrix)
+
+
+def _is_marker(address: int, outer: pdfium.PdfMatrix) -> bool:
+    """A plot has thousands of these small shapes, and none is part of a rule."""
+    if _segment_count(address) <= MOST_SEGMENTS_IN_A_DASH:
+        return False
+    sides = [ctypes.c_float() for _ in range(4)]
+    raw.FPDFPageObj_GetBounds(_handle(address), *sides)
+    left, bottom, right, top = (side.value for side in sides)
+    width, height = right - left, top - bottom
+    across, down = abs(outer.a) * width + abs(outer.c) * height, abs(outer.b) * width + abs(outer.d) * height
+    return bool(max(across, down) <= LARGEST_MARKER)
 
 
 def _straight_runs(path: Any) -> Iterator[list[Point]]:

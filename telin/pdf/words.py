@@ -3,7 +3,8 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby, pairwise
+from itertools import compress, groupby, pairwise
+from operator import attrgetter
 from typing import NamedTuple
 
 from telin.pdf.fonts import ASCENT, DESCENT, is_italic
@@ -76,46 +77,49 @@ def _script_text(text: str, rise_ems: float, before: str) -> str:
 
 def _runs(glyphs: Sequence[Glyph], upright_angle: int) -> Iterator[list[Glyph]]:
     run: list[Glyph] = []
-    end = 0.0
+    end = last_start = last_baseline = last_size = last_angle = 0.0
     for glyph in glyphs:
-        upright, blank = glyph.angle == upright_angle, not glyph.text.strip()
-        widest_gap = WORD_GAP_EMS if upright else TURNED_PHRASE_GAP_EMS
-        if run and ((blank and upright) or not _continues(run[-1], end, glyph, widest_gap)):
+        text, start, stop, baseline, size, angle, _, _, _ = glyph
+        upright, blank = angle == upright_angle, not text.strip()
+        em = size if size > last_size else last_size
+        if run and not (
+            angle == last_angle
+            and not (blank and upright)
+            and start - end <= (WORD_GAP_EMS if upright else TURNED_PHRASE_GAP_EMS) * em
+            and start >= last_start - BACKSTEP_EMS * em
+            and abs(baseline - last_baseline) <= SCRIPT_REACH_EMS * em
+        ):
             yield run
             run = []
         if not blank:
-            end = max(end, glyph.end) if run else glyph.end
+            if not run or stop > end:
+                end = stop
             run.append(glyph)
+            last_start, last_baseline, last_size, last_angle = start, baseline, size, angle
     if run:
         yield run
 
 
-def _continues(previous: Glyph, end: float, glyph: Glyph, widest_gap_ems: float) -> bool:
-    em = max(previous.size, glyph.size)
-    return (
-        glyph.angle == previous.angle
-        and glyph.start - end <= widest_gap_ems * em
-        and glyph.start >= previous.start - BACKSTEP_EMS * em
-        and abs(glyph.baseline - previous.baseline) <= SCRIPT_REACH_EMS * em
-    )
-
-
 def _word(glyphs: Sequence[Glyph], turn: int) -> Word:
-    main = max(glyphs, key=lambda glyph: (glyph.text.isalnum(), glyph.size))
-    start, end = min(glyph.start for glyph in glyphs), max(glyph.end for glyph in glyphs)
-    own_box = Box(start, main.baseline - ASCENT * main.size, end, main.baseline + DESCENT * main.size)
+    texts, starts, ends, _, sizes, _, _, _, _ = zip(*glyphs, strict=True)
+    one_size = min(sizes) == max(sizes)
+    letters = list(compress(glyphs, map(str.isalnum, texts)))
+    main = max(letters or glyphs, key=attrgetter("size"))
+    own_box = Box(min(starts), main.baseline - ASCENT * main.size, max(ends), main.baseline + DESCENT * main.size)
     box = turn_upright(on_page(own_box, main.angle), turn)
     if main.angle % 90:
         # Slanted headers lean over their neighbours, but each stands for one column.
         box = box._replace(left=box.centre[0] - main.size / 2, right=box.centre[0] + main.size / 2)
-    letters = [glyph for glyph in glyphs if glyph.text.isalnum() and glyph.size == main.size] or glyphs
+    weights = [glyph.bold for glyph in letters if glyph.size == main.size] or [glyph.bold for glyph in glyphs]
+    upright = main.angle == 90 * turn
+    text = "".join(texts) if one_size and upright else _text(glyphs, main)
     return Word(
-        _text(glyphs, main),
+        text if text.isascii() else _ACCENTED.sub(_accented_letter, text),
         box,
         main.size,
-        bold=2 * sum(glyph.bold for glyph in letters) >= len(letters),
+        bold=2 * sum(weights) >= len(weights),
         italic=is_italic(main.font),
-        upright=main.angle == 90 * turn,
+        upright=upright,
         colour=main.colour,
     )
 
@@ -132,7 +136,7 @@ def _text(glyphs: Sequence[Glyph], main: Glyph) -> str:
             part += " " + glyph.text if glyph.start - end > WORD_GAP_EMS * main.size else glyph.text
             end = max(end, glyph.end)
         text += _script_text(part, rise, text) if rise else part
-    return text if text.isascii() else _ACCENTED.sub(_accented_letter, text)
+    return text
 
 
 def _accented_letter(found: re.Match[str]) -> str:

@@ -42,8 +42,10 @@ class Grid:
     def owners(self) -> Array:
         """The block in each place of the grid, or -1."""
         owners = np.full((len(self.row_edges) - 1, len(self.column_edges) - 1), -1)
-        for index, ((top, bottom), (left, right)) in enumerate(zip(self.rows, self.columns, strict=True)):
-            owners[top : bottom + 1, left : right + 1] = index
+        (tops, bottoms), (lefts, rights) = self.rows.T, self.columns.T
+        owners[tops, lefts] = np.arange(len(tops))
+        for index in np.flatnonzero((tops < bottoms) | (lefts < rights)):
+            owners[tops[index] : bottoms[index] + 1, lefts[index] : rights[index] + 1] = index
         return owners
 
 

@@ -1,10 +1,16 @@
 """Training of the layout model, from typeset pages and real ones."""
 
 import logging
+import math
 from pathlib import Path
+
+import numpy as np
+from PIL import Image
 
 from telin.errors import TelinError
 from telin.layout.detector import WEIGHTS_FILE
+
+UNQUANTISED_FILE = "layout-fp32.onnx"
 
 logger = logging.getLogger(__name__)
 
@@ -30,6 +36,7 @@ def train_layout(data: Path, out: Path, *, minutes: float = 50, pages: int = 400
     # Not at the top: the LaTeX modules of this package are of use without torch.
     from telin.training.layout.export import export_onnx
     from telin.training.layout.fit import fit
+    from telin.training.layout.quantise import CALIBRATION_PAGES, quantise
     from telin.training.layout.real_pages import real_pages
     from telin.training.layout.typeset import typeset_pages
 
@@ -40,5 +47,8 @@ def train_layout(data: Path, out: Path, *, minutes: float = 50, pages: int = 400
     logger.info("Labelling the pages of %d real papers", len(pdfs))
     real = real_pages(pdfs, out / "real")
     logger.info("Training on %d typeset pages and %d real ones", len(typeset), len(real))
-    export_onnx(fit(typeset, real, out / "checkpoint.pt", minutes, seed), out / WEIGHTS_FILE)
+    export_onnx(fit(typeset, real, out / "checkpoint.pt", minutes, seed), out / UNQUANTISED_FILE)
+    shown = real or typeset
+    sample = shown[:: math.ceil(len(shown) / CALIBRATION_PAGES)]
+    quantise(out / UNQUANTISED_FILE, (np.asarray(Image.open(page.image)) for page in sample), out / WEIGHTS_FILE)
     return out / WEIGHTS_FILE

@@ -12,6 +12,7 @@ from telin.training.layout.export import export_onnx
 from telin.training.layout.fit import fit, new_network
 from telin.training.layout.muon import orthogonalised
 from telin.training.layout.pages import save_page
+from telin.training.layout.quantise import quantise
 
 ONE_STEP = 1e-9
 
@@ -50,15 +51,23 @@ def test_the_exported_file_computes_what_the_network_does(tmp_path):
     for module in network.modules():
         if isinstance(module, torch.nn.BatchNorm2d):
             module.momentum = 1.0
+            # With half of its units off, a random network blows up any rounding, as a trained one does not.
+            torch.nn.init.constant_(module.bias, 2.0)
     network.train()(images)
     export_onnx(network, tmp_path / "layout.onnx")
 
     (exported,) = onnxruntime.InferenceSession(tmp_path / "layout.onnx").run(None, {"images": images[:1].numpy()})
     own, other = network.eval()(images[:2])[0].detach().numpy()
     assert abs(exported[0] - own).mean() < abs(other - own).mean() / 5
-    largest = max(onnx.load(tmp_path / "layout.onnx").graph.initializer, key=lambda weights: np.prod(weights.dims))
-    assert largest.data_type == onnx.TensorProto.FLOAT16
     load_detector(tmp_path / "layout.onnx")
+
+    pages = (255 * images).permute(0, 2, 3, 1).numpy().astype(np.uint8)
+    quantise(tmp_path / "layout.onnx", pages, tmp_path / "int8.onnx")
+    (quantised,) = onnxruntime.InferenceSession(tmp_path / "int8.onnx").run(None, {"images": images[:1].numpy()})
+    assert abs(quantised[0] - own).mean() < abs(other - own).mean() / 4
+    largest = max(onnx.load(tmp_path / "int8.onnx").graph.initializer, key=lambda weights: np.prod(weights.dims))
+    assert largest.data_type == onnx.TensorProto.INT8
+    load_detector(tmp_path / "int8.onnx")
 
 
 @pytest.mark.parametrize("shape", [(8, 40), (40, 8)])
