@@ -42,7 +42,7 @@ class _Node:
         self._folder = Path(self._held.enter_context(TemporaryDirectory(prefix="telin-")))
 
     def load(self, job: dict[str, Any], own: OwnModels, shipped: str) -> tuple[bytes, bool]:
-        if Models().fingerprint() != shipped:
+        if _shipped_fingerprint() != shipped:
             failure = f"the node {socket.gethostname()} has another version of telin, and would read papers otherwise"
             return msgspec.json.encode(Answer(failure=failure)), False
         for field, files in own.items():
@@ -108,7 +108,7 @@ def connected(address: str, job: Job, workers: int | None) -> Iterator[tuple[Cal
         size = workers or max(1, int(resources.get("CPU", 0)))
         gpus = min(1, resources.get("GPU", 0) / size) if job.models.device == "cuda" else 0
         actor = ray.remote(_Node).options(num_cpus=1, num_gpus=gpus, scheduling_strategy="SPREAD")
-        arguments = msgspec.to_builtins(job), ray.put(_own_models(job.models)), Models().fingerprint()
+        arguments = msgspec.to_builtins(job), ray.put(_own_models(job.models)), _shipped_fingerprint()
         yield lambda: _RemoteWorker(actor.remote(), *arguments), size
 
 
@@ -124,6 +124,11 @@ def _connect(address: str) -> None:
         ray.init(address, logging_level=logging.ERROR, log_to_driver=False)
     except (OSError, ValueError, RuntimeError, ray.exceptions.RayError) as error:
         raise TelinError(f"--ray {address}: no Ray cluster can be reached there: {error}") from error
+
+
+def _shipped_fingerprint() -> str:
+    """Of the code and the shipped weights alone, whatever the machine."""
+    return Models(device="cpu").fingerprint()
 
 
 def _own_models(models: Models) -> OwnModels:

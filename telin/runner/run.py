@@ -58,6 +58,9 @@ def run_pipeline(
 ) -> Outcome:
     paths = find_pdfs(given)
     _refuse_foreign_files(out)
+    if ray and models.device == "auto":
+        # This machine's GPU says nothing of the nodes'.
+        models = replace(models, device="cpu")
     with timed("hashing"):
         inputs, fingerprint = [examined(path, limits) for path in paths], models.fingerprint()
     # What failed, wholly or in part, is tried again under other limits, or once there is OCR.

@@ -59,12 +59,14 @@ def readings(path):
 
 def install(assign):
     from telin.runner import process, reuse
+    from telin.runner.models import Models
     from tests.builders import LetterEmbedder, shipped_linker
 
     embedder = LetterEmbedder()
     assign(process, "LOADER", LOADER)
     assign(reuse, "load_link_models", lambda setting: (embedder, shipped_linker()))
     assign(reuse, "encoder_folder", lambda name: Path(os.devnull))
+    assign(Models, "fingerprint", lambda models: "stand-ins")
     return embedder
 
 

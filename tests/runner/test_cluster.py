@@ -4,7 +4,7 @@ import shutil
 import socket
 import subprocess
 import sys
-from contextlib import suppress
+from contextlib import closing, suppress
 from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -61,6 +61,14 @@ def test_two_nodes_give_the_local_files_though_workers_are_killed(cluster, first
         finally:
             run.kill()
     assert outputs(tmp_path / "out") == outputs(first_run[0])
+
+
+def test_a_node_with_another_version_reads_nothing():
+    from telin.runner.cluster import _Node
+
+    with closing(_Node()) as node:
+        answer, lives = node.load({}, {}, "another fingerprint")
+    assert (b"has another version of telin" in answer, lives) == (True, False)
 
 
 def test_an_address_with_no_cluster_is_refused_at_once(telin, tmp_path):
