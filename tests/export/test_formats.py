@@ -69,8 +69,8 @@ def test_a_row_never_mixes_two_models_and_a_baseline_stands_once(export, tmp_pat
     results = [
         result("alder", "Big", "90", own=True),
         result("alder", "Big", "8", own=True, best=False, **ERROR),
-        result("alder", "Small", "85", row=2, own=True, best=False),
-        result("alder", "Small", "7", row=2, own=True, **ERROR),
+        result("alder", "Tiny", "85", row=2, own=True, best=False),
+        result("alder", "Tiny", "7", row=2, own=True, **ERROR),
         # Each paper is the surer of one of this baseline's metrics.
         result("alder", "Chain", "80", row=3, confidence=0.6),
         result("alder", "Chain", "9", row=3, **ERROR),
@@ -79,7 +79,7 @@ def test_a_row_never_mixes_two_models_and_a_baseline_stands_once(export, tmp_pat
     ]
     text = export("markdown", "a.md", source=workspace(tmp_path / "out", results)).read_text(encoding="utf-8")
     table = [line.split(" | ")[:3] for line in text.splitlines() if line.startswith("|")]
-    assert table[2:] == [["| Small", "**7**", "85"], ["| Big", "8", "**90**"], ["| Chain", "9", "80"]]
+    assert table[2:] == [["| Tiny", "**7**", "85"], ["| Big", "8", "**90**"], ["| Chain", "9", "80"]]
 
 
 def test_markdown_keeps_text_as_text(export, hostile):

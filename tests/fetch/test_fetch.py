@@ -1,4 +1,5 @@
 import os
+import socket
 from datetime import UTC, datetime, timedelta
 from email.utils import format_datetime
 from itertools import pairwise
@@ -98,3 +99,11 @@ def test_a_bad_answer_leaves_no_file_and_costs_no_other_paper(fetch, mock, answe
 def test_a_bad_id_is_refused_before_any_request(telin, mock, tmp_path):
     status, printed = telin("fetch", ONE, "1810.0480", "--to", tmp_path / "pdfs")
     assert (status, "did you mean 1810.04800?" in printed, mock.asked, list(tmp_path.iterdir())) == (2, True, [], [])
+
+
+def test_with_no_connection_it_does_not_try_every_paper(fetch, monkeypatch):
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        monkeypatch.setenv(arxiv.SERVER_VARIABLE, f"http://127.0.0.1:{deaf.getsockname()[1]}")
+        status, printed, files = fetch(ONE, TWO)
+    assert (status, "cannot be reached" in printed, "1 not tried" in printed, files) == (1, True, True, {})
