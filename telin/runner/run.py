@@ -108,6 +108,7 @@ def run_pipeline(
 @timed("writing")
 def write_outputs(out: Path, collection: Collection, results: Sequence[Result], read_with: str) -> Outcome:
     """The caller holds the lock."""
+    _refuse_foreign_files(out)
     reports, boards = collection.reports(results, read_with), leaderboards(results)
     named = sheets(results, own_best(results), boards, reports)
     write_sheets(out, named)

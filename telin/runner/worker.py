@@ -1,5 +1,6 @@
 """A worker process: loads its models once, then answers each path on its input with a line of JSON."""
 
+import gc
 import os
 import pkgutil
 import queue
@@ -16,7 +17,6 @@ import msgspec
 from telin.errors import cause
 from telin.limits import LIMITS, Limits
 from telin.records import Paper
-from telin.runner.inputs import printable
 from telin.runner.models import Models
 from telin.timing import timed
 
@@ -57,14 +57,22 @@ def serve(loader: str) -> None:
         with timed("loading"):
             read = pkgutil.resolve_name(loader)(msgspec.json.decode(lines.get(), type=Job))
     except Exception as error:
-        send(Answer(failure=printable(cause(error))))
+        send(_failed(error))
         return
+    # A page makes tens of thousands of small objects, and the models need not be searched for cycles each time.
+    gc.freeze()
+    gc.set_threshold(50_000, 20, 20)
     send(Answer())
     while line := lines.get():
         try:
             send(Answer(read(Path(os.fsdecode(msgspec.json.decode(line, type=bytes))))))
         except Exception as error:  # Whatever went wrong, it is this paper's failure alone.
-            send(Answer(failure=printable(cause(error))))
+            send(_failed(error))
+
+
+def _failed(error: Exception) -> Answer:
+    """A file's name in the message may hold what JSON cannot."""
+    return Answer(failure=cause(error).encode(errors="backslashreplace").decode())
 
 
 def _listen(requests: BinaryIO, lines: queue.SimpleQueue[bytes]) -> None:
