@@ -58,6 +58,7 @@ def kill_runs(folder, clean, seconds, count, seed, workers):
     reviewed, grown = folder / "out-reviewed", folder / "out-grown"
     faults = watched_run(PDFS[:1], reviewed, workers, RUN_SECONDS).faults
     Session(reviewed).answer([Action(Kind.NO_RESULTS, PDFS[0].stem, 2)])
+    answers = _answers(reviewed)
     faults += watched_run(PDFS, shutil.copytree(reviewed, grown), workers, RUN_SECONDS).faults
     rng, stages, out = random.Random(seed), Counter(), folder / "out-killed"
     for _ in range(3 * count):
@@ -76,7 +77,7 @@ def kill_runs(folder, clean, seconds, count, seed, workers):
         found += [f"{name} is not whole" for name in left if left[name] not in (before.get(name), outputs(whole)[name])]
         found += watched_run(PDFS, out, workers, RUN_SECONDS).faults
         found += ["the next run wrote other files"] * (outputs(out) != outputs(whole))
-        found += ["an answer was lost"] * (_answers(out) != _answers(whole))
+        found += ["an answer was lost"] * (_answers(out) != (answers if number % 2 else {}))
         faults += [f"kill {number + 1}, after {killed.seconds:.2f} s: {fault}" for fault in found]
     print(f"{stages.total()} runs killed, and run again")
     for stage, times in stages.most_common():
