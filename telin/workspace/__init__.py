@@ -48,6 +48,8 @@ class Workspace:
     def check(self) -> None:
         """Raises if any part is damaged. It reads the whole file, but keeps the papers for `files`."""
         check_integrity(self._connection)
+        for (blob,) in self._connection.execute("SELECT value FROM last_run WHERE name IN ('setting', 'results')"):
+            unpacked(blob, msgspec.Raw)
         self.files()
         self.answers()
 

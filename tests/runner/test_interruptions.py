@@ -130,7 +130,13 @@ def test_a_users_own_file_is_not_overwritten_even_beside_a_workspace(telin, done
 
 
 @pytest.mark.parametrize(
-    "damage", ["UPDATE readings SET paper = substr(paper, 1, 50)", "INSERT INTO answers (answers) VALUES ('[{')", ""]
+    "damage",
+    [
+        "UPDATE readings SET paper = substr(paper, 1, 50)",
+        "UPDATE last_run SET value = x'00' WHERE name = 'setting'",
+        "INSERT INTO answers (answers) VALUES ('[{')",
+        "",
+    ],
 )
 def test_a_damaged_workspace_is_refused_untouched(telin, done, damage):
     pdfs, out = done
@@ -142,4 +148,6 @@ def test_a_damaged_workspace_is_refused_untouched(telin, done, damage):
     before = {path: path.read_bytes() for path in out.iterdir()}
     status, printed = telin("run", pdfs, "--out", out)
     assert (status, "the workspace is damaged" in printed) == (2, True)
+    if damage.startswith("UPDATE"):
+        assert telin("review", out, "--export", pdfs / "answers.json")[0] == 0
     assert {path: path.read_bytes() for path in out.iterdir()} == before
