@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from functools import cached_property, partial
 from pathlib import Path
+from typing import Any
 from weakref import WeakSet
 
 import pdfplumber
@@ -15,6 +16,7 @@ import pypdfium2.raw as raw
 
 from telin.errors import UnreadablePaperError
 from telin.limits import LIMITS, Limits
+from telin.pdf.checksums import has_corrupt_stream
 from telin.pdf.fonts import printable
 from telin.pdf.page import Page
 from telin.timing import timed
@@ -44,6 +46,14 @@ class Document:
         return {key: self._stated(key) for key in METADATA_KEYS}
 
     @timed("text")
+    def is_corrupt(self) -> bool:
+        """Whether any compressed part but a picture fails its checksum. Of an encrypted file this is not known."""
+        if raw.FPDF_GetSecurityHandlerRevision(self._pdf) >= 0:
+            return False
+        with self._file() as file:
+            return has_corrupt_stream(file)
+
+    @timed("text")
     def page(self, number: int) -> Page:
         if not 1 <= number <= len(self):
             raise IndexError(f"the PDF has no page {number}")
@@ -66,6 +76,9 @@ class Document:
         self._files.close()
         self._pdf.close()
 
+    def _file(self) -> Any:
+        return io.BytesIO(self._source) if isinstance(self._source, bytes) else self._source.open("rb")
+
     def _reopen(self) -> None:
         """PDFium keeps the fonts and pictures of every page that it has loaded."""
         self._pdf.close()
@@ -79,8 +92,7 @@ class Document:
 
     @cached_property
     def _plumber_pages(self) -> list[pdfplumber.page.Page]:
-        file = io.BytesIO(self._source) if isinstance(self._source, bytes) else self._source.open("rb")
-        self._files.enter_context(file)
+        file = self._files.enter_context(self._file())
         try:
             pages = pdfplumber.open(file).pages
         except Exception as error:  # On a malformed file the parser raises errors of every type.

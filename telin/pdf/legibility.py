@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from itertools import islice
 
 from telin.pdf.characters import Characters
+from telin.pdf.fonts import UNKNOWN_CHARACTER
 from telin.pdf.pdfium_paint import Drawn, picture_boxes
 from telin.records import Box
 
@@ -17,6 +18,8 @@ BARE_PICTURE_SHARE = 0.25
 FEWEST_OUTLINED_LETTERS = 200
 FEWEST_JUDGED_CHARACTERS = 30
 FAMILIAR_SHARE = 0.04
+UNKNOWN_SHARE = 0.6
+UNMAPPED = "print in fonts that map to no text"
 ENOUGH_FAMILIAR_WORDS = 10
 
 _STAMP = re.compile(r"arXiv:.{,60}")
@@ -26,7 +29,7 @@ _FAMILIAR = re.compile(r"(?i:the|of|and|in|to|is|for|we|on|with)|\(?\d+(?:[.:]\d
 def illegible_as(characters: Characters, drawn: Drawn) -> str:
     """Empty for a page that has text to read, or nothing at all."""
     if _is_garbled(characters):
-        return "print in fonts that map to no text"
+        return UNMAPPED
     letters = sum(map(str.isalpha, _STAMP.sub("", characters.text)))
     if letters > MOST_LETTERS_ON_A_SCAN:
         return ""
@@ -35,6 +38,15 @@ def illegible_as(characters: Characters, drawn: Drawn) -> str:
         return "a scan"
     outlined = not letters and len(drawn.paths) + len(drawn.pictures) >= FEWEST_OUTLINED_LETTERS
     return "text drawn as shapes" if outlined else ""
+
+
+def is_mostly_unknown(text: str) -> bool:
+    printed = "".join(text.split())
+    return sum(map(_is_meaningless, printed)) > UNKNOWN_SHARE * len(printed)
+
+
+def _is_meaningless(letter: str) -> bool:
+    return letter == UNKNOWN_CHARACTER or unicodedata.category(letter) in ("Cc", "Co", "Cn")
 
 
 def _covered_share(pictures: Sequence[Box], page: Box) -> float:
@@ -53,5 +65,5 @@ def _is_garbled(characters: Characters) -> bool:
         return False
     printed = [index for index, letter in enumerate(text) if letter not in " \r\n"]
     unmapped = zip(printed, characters.unmapped(printed), strict=True)
-    meaningless = sum(flag or unicodedata.category(text[index]) in ("Cc", "Co", "Cn") for index, flag in unmapped)
-    return 2 * meaningless > len(printed)
+    meaningless = sum(flag or _is_meaningless(text[index]) for index, flag in unmapped)
+    return meaningless > UNKNOWN_SHARE * len(printed)

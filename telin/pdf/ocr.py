@@ -28,6 +28,7 @@ BOLD_STEM_RATIO = 1.22
 REGULAR, BOLD = "OCR", "OCR-Bold"
 
 _IMAGINED = re.compile(r"^[_|«»][_|«»—=~]*(?=\w)")
+_MISREAD_F1 = re.compile(r"\bF[lI]\b")
 _SPECK = re.compile(r"[|_.,:;'‘’`°~]+")
 
 
@@ -85,14 +86,15 @@ def _placed(seen: Sequence[SeenWord], image: Grey, scale: float) -> list[PlacedW
     usual_height = median(word.line_height for word in seen)
     stems = [stem_pixels(image, word.box) for word in seen]
     usual_stem = median(stems)
-    words = []
+    words, ratio = [], 1.0
     for word, stem in zip(seen, stems, strict=True):
-        # The height of a line without ascenders or descenders is a guess.
-        ratio = word.line_height / usual_height
-        ratio = 1.0 if SAME_SIZE_SHARE <= ratio <= 1 / SAME_SIZE_SHARE else ratio
+        # The height of a line without ascenders or descenders is a guess, so like sizes are taken for one.
+        seen_ratio = word.line_height / usual_height
+        alike = (known for known in (1.0, ratio) if SAME_SIZE_SHARE <= seen_ratio / known <= 1 / SAME_SIZE_SHARE)
+        ratio = next(alike, seen_ratio)
         size = round(usual_height * ratio / LINE_HEIGHT_EMS / scale, 1)
         start, end = word.box.left / scale - SIDE_BEARING_EMS * size, word.box.right / scale + SIDE_BEARING_EMS * size
         font = BOLD if stem > BOLD_STEM_RATIO * usual_stem * max(1.0, ratio) else REGULAR
-        text = printable(word.text) or UNKNOWN_CHARACTER
+        text = _MISREAD_F1.sub("F1", printable(word.text)) or UNKNOWN_CHARACTER
         words.append(PlacedWord(text, start, end, word.baseline / scale, size, 0, font))
     return words

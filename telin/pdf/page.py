@@ -65,7 +65,7 @@ class Page:
             raise UnreadablePaperError("the content is damaged")
         if (glyphs := self._text_page.count_chars()) > most.page_glyphs:
             raise UnreadablePaperError(
-                f"there are {glyphs:,} glyphs, over the limit of {most.page_glyphs:,} (--max-page-glyphs)"
+                f"there are {glyphs:,} glyphs and spaces, over the limit of {most.page_glyphs:,} (--max-page-glyphs)"
             )
 
     @timed("text")

@@ -4,9 +4,9 @@ Its ready-made characters lack the text rise, the render mode and the codes of u
 own listens to the parser.
 """
 
+import io
 import logging
 import math
-import zlib
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -18,6 +18,7 @@ from pdfminer.pdfinterp import PDFGraphicState, PDFPageInterpreter, PDFResourceM
 from pdfminer.pdftypes import LITERALS_FLATE_DECODE, PDFStream, int_value, resolve1
 from pdfminer.utils import Matrix, PathSegment, apply_matrix_pt
 
+from telin.pdf.checksums import fails_checksum
 from telin.pdf.fonts import BITMAP_FONT, is_bold, mended_character, printable, unmapped_character
 from telin.pdf.frame import Frame, snapped_angle
 from telin.pdf.ink import BLACK, Glyph, along
@@ -25,7 +26,6 @@ from telin.pdf.rules import Paint, Point, is_plain_picture, path_to_paint
 
 FILLED_AND_STROKED = 2
 TINTED_SPACES = ("Separation", "DeviceN", "Indexed")
-UNPACKED_BYTES_AT_ONCE = 1 << 20
 UNIT_SQUARE = ((0, 0), (1, 0), (1, 1), (0, 1), (0, 0))
 
 # The parser warns of every odd colour and font box, none of which a user can mend.
@@ -46,23 +46,20 @@ def has_damaged_content(page: pdfplumber.page.Page, blank: bool) -> bool:
             stream = resolve1(reference)
             if not isinstance(stream, PDFStream):
                 return blank
-            _unpack(stream)
-        except zlib.error:
-            return True
+            if _is_corrupt(stream):
+                return True
         except Exception:  # On a malformed file the parser raises errors of every type.
             return blank
     return False
 
 
-def _unpack(stream: PDFStream) -> None:
+def _is_corrupt(stream: PDFStream) -> bool:
     data, filters = stream.get_rawdata(), stream.get_filters()
-    if data and filters and filters[0][0] in LITERALS_FLATE_DECODE:
-        if stream.decipher:
-            data = stream.decipher(stream.objid or 0, stream.genno or 0, data, stream.attrs)
-        unpacker = zlib.decompressobj()
-        while data and not unpacker.eof:
-            unpacker.decompress(data, UNPACKED_BYTES_AT_ONCE)
-            data = unpacker.unconsumed_tail
+    if not (data and filters and filters[0][0] in LITERALS_FLATE_DECODE):
+        return False
+    if stream.decipher:
+        data = stream.decipher(stream.objid or 0, stream.genno or 0, data, stream.attrs)
+    return fails_checksum(io.BytesIO(data))
 
 
 class _Listener(PDFTextDevice):

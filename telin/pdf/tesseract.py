@@ -58,7 +58,7 @@ def _words(hocr: ElementTree.Element) -> Iterator[SeenWord]:
                 of_word = _properties(word)
                 box = Box(*of_word["bbox"])
                 baseline = bottom + rise + slope * (box.centre[0] - left)
-                yield SeenWord(text, box, baseline, of_line["x_size"][0], of_word["x_wconf"][0])
+                yield SeenWord(text, box, baseline, max(1.0, of_line["x_size"][0]), of_word["x_wconf"][0])
 
 
 def _properties(element: ElementTree.Element) -> dict[str, list[float]]:

@@ -12,8 +12,9 @@ from telin.layout.detector import Detector, load_detector
 from telin.layout.table_signs import may_hold_table
 from telin.limits import LIMITS, Limits
 from telin.pdf import Document, Page, open_pdf
+from telin.pdf.legibility import UNMAPPED, is_mostly_unknown
 from telin.pdf.tesseract import find_tesseract
-from telin.records import Paper, PaperTable, Table
+from telin.records import Paper, PaperTable, Region, Table
 from telin.runner.models import Models
 from telin.runner.problems import page_problems
 from telin.tables.cell_limit import CellLimit
@@ -22,6 +23,8 @@ from telin.tables.reader import TableReader, load_table_reader
 from telin.timing import timed
 from telin.tuples import TupleExtractor
 from telin.tuples.extractors import load_tuple_extractor
+
+_NEEDS_TESSERACT = "needs tesseract, an OCR program, and none is on PATH"
 
 
 @dataclass(frozen=True)
@@ -47,17 +50,20 @@ class PageReader:
 
     def read(self, path: Path) -> ReadPages:
         pages: list[PageLayout] = []
-        causes, cell_limit = {}, CellLimit(self.limits.table_cells)
+        causes: dict[int, str] = {}
+        table_problems: list[str] = []
         with open_pdf(path, self.limits) as document:
             for number in range(1, len(document) + 1):
                 try:
                     with closing(document.page(number)) as page:
-                        pages.append(self._layout(page, cell_limit))
+                        pages.append(self._layout(page, table_problems))
                 except MemoryError:
                     raise
                 except Exception as error:  # One page must not cost the others, whatever is wrong with it.
                     causes[number] = cause(error)
-            problems = (*page_problems(causes), *cell_limit.refusals)
+            problems = (*page_problems(causes), *table_problems)
+            if not causes and document.is_corrupt():
+                problems += ("the file is damaged in a font or another shared part, so signs may be wrong or missing",)
             if not any(page.lines for page in pages):
                 searched = ", and OCR found none" if any(page.recognised for page in pages) else ""
                 raise UnreadablePaperError("; ".join(problems) or f"the PDF holds no text{searched}")
@@ -68,18 +74,31 @@ class PageReader:
         read = self.read(path)
         return Paper("", read.page_count, tables=read.tables, problems=read.problems, ocr_pages=read.ocr_pages)
 
-    def _layout(self, page: Page, cell_limit: CellLimit) -> PageLayout:
+    def _layout(self, page: Page, table_problems: list[str]) -> PageLayout:
         page.check()
         if illegible := page.illegible_as():
             if not (tesseract := find_tesseract()):
-                raise UnreadablePaperError(f"{illegible} needs tesseract, an OCR program, and none is on PATH")
+                raise UnreadablePaperError(f"{illegible} {_NEEDS_TESSERACT}")
             page.recognise(tesseract)
         with timed("layout"):
             needless = is_only_references(page.lines()) and not may_hold_table(page, ())
             regions = () if needless else self.detector.detect(page)
         with timed("tables"):
-            tables = self.table_reader.read(page, regions, cell_limit)
+            tables = self._tables(page, regions, table_problems)
         return PageLayout(page.number, page.height, page.lines(), regions, tables, page.recognised)
+
+    def _tables(self, page: Page, regions: Sequence[Region], problems: list[str]) -> tuple[Table, ...]:
+        limit = CellLimit(self.limits.table_cells)
+        tables = self.table_reader.read(page, regions, limit)
+        # A table pasted in from another program brings its own fonts.
+        texts = ("".join(cell.text for cell in table.cells) for table in tables if table.label)
+        if not page.recognised and any(map(is_mostly_unknown, texts)):
+            if tesseract := find_tesseract():
+                page.recognise(tesseract)
+                return self._tables(page, regions, problems)
+            problems.append(f"a table on page {page.number} was not read: {UNMAPPED} {_NEEDS_TESSERACT}")
+        problems += limit.refusals
+        return tables
 
     def _with_tuples(self, document: Document, tables: Sequence[Table]) -> Iterator[PaperTable]:
         for page_number, on_page in groupby(enumerate(join_continued(tables), 1), lambda item: item[1].page):

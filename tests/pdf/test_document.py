@@ -7,7 +7,7 @@ import pytest
 from telin.errors import UnreadablePaperError
 from telin.pdf import open_pdf
 from telin.pdf.words import glyphs_to_words
-from tests.tables.typesetting import Paper, raw_pdf
+from tests.tables.typesetting import Paper, raw_pdf, stream
 
 
 @pytest.fixture
@@ -78,6 +78,23 @@ def test_a_page_that_pdfplumber_cannot_parse_is_read(tmp_path, caplog):
     assert [record.message for record in caplog.records if "PDFium reads" in record.message]
     assert [word.text for word in glyphs_to_words(ink.glyphs)] == ["Still", "read"]
     assert ink.rules == expected.rules == ((100, 101.75, 300, 101.75),)
+
+
+def test_a_letter_of_the_maths_alphabets_is_one_glyph(tmp_path):
+    font = "/Maths << /Type /Font /Subtype /Type1 /BaseFont /Times-Italic /ToUnicode 6 0 R >>"
+    unicode_map = stream("begincmap 1 beginbfchar <70> <D835DC5D> endbfchar endcmap")
+    with open_pdf(
+        raw_pdf(tmp_path / "p.pdf", "BT /Maths 10 Tf 100 700 Td (p1) Tj ET", font, [unicode_map])
+    ) as document:
+        assert [glyph.text for glyph in document.page(1).ink().glyphs] == ["𝑝", "1"]
+
+
+def test_an_accent_stays_with_its_letter_though_it_is_drawn_apart(paper):
+    start = paper.text(100, 100, "Bj", size=10)
+    paper.text(start + 0.9, 100, "¨", size=10)
+    paper.text(start, 100, "ork", size=10)
+    with open_pdf(paper.save()) as document:
+        assert [word.text for word in glyphs_to_words(document.page(1).ink().glyphs)] == ["Björk"]
 
 
 def test_a_full_tint_of_an_ink_is_not_white(tmp_path):

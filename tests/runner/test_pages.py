@@ -114,6 +114,13 @@ def test_content_that_fails_its_checksum_is_not_believed(reader, tmp_path):
         reader.read(tmp_path / "flipped.pdf")
 
 
+def test_a_corrupt_font_is_reported(reader, tmp_path):
+    data = bytearray(SAMPLE.read_bytes())
+    data[data.index(b"/Length1") + 1000] ^= 0xFF
+    (tmp_path / "paper.pdf").write_bytes(data)
+    assert re.match("the file is damaged in a font", *reader.read(tmp_path / "paper.pdf").problems)
+
+
 def test_a_blank_page_is_no_problem_but_a_blank_paper_is(reader, tmp_path):
     blank = raw_pdf(tmp_path / "blank.pdf", "")
     assert reader.read(joined(tmp_path / "both.pdf", blank, SAMPLE)).problems == ()
@@ -145,6 +152,17 @@ def garbled(tmp_path):
 def test_fonts_that_map_to_no_text_go_through_ocr(reader, garbled):
     read = reader.read(garbled)
     assert (grids(read), read.ocr_pages) == ([SCORES], (1,))
+
+
+def test_so_does_a_table_in_such_a_font_on_a_sound_page(reader, tmp_path, monkeypatch):
+    paper = Paper(tmp_path / "sound.pdf", pageCompression=0)
+    paper.text(190, paper.table(190, 100, font="Vera") + 18, "Table 1: Accuracy on the two splits.", size=10)
+    paper.prose(220, 4)
+    path = without_a_map(paper.save(), tmp_path / "garbled.pdf")
+    read = reader.read(path)
+    assert (grids(read), read.ocr_pages, read.problems) == ([SCORES], (1,), ())
+    monkeypatch.setenv("PATH", str(tmp_path))
+    assert re.fullmatch("a table on page 1 was not read: .* needs tesseract.*", *reader.read(path).problems)
 
 
 def test_without_tesseract_the_message_says_so(reader, tmp_path, garbled, no_tesseract):
