@@ -14,7 +14,8 @@ from telin.tuples import DEFAULT_TUPLE_MODEL, HEADER_PATHS, NAMED_TUPLE_MODELS, 
 
 _READ_PHASE_CODE = (
     *("records.py", "pdf", "layout", "tables", "tuples", "entities/spert", "entities/tagger.py"),
-    *("entities/selection.py", "entities/words.py", "inference/graphs.py", "runner/pages.py", "runner/reader.py"),
+    *("entities/selection.py", "entities/words.py", "inference/graphs.py"),
+    *("runner/pages.py", "runner/problems.py", "runner/reader.py"),
 )
 
 
