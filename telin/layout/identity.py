@@ -7,19 +7,16 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
+from telin.arxiv_ids import find_ids, parse_id
 from telin.records import Paper, TextLine
 
 _MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
-_YEAR_AND_MONTH = r"\d\d(?:0[1-9]|1[0-2])"
-_NEW_ID = r"(?:0[7-9]|[1-8]\d)(?:0[1-9]|1[0-2])\.\d{4,5}"
-_ARCHIVE = "cs|cmp-lg|stat|math|math-ph|nlin|physics|q-bio|astro-ph|cond-mat|quant-ph|gr-qc|hep-(?:ex|lat|ph|th)"
-_ID = rf"(?P<id>(?:{_NEW_ID}|(?:{_ARCHIVE})(?:\.[A-Z]{{2}})?[/_]{_YEAR_AND_MONTH}\d{{3}})(?:v\d+)?)(?!\d)"
 _STAMP = re.compile(
-    rf"arXiv:\s?(?:{_ID}|submit/\d+)\s+(?:\[\S+\]\s+)?(?P<day>\d\d?) (?P<month>{'|'.join(_MONTHS)}) (?P<year>\d{{4}})"
+    rf"arXiv:\s?(?P<id>\S+)\s+(?:\[\S+\]\s+)?(?P<day>\d\d?) (?P<month>{'|'.join(_MONTHS)}) (?P<year>\d{{4}})"
 )
+# Any other word before seven digits is more likely an author or a journal.
+_OLD_ARCHIVE = re.compile(r"(?:cs|cmp-lg|stat|math|nlin|physics|q-bio|cond-mat|gr-qc|hep-\w+|\w+-ph)/")
 _LATER_VERSION = re.compile(r"v(?!1$)\d+$")
-_ID_IN_METADATA = re.compile(rf"arxiv(?:\.org/(?:abs|pdf)/|[:.]){_ID}", re.IGNORECASE)
-_ID_IN_NAME = re.compile(rf"(?<![\dA-Za-z])(?<!\d\.){_ID}(?!\.\d)")
 _CREATION_DATE = re.compile(r"(?:D:)?(?P<year>\d{4})(?P<month>\d\d)(?P<day>\d\d)")
 _MADE_BY_A_TOOL = re.compile(r"\.\w{2,4}$|^arxiv:|^microsoft |untitled|your title|instructions for|template", re.I)
 _FEWEST_STATED_WORDS = 3
@@ -36,9 +33,8 @@ def arxiv_id_and_date(first_lines: Sequence[TextLine], metadata: Mapping[str, st
     """
     stamps = [*(line.text for line in first_lines if not line.upright), metadata.get("Title", "")]
     stamp = next(filter(None, map(_STAMP.match, stamps)), None)
-    stated = (metadata.get(key, "") for key in ("arXivID", "DOI"))
-    found = stamp if stamp and stamp["id"] else next(filter(None, map(_ID_IN_METADATA.search, stated)), None)
-    arxiv_id = _plain_id(found["id"]) if found else ""
+    stated = " ".join(metadata.get(key, "") for key in ("arXivID", "DOI"))
+    arxiv_id = parse_id(stamp["id"] if stamp else "") or next(iter(find_ids(stated, only_announced=True)), "")
     if stamp and not _LATER_VERSION.search(arxiv_id):
         return arxiv_id, _iso(stamp["year"], _MONTHS.index(stamp["month"]) + 1, stamp["day"])
     if arxiv_id:
@@ -52,11 +48,11 @@ def with_id_from_name(paper: Paper, file_name: str) -> Paper:
 
     This is no part of a reading, which is kept under the file's bytes whatever it is called.
     """
-    found = _ID_IN_NAME.search(file_name)
-    if paper.arxiv_id or not found:
+    found = [*find_ids(file_name), *find_ids(file_name.replace("_", " "))]
+    credible = [arxiv_id for arxiv_id in found if "/" not in arxiv_id or _OLD_ARCHIVE.match(arxiv_id)]
+    if paper.arxiv_id or not credible:
         return paper
-    arxiv_id = _plain_id(found["id"])
-    return replace(paper, arxiv_id=arxiv_id, date=_month_of(arxiv_id))
+    return replace(paper, arxiv_id=credible[0], date=_month_of(credible[0]))
 
 
 def best_title(printed: str, stated: str, body: Iterable[str]) -> str:
@@ -68,10 +64,6 @@ def best_title(printed: str, stated: str, body: Iterable[str]) -> str:
     if _letters(stated) == _letters(printed) and not _in_capitals(stated) and not re.search(r"[\\{$]|--", stated):
         return stated
     return _in_title_case(printed, body) if _in_capitals(printed) else printed
-
-
-def _plain_id(text: str) -> str:
-    return re.sub(r"(?:\.[A-Z]{2})?[/_]", "/", text)
 
 
 def _month_of(arxiv_id: str) -> str:

@@ -1,12 +1,13 @@
-"""OCR drops decimal points and mistakes digits, and a wrong score is worse than none. So numbers are checked."""
+"""OCR drops points and minus signs, and mistakes digits, and a wrong score is worse than none. So numbers are checked."""
 
 import re
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from telin.pdf.fonts import UNKNOWN_CHARACTER
-from telin.pdf.scans import INK_LEVEL, Grey
+from telin.pdf.scans import INK_LEVEL, Grey, Mask
 from telin.pdf.tesseract import ONE_BLOCK, SeenWord, see_words
 
 MARGIN_PIXELS = 3
@@ -14,12 +15,23 @@ MOST_PIXELS_IN_A_SIDE = 30_000
 TALLEST_POINT_SHARE = 0.34
 SMALLEST_POINT_SHARE = 0.07
 LEVEL_SHARE = 0.14
+HIGHEST_DASH_SHARE = 0.6
 
 _NUMBER = re.compile(r"[^A-Za-z]*\d[^A-Za-z]*[A-Za-z]{,2}\W*")
 _BARE_NUMBER = re.compile(r"\d+[.,:]?\d+[A-Za-z]{,2}\W*")
 _POINTS = re.compile(r"\d[.,]\d")
 # The English model has no "±".
 _PLUS_OR_MINUS = re.compile(r"(?<=[\d%])\+(?=\d?\.\d)")
+
+
+class _Blots(NamedTuple):
+    """What each patch of ink in a word is, from the left."""
+
+    large: Mask
+    points: Mask
+    raised: Mask
+    minus: bool
+    """The first is a dash."""
 
 
 def checked_numbers(program: str, image: Grey, dpi: float, words: Sequence[SeenWord]) -> list[SeenWord]:
@@ -38,7 +50,15 @@ def agreed_text(first: str, second: str, picture: Grey) -> str:
     if re.findall(r"\d", first) != re.findall(r"\d", second):
         return first + UNKNOWN_CHARACTER
     text = max(second, first, key=lambda text: (len(_POINTS.findall(text)), -len(text)))
-    return _as_printed(text, picture) if _BARE_NUMBER.fullmatch(text) else _PLUS_OR_MINUS.sub("±", text)
+    if not (picture < INK_LEVEL).any():
+        return text
+    blots = _blots(picture < INK_LEVEL)
+    text = _with_points(_with_mark(text, blots) if _BARE_NUMBER.fullmatch(text) else text, blots)
+    if text[0].isdigit() and blots.minus:
+        text = "-" + text
+    elif text[0].isdigit() and "-" in (first[0], second[0]):
+        text += UNKNOWN_CHARACTER
+    return _PLUS_OR_MINUS.sub("±", text)
 
 
 def _picture(image: Grey, word: SeenWord) -> Grey:
@@ -63,28 +83,35 @@ def _one_by_one(program: str, pictures: Sequence[Grey], dpi: float) -> list[str]
     return texts + _one_by_one(program, pictures[count:], dpi)
 
 
-def _as_printed(text: str, picture: Grey) -> str:
-    """A point is a small blot between two digits, which ends where they do; a raised blot is a mark, and no digit."""
-    ink = picture < INK_LEVEL
+def _blots(ink: Mask) -> _Blots:
     edges = np.flatnonzero(np.diff(np.pad(ink.any(axis=0), 1))).reshape(-1, 2)
-    if not len(edges):
-        return text
     tops, bottoms = np.array([np.flatnonzero(ink[:, start:end].any(axis=1))[[0, -1]] for start, end in edges]).T
     heights = bottoms - tops + 1
     first = int(np.argmax(heights > heights.max() / 2))
-    height, rises = heights[first], (bottoms[first] - bottoms) / heights[first]
-    large = heights > TALLEST_POINT_SHARE * height
-    inner = (np.cumsum(large) > 0) & (np.cumsum(large) < large.sum())
-    points = np.flatnonzero(inner & ~large & (heights >= SMALLEST_POINT_SHARE * height) & (abs(rises) <= LEVEL_SHARE))
-    if text[-1].isdigit() and large[-1] and rises[-1] > LEVEL_SHARE:
-        # Whether the mark was read as a digit, or not at all, only a count can tell.
-        digits, level = sum(map(str.isdigit, text)), int((large & (rises <= LEVEL_SHARE)).sum())
-        if digits not in (level, level + 1):
-            return text + UNKNOWN_CHARACTER
-        text = text[: len(text) - digits + level] + "*"
-    if len(points) != 1 or "." in text:
+    shares, rises = heights / heights[first], (bottoms[first] - bottoms) / heights[first]
+    large = shares > TALLEST_POINT_SHARE
+    # A point ends where the digits do, and a comma lower.
+    points = ~large & (shares >= SMALLEST_POINT_SHARE) & (abs(rises) <= LEVEL_SHARE) & (np.cumsum(large) < large.sum())
+    minus = not large[0] and LEVEL_SHARE < rises[0] < HIGHEST_DASH_SHARE and np.ptp(edges[0]) > 1.5 * heights[0]
+    return _Blots(large, points, large & (rises > LEVEL_SHARE), bool(minus))
+
+
+def _with_mark(text: str, blots: _Blots) -> str:
+    """A raised sign after a number is no digit. Whether it was read as one, or not at all, only a count can tell."""
+    if not (text[-1].isdigit() and blots.raised[-1]):
         return text
-    characters, before = re.sub("[,:]", "", text), int(large[: points[0]].sum())
-    if large.sum() != len(characters):
-        return text if "," in text else text + UNKNOWN_CHARACTER
-    return f"{characters[:before]}.{characters[before:]}"
+    extra = sum(map(str.isdigit, text)) - int((blots.large & ~blots.raised).sum())
+    return text[: len(text) - extra] + "*" if extra in (0, 1) else text + UNKNOWN_CHARACTER
+
+
+def _with_points(text: str, blots: _Blots) -> str:
+    if blots.points.sum() <= text.count("."):
+        return text
+    characters = list(re.sub("[.,:]", "", text))
+    if blots.large.sum() != len(characters):
+        return text if blots.points.sum() <= len(text) - len(characters) else text + UNKNOWN_CHARACTER
+    if len(text) - len(characters) > blots.points.sum():
+        return text
+    for before in np.cumsum(blots.large)[blots.points][::-1]:
+        characters.insert(before, ".")
+    return "".join(characters)
