@@ -1,4 +1,4 @@
-"""Whether a page is worth the reading of its glyphs, which takes ten times as long as its lines."""
+"""Whether a page is worth the reading of its glyphs, which takes several times as long as its lines."""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,4 @@
-"""PDFium's characters in bulk: a loop in Python around its calls would cost five times the calls themselves."""
+"""PDFium's characters in bulk: a loop in Python around its calls would cost more than the calls themselves."""
 
 import ctypes
 import math

@@ -1,4 +1,4 @@
-"""OCR drops points and minus signs, and mistakes digits, and a wrong score is worse than none. So numbers are checked."""
+"""OCR drops points and signs, and mistakes digits. A wrong score is worse than none, so numbers are checked."""
 
 import re
 from collections.abc import Sequence
