@@ -30,7 +30,7 @@ class Settings:
     least_entry_share: float = 0.2
     """The same, as a share of the odds of the paper's likeliest entry."""
     least_open_entry: float = 0.4
-    """The confidence that an entry also needs in the open setting, where no taxonomy vouches for its board."""
+    """With no taxonomy to vouch for a board, an entry's names and model need this, and its confidence half of it."""
 
 
 SETTINGS = Settings()

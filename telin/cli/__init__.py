@@ -18,7 +18,7 @@ from telin.cli.review import review
 from telin.cli.run import run
 from telin.cli.score import score
 from telin.cli.show import show
-from telin.cli.speed import evaluate_speed
+from telin.cli.speed import evaluate_growth, evaluate_speed
 from telin.cli.spert import evaluate_spert, train_spert
 from telin.cli.splitter import train_splitter
 from telin.cli.tablelm import evaluate_tablelm, train_tablelm
@@ -59,6 +59,7 @@ evaluate.command("results")(evaluate_results)
 evaluate.command("names")(evaluate_names)
 evaluate.command("tablelm")(evaluate_tablelm)
 evaluate.command("speed")(evaluate_speed)
+evaluate.command("growth")(evaluate_growth)
 app.add_typer(evaluate, name="evaluate")
 
 

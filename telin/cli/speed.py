@@ -1,4 +1,4 @@
-"""`telin evaluate speed`."""
+"""`telin evaluate speed` and `telin evaluate growth`."""
 
 from pathlib import Path
 from typing import Annotated
@@ -26,3 +26,14 @@ def evaluate_speed(
     chosen = [] if peers == _NO_PEERS else [name.strip() for name in peers.split(",")]
     for line in benchmark(pdf_dir, out, chosen, RunOptions(taxonomy, workers, device, reference)):
         typer.echo("".join(filter(str.isprintable, line)))
+
+
+def evaluate_growth(
+    corpus: Annotated[Path, typer.Argument(help="An xz file of JSON lines, each with `paper` and `latex`.")],
+    work: Annotated[Path, typer.Option(help="A folder for the tagged papers; that of `telin train linker` will do.")],
+    papers: Annotated[int, typer.Option(min=10, help="The size of the larger collection.")] = 1600,
+) -> None:
+    """Time the link phase on a collection of LaTeX papers, and on a tenth of it."""
+    from telin.benchmark.growth import link_growth
+
+    link_growth(corpus, work, papers, typer.echo)

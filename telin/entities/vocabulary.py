@@ -30,7 +30,7 @@ SYNONYMS = {
     r"inception scores?|(?-i:IS)": "inceptionscore",
     r"frechet inception distance": "fid",
     r"frames? per second": "fps",
-    r"hits?": "hits",
+    r"hits?(?: rat(?:e|io)s?)?(?: at(?= ?\d|$))?|(?-i:HR)(?= ?@)": "hits",
     r"x(?=-[a-z]{3})": "cross",
     r"prec": "precision",
     r"rec(?!\.\w)": "recall",

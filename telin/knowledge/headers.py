@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import Enum
+from functools import lru_cache
 
 from telin.entities.metrics import initials_spelled_out
 from telin.entities.vocabulary import CHANGES, NOT_SCORES, STUB_HEADS
@@ -76,10 +77,16 @@ def stub_heads(item: PaperTable) -> list[Cell]:
     return [cell for cell in item.table.cells if cell.row < first_row and cell not in described]
 
 
+@lru_cache(maxsize=1 << 14)
 def is_no_score(text: str) -> bool:
     """Whether a head announces sizes, times or changes."""
-    found = name_words(text)
-    return "#" in text or "∆" in text or any(word in CHANGES or word in NOT_SCORES for word in found)
+    return "#" in text or "∆" in text or announces_change(text) or not NOT_SCORES.isdisjoint(name_words(text))
+
+
+@lru_cache(maxsize=1 << 14)
+def announces_change(text: str) -> bool:
+    """The last letters of a name in capitals do not, even where they are "SD"."""
+    return not CHANGES.isdisjoint(name_words(re.sub(r"\b[A-Z]{2,}-[A-Z]{2,3}\b", " ", text)))
 
 
 def cell_type(paper: str, text: str, lexicon: Lexicon) -> EntityType | None:
@@ -90,7 +97,7 @@ def cell_type(paper: str, text: str, lexicon: Lexicon) -> EntityType | None:
     for name, named_by in lexicon.find(paper, text):
         if 2 * len(named_by) >= len(entity_words(text)) and name.type is not EntityType.TASK:
             return name.type
-    return EntityType.MODEL if CITATION.search(text) else None
+    return EntityType.MODEL if CITATION.search(text) or text.lower().endswith("baselines") else None
 
 
 def label_header(paper: str, header: Header, lexicon: Lexicon) -> LabelledHeader:

@@ -23,8 +23,8 @@ _SHORTEST_IN_TEXT = 3
 _CALLED_A_DATASET = re.compile(r"\b(?:the|on) ((?:[A-Z][\w.+-]* ){1,3})(?:data ?set|corpus|benchmark)\b")
 _ADJECTIVE = re.compile(r"(?:[a-z]{2}ed|level|ive|ual|shot|wise|grained)$")
 _AROUND_A_NAME = re.compile(
-    r"^(?:the|an?)\s+|(?:[\s-]+(?:data ?sets?|corpus|benchmarks?|database|tasks?|sets?|test|dev|val|validation"
-    r"|development|train|training))+$",
+    r"^(?:(?:the|an?|(?-i:in|on|for|of))\s+)+|(?:[\s-]+(?:data ?sets?|corpus|benchmarks?|database|tasks?|sets?"
+    r"|test|dev|val|validation|development|train|training))+$",
     re.IGNORECASE,
 )
 
@@ -169,6 +169,8 @@ class Lexicon:
         spelling = self.spelling(key)
         if self.types[key] is EntityType.DATASET:
             return spelling.islower() and not re.search(r"\d", key)
+        if self.types[key] is EntityType.METRIC:
+            return spelling.islower() and not is_metric_name(spelling) and self._votes[key][EntityType.METRIC] < 2
         return self.types[key] is EntityType.TASK and (key in FIELDS or bool(_ADJECTIVE.search(spelling)))
 
     def _resolved(self, paper: str, key: str) -> str:

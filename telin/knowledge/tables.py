@@ -39,6 +39,11 @@ class Surroundings:
     citing: tuple[str, ...]
     """The sentences that cite it, and their sections' headings."""
 
+    @property
+    def opening(self) -> str:
+        """The caption's first sentence."""
+        return re.split(r"(?<=[a-z)])\. (?=[A-Z])", self.caption, maxsplit=1)[0]
+
 
 @dataclass(frozen=True)
 class PaperNames:
@@ -78,7 +83,7 @@ class LabelledTable:
     @property
     def holds_other_content(self) -> bool:
         """Its caption opens with statistics, settings, timings or examples, and not with results."""
-        opening = re.split(r"(?<=[a-z)])\. (?=[A-Z])", self.around.caption, maxsplit=1)[0]
+        opening = self.around.opening
         if _TIMINGS.match(opening):
             return not metrics_in(opening)
         return bool(_OTHER_CONTENT.search(opening)) and not (SPEAKS_OF_RESULTS.search(opening) or metrics_in(opening))

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from telin.entities.metrics import initials_spelled_out, is_metric_name
-from telin.entities.vocabulary import CHANGES, SPLITS
+from telin.entities.vocabulary import SPLITS
 from telin.entities.words import bare_name, name_words
-from telin.knowledge.headers import LabelledHeader, Role, is_no_score
+from telin.knowledge.headers import LabelledHeader, Role, announces_change, is_no_score
 from telin.knowledge.lexicon import BOARD_TYPES
 from telin.knowledge.tables import LabelledTable
 from telin.records import Cell, EntityType, Number, NumericTuple
@@ -108,7 +108,7 @@ class _TupleReader:
         model = tuple(cell for cell in labels if cell in self._models)
         printed = [self._spelled.get(cell.text, cell.text) for cell in labels if cell not in self._models]
         texts = [_SPREAD_IN_HEAD.sub("", bare_name(text) or text).strip() or text for text in printed]
-        changes = [text for text in texts if not CHANGES.isdisjoint(name_words(text))]
+        changes = [text for text in texts if announces_change(text)]
         if changes := changes or [cell.text for cell in model[-1:] if _CHANGE_LABEL.match(cell.text)]:
             return f"'{changes[0]}' announces a change or a deviation"
 

@@ -1,8 +1,9 @@
 """Of a paper's own numbers on a board, the one that it would enter there."""
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Set
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 
 import numpy as np
@@ -53,6 +54,13 @@ class Entry:
     enters: bool
     column_odds: Mapping[int, float]
     """For each column on the board, the sum of its numbers' odds."""
+
+    @property
+    def confidence(self) -> float:
+        """The mean of two opinions: the forest's on this number, and the product of those on its board and model."""
+        chosen = self.contender
+        stepwise = chosen.placement.confidence * chosen.own_odds * self.share
+        return stepwise if self.confirmed else math.sqrt(stepwise * self.odds)
 
     @property
     def confirmed(self) -> bool:
@@ -172,6 +180,9 @@ def choose_entries(contenders: Contenders, odds: Vector, least_confidence: float
             column_odds[one.column] += probability
             score_odds[one.score] = max(score_odds.get(one.score, _LEAST_ODDS), probability)
         share = 1.0 if chosen.placement.confirmed else score_odds[chosen.score] / sum(score_odds.values())
-        likely = top >= least and chosen.placement.confidence * chosen.own_odds >= least_confidence
-        entries[board] = Entry(chosen, top, share, likely or chosen.placement.confirmed, column_odds)
+        entry = Entry(chosen, top, share, top >= least or chosen.placement.confirmed, column_odds)
+        named = chosen.placement.confidence * chosen.own_odds
+        sureness = named if chosen.marked_own else min(named, 2 * entry.confidence)
+        doubtful = sureness < least_confidence and not chosen.placement.confirmed
+        entries[board] = replace(entry, enters=False) if doubtful else entry
     return entries

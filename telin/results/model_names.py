@@ -1,6 +1,7 @@
 """What a paper calls its own work, and what each line of a table calls its model."""
 
 import re
+import unicodedata
 from collections import defaultdict
 
 from telin.entities.words import CITATION, bare_name, name_key, name_words
@@ -21,8 +22,11 @@ _INTRODUCTION_SENTENCES = 60
 _SHORTEST_PART = 3
 _LONGEST_TITLE_NAME = _LONGEST_GROUP_NAME = 3
 _OURS_IN_BRACKETS = re.compile(r"\s*[(\[](?:ours?|proposed|this (?:work|paper))[)\]]", re.IGNORECASE)
+_AROUND_A_NAME = re.compile(r"^\((?:\d{1,2}|[a-z])\) (?=\w\w)|(?<=[a-z]{3})[⁰¹⁴-⁹]$")
+"""A row's number, and a footnote's."""
+_MATH_LETTERS = re.compile("[\U0001d400-\U0001d7ffℎ]+")
 _ONLY_SORTS = re.compile(
-    r"(?:(?:ours?|proposed|this|previous|prior|existing|published|other|baselines?|results?|works?|models?|methods?)\W*)+",
+    r"(?:(?:literature|ours?|proposed|this|previous|prior|existing|published|other|baselines?|results?|works?|models?|methods?)\W*)+",
     re.IGNORECASE,
 )
 _PROPER_NAME = r"(?<![\w-])(?=[\w-]+[A-Z])[A-Za-z\d][\w-]*\w\+*"
@@ -89,7 +93,9 @@ def _own_name(line: Line) -> str:
     texts = list(dict.fromkeys(cell.text for cell in line.cells))
     while len(texts) > 1 and _ONLY_SORTS.fullmatch(texts[0]) and can_be_name(texts[1]):
         del texts[0]
-    return _OURS_IN_BRACKETS.sub("", bare_name(" ".join(texts))).strip() or line.text
+    name = _OURS_IN_BRACKETS.sub("", bare_name(" ".join(texts))).strip()
+    name = _MATH_LETTERS.sub(lambda found: unicodedata.normalize("NFKC", found[0]), name)
+    return _AROUND_A_NAME.sub("", name) or line.text
 
 
 def _group_names(line: Line, repeated: bool, paper: str, lexicon: Lexicon) -> list[str]:

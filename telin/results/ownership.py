@@ -2,12 +2,13 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from statistics import fmean
 
 import numpy as np
 
 from telin.entities.metrics import higher_is_better
+from telin.entities.vocabulary import GENERIC
 from telin.entities.words import CITATION, bare_name, forms, name_key, name_words
 from telin.knowledge.headers import OURS
 from telin.results.candidates import Candidate
@@ -28,6 +29,7 @@ _WEAKENED = re.compile(r"w/o|without|\bno\b|\bonly\b|^\s*[-–−]|vanilla", re.
 _COMPLETE = re.compile(r"\b(?:full|final|best|all)\b", re.IGNORECASE)
 _ODDS_AGAINST_AN_UNMARKED_LINE, _MORE_BESIDE_OURS = 10, 3
 _SAID_OF_THE_TABLE = ("ours", "introduced", "cited", "claimed", "in_opening", "wins", "bold_numbers")
+_COMPARED_IN_A_TABLE = ("title_words", "in_headings", "in_closing", "most_claimed", "first_word_count", "in_text")
 
 
 def own_odds(lines: Sequence[Line], features: Features, linker: Linker) -> Vector:
@@ -52,7 +54,11 @@ def lowered(probabilities: Vector, odds_against: float) -> Vector:
 def _is_no_system(line: Line) -> bool:
     """Human performance, chance and oracles are nobody's result; nor is a line without a name the paper's."""
     texts = (line.text, *(cell.text for cell in line.cells[-1:]))
-    return not line.cells or any(_NO_SYSTEM.match(bare_name(text)) for text in texts)
+    return not line.cells or any(map(is_no_system, texts))
+
+
+def is_no_system(name: str) -> bool:
+    return bool(_NO_SYSTEM.match(bare_name(name)))
 
 
 def says_ours(text: str) -> bool:
@@ -64,11 +70,13 @@ def line_features(tables: Sequence[ScoreTable], prose: Prose, introduced: frozen
     rows, families, table_numbers = [], [], []
     for number, table in enumerate(tables):
         standing, positions = _standing(table), _positions(table)
+        alike = {_telling_words(line.text) for line in table.lines} - {frozenset()}
         for line, base in bases(table).items():
             text = line.text if base is line else f"{base.text} {line.text}"
             rows.append(
                 {
                     **_said(text, " ".join(cell.text for cell in line.titles), prose, introduced),
+                    **_of_words(text, alike, prose),
                     **_printed(line, prose),
                     **positions[line],
                     "variant": base is not line,
@@ -85,6 +93,10 @@ def line_features(tables: Sequence[ScoreTable], prose: Prose, introduced: frozen
     for name in _SAID_OF_THE_TABLE:
         features[f"table_{name}"] = group_max(features[name], in_table)
         features[f"family_{name}"] = group_max(features[name], in_family)
+    for name in _COMPARED_IN_A_TABLE:
+        features[f"{name}_behind"] = group_max(features[name], in_table) - features[name]
+    features["family_title_ours"] = group_max(features["title_ours"], in_family)
+    features["family_most_cited"] = group_sum(features["cited"], in_family) / group_sum(ones, in_family)
     features["family_share"] = group_sum(ones, in_family) / len(rows)
     features["family_in_table"] = group_sum(ones, in_family * len(tables) + in_table) / group_sum(ones, in_table)
     features["family_last"] = group_sum(features["lines_after"] == 0, in_family) / len(tables)
@@ -115,6 +127,25 @@ def _said(text: str, title: str, prose: Prose, introduced: frozenset[str]) -> Ro
         "more_than_one_run": bool(_MORE_THAN_ONE_RUN.search(f"{title} {text}")),
         "weakened": bool(_WEAKENED.search(text)),
         "complete": bool(_COMPLETE.search(text)),
+    }
+
+
+def _telling_words(text: str) -> frozenset[str]:
+    return frozenset(word for word in name_words(text) if len(word) > 1 and word.isalpha() and word not in GENERIC)
+
+
+def _of_words(text: str, in_table: Set[frozenset[str]], prose: Prose) -> Row:
+    """A paper on "Double X" prints X too: what counts is the word that sets a name apart."""
+    words = _telling_words(text)
+    claimed = [prose.claimed_counts.get(word, 0) / (prose.word_counts.get(word, 0) + 2) for word in words] or [0]
+    return {
+        "title_words": len(words.intersection(prose.words[0])),
+        "in_headings": len(words & prose.heading_words) / max(len(words), 1),
+        "in_closing": len(words & prose.closing_words) / max(len(words), 1),
+        "most_claimed": max(claimed),
+        "least_claimed": min(claimed),
+        "inside_another": bool(words) and any(words < other for other in in_table),
+        "extends_another": any(other < words for other in in_table),
     }
 
 

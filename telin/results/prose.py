@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, compress
@@ -16,6 +16,7 @@ OPENING_SENTENCES = 12
 
 _DECIMAL = re.compile(r"\d(?<![\w.]\d)\d*\.\d+")
 _CLAIM = re.compile(r"\b(?:[Ww]e|[Oo]ur|proposed)\b")
+_CLOSING = re.compile("conclu", re.IGNORECASE)
 _MOST_WORDS_BEFORE_A_CITATION = 2
 
 
@@ -36,6 +37,15 @@ class Prose:
         """The sentences of the sections that cite a table."""
         sections = {self.paper.sentences[index].section for index in item.citing_sentences} - {""}
         return sorted(index for section in sections for index in self._sections[section])
+
+    @cached_property
+    def heading_words(self) -> Set[str]:
+        return {word for section in self._sections for word in name_words(section)}
+
+    @cached_property
+    def closing_words(self) -> Set[str]:
+        closing = (found for section, found in self._sections.items() if _CLOSING.search(section))
+        return {word for found in closing for index in found for word in self.words[index]}
 
     @cached_property
     def _sections(self) -> Mapping[str, list[int]]:

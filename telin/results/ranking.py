@@ -9,6 +9,8 @@ from telin.entities.words import name_key
 from telin.knowledge.headers import OURS
 from telin.records import Result
 from telin.results.model_names import same_model
+from telin.results.nameless import is_nameless
+from telin.results.ownership import is_no_system
 from telin.settings import SETTINGS
 
 
@@ -43,7 +45,7 @@ def _entered(results: Sequence[Result]) -> list[Result]:
     for result in sorted(results, key=lambda result: (not result.best, -result.confidence)):
         if result.own:
             own[result.score].append(result)
-        elif result.model and result.confidence >= SETTINGS.least_quoted:
+        elif _is_a_baseline(result.model) and result.confidence >= SETTINGS.least_quoted:
             quoted[result.paper, name_key(result.model)].append(result)
     entered = {score: [result for result in same if result.best] for score, same in own.items()}
     # A paper that prints a baseline twice is surest of it where it compares itself with others.
@@ -52,6 +54,11 @@ def _entered(results: Sequence[Result]) -> list[Result]:
         if not any(_is_quoted_by(result, other) for other in standing):
             standing.append(next((one for one in own.get(result.score, ()) if _is_quoted_by(result, one)), result))
     return [result for same in entered.values() for result in same]
+
+
+def _is_a_baseline(model: str) -> bool:
+    """Oracles, human performance and the rows of an ablation stay in `results.csv`."""
+    return not (is_nameless(model) or is_no_system(model))
 
 
 def _is_quoted_by(quote: Result, original: Result) -> bool:

@@ -102,7 +102,7 @@ def _verdicts(
             is_own = odds >= SETTINGS.least_own
             entry = entries.get(placement.board) if is_own and not placement.unranked else None
             best = entry is not None and entry.enters and entry.contender.candidate is candidate
-            confidence = placement.confidence * (odds if is_own else 1 - odds) * (entry.share if entry and best else 1)
+            confidence = entry.confidence if entry and best else placement.confidence * (odds if is_own else 1 - odds)
             task, dataset, metric = map(aliases.restored, placement.board)
             result = Result(
                 paper=study.name,

@@ -97,3 +97,97 @@ def test_a_correlation_may_be_negative_and_an_f1_may_not():
 
 def test_a_head_names_the_dataset_before_a_groups_title_does():
     assert results("Model | Oak\n---\nElm | <\nFooNet | 80.5", "F1 scores.", "dataset") == [("Oak",)]
+
+
+def test_a_name_that_ends_in_sd_is_no_deviation():
+    grid = "Model | OAK-SD | SD\n^ | F1 | F1\nFooNet | 80.5 | 0.4"
+    assert results(grid, "Results on Oak.", "score") == [("80.5",)]
+
+
+@pytest.mark.parametrize(
+    ("heads", "caption", "metrics"),
+    [
+        ("1 | 5 | 10", "Matching rates by rank on Oak.", ["Rank-1", "Rank-5", "Rank-10"]),
+        ("r=1 | r=5 | r=10", "Results on Oak.", ["Rank-1", "Rank-5", "Rank-10"]),
+        ("H@1 | HR@5 | Hits at 10", "Results on Oak.", ["Hits@1", "Hits@5", "Hits@10"]),
+    ],
+)
+def test_a_cut_off_belongs_to_the_metric(heads, caption, metrics):
+    found = results(f"Model | {heads}\nFooNet | 60.5 | 70.5 | 80.5", caption, "dataset", "metric")
+    assert found == [("Oak", metric) for metric in metrics]
+
+
+def test_a_metric_is_not_repeated_in_the_dataset():
+    found = results("Model | AUC | Log Loss\nFooNet | 0.805 | 0.441", "Results on Oak.", "dataset", "metric")
+    assert found == [("Oak", "AUC"), ("Oak", "Log loss")]
+
+
+def test_macro_and_micro_belong_to_the_metric():
+    grid = "Model | F1 | <\n^ | Macro | Micro\nFooNet | 80.5 | 82.5"
+    assert results(grid, "Results on Oak.", "dataset", "metric") == [("Oak", "Macro F1"), ("Oak", "Micro F1")]
+
+
+def test_a_low_top_1_is_an_accuracy_where_top_5_is_higher():
+    found = results("Model | Top-1 | Top-5\nFooNet | 30.7 | 52.8", "Results on Oak.", "metric")
+    assert found == [("Top-1 Accuracy",), ("Top-5 Accuracy",)]
+
+
+def test_results_on_training_data_are_not_ranked():
+    found = results("Model | Train | Test\nFooNet | 91.5 | 80.5", "F1 on Oak.", "score", "ranked")
+    assert found == [("91.5", "False"), ("80.5", "True")]
+
+
+def test_oracles_and_nameless_rows_are_no_baselines():
+    grid = "Model | F1\nOracle [1] | 99.5\nλ = 0.1 [1] | 60.5\nBarNet [2] | 70.5\nFooNet | 80.5"
+    (board,) = linked(paper(TEXT, table(grid, "Results on Oak."))).leaderboards
+    assert [entry.result.model for entry in board.entries] == ["FooNet", "BarNet"]
+
+
+def boards_of(*papers):
+    """Each paper is a task and a dataset."""
+    made = {
+        f"p{number}": paper(
+            f"A Model for {{task {task}}}\nWe study {{task {task}}} on the {{dataset {dataset}}} dataset.",
+            table(f"Model | F1\nOurs | 8{number}.5", f"Results on {dataset}."),
+        )
+        for number, (task, dataset) in enumerate(papers)
+    }
+    return rows_of(linked(made).results, "task", "dataset")
+
+
+@pytest.mark.parametrize(("one", "other"), [("MS Birch", "Birch"), ("BIRCH-DM", "Birch/Daily Mail")])
+def test_two_spellings_of_a_dataset_are_one_board(one, other):
+    assert len(set(boards_of(("name tagging", one), ("name tagging", other)))) == 1
+
+
+@pytest.mark.parametrize(("one", "other"), [("Tiny Birch", "Birch"), ("BirchQA", "BIRCH"), ("Birch-10", "Birch-100")])
+def test_a_longer_name_may_be_another_dataset(one, other):
+    assert len(set(boards_of(("name tagging", one), ("name tagging", other)))) == 2
+
+
+def test_a_task_has_one_spelling_in_lower_case():
+    assert len({task for task, _ in boards_of(("Language Modeling", "Birch"), ("language modelling", "Birch"))}) == 1
+    assert boards_of(("Name Tagging", "Birch")) == [("name tagging", "Birch")]
+
+
+def test_a_bare_task_does_not_outvote_a_narrower_one():
+    found = boards_of(("classification", "Birch"), ("classification", "Birch"), ("image classification", "Birch"))
+    assert {task for task, _ in found} == {"image classification"}
+
+
+def test_the_task_that_a_caption_opens_with_is_its_tables():
+    text = "On {task object detection} and {task image captioning}\nWe do {task object detection} on {dataset Oak}."
+    tables = (
+        table("Model | F1\nOurs | 80.5", f"Results of {task} on Oak.")
+        for task in ("object detection", "image captioning")
+    )
+    assert rows_of(linked(paper(text, *tables)).results, "task") == [("object detection",), ("image captioning",)]
+
+
+def test_a_language_model_is_no_dataset():
+    grid = "Model | Bar-7B | <\n^ | Oak | Elm\nFooNet | 80.5 | 70.5"
+    assert results(grid, "Accuracy.", "dataset") == [("Oak",), ("Elm",)]
+
+
+def test_a_models_name_has_no_row_number_and_plain_letters():
+    assert results("Model | F1\n(1) FooNet 𝑏𝑖𝑔 | 80.5", "Results on Oak.", "model") == [("FooNet big",)]

@@ -84,3 +84,16 @@ def test_the_command_trains_a_linker_that_links_a_new_paper(telin, tmp_path):
     setting = LinkSetting(taxonomy_of(tmp_path, *(f"Image Tagging,{dataset},Accuracy," for dataset in DATASETS)))
     found = link({"new": latex_paper(latex)}, setting, LetterEmbedder(), load_linker(tmp_path / "linker"))
     assert sorted(rows_of(found.best, "dataset", "score")) == sorted((row[1], row[4]) for row in own)
+
+
+def test_growth_is_measured_on_a_collection_and_its_tenth(telin, tmp_path):
+    rng = random.Random(0)
+    lines = (json.dumps({"paper": f"p{number}", "latex": invented(number, rng)[0]}) + "\n" for number in range(10))
+    (tmp_path / "papers.jsonl.xz").write_bytes(lzma.compress("".join(lines).encode()))
+    call = ("evaluate", "growth", tmp_path / "papers.jsonl.xz", "--work", tmp_path)
+    status, printed = telin(*call, "--papers", "10")
+    assert status == 0, printed
+    assert "1 papers, 10 results" in printed
+    assert "10 papers, 100 results" in printed
+    status, printed = telin(*call)
+    assert (status, "only 10 of its papers" in printed) == (2, True)

@@ -14,7 +14,7 @@ from telin.results.placement import looks_like_errors
 
 Odds = Mapping[int, float]
 
-_FOR_A_CHOSEN_BOARD, _FOR_THE_PAPERS_TASK, _FOR_THE_PREFERRED = 1.5, 3.0, 3.0
+_FOR_A_CHOSEN_DATASET, _FOR_THE_PAPERS_TASK = 2.0, 3.0
 _UNCONSIDERED = 1e-4
 
 
@@ -60,16 +60,15 @@ class Lessons:
     ) -> None:
         self._index = index
         self._chosen: set[int] = set()
+        """Datasets under their task, and not boards: a table's metrics must move together."""
         self._tasks: defaultdict[int, set[int]] = defaultdict(set)
-        self._preferred: defaultdict[int, set[int]] = defaultdict(set)
         self._same_mistakes: dict[tuple[Spot, int], int] = {}
         for spot, odds in after.items():
             if len(odds) == 1:
                 (reading,) = odds
-                self._chosen.add(int(index.board[reading]))
+                self._chosen.add(int(index.dataset[reading]))
                 self._tasks[spot.paper].add(int(index.task[reading]))
                 if before[spot] and (wrong := max(before[spot], key=before[spot].__getitem__)) != reading:
-                    self._preferred[wrong].add(reading)
                     tied = (other for other, shared in ties.get(spot, {}).items() if shared > 1)
                     self._same_mistakes |= {(other, wrong): reading for other in tied}
 
@@ -80,12 +79,10 @@ class Lessons:
         top = max(odds, key=odds.__getitem__)
         if (spot, top) in self._same_mistakes:
             return {self._same_mistakes[spot, top]: odds[top]}
-        preferred = self._preferred.get(top, ())
         weighed = {
             reading: value
-            * (_FOR_A_CHOSEN_BOARD if self._index.board[reading] in self._chosen else 1)
+            * (_FOR_A_CHOSEN_DATASET if self._index.dataset[reading] in self._chosen else 1)
             * (_FOR_THE_PAPERS_TASK if self._index.task[reading] in self._tasks.get(spot.paper, ()) else 1)
-            * (_FOR_THE_PREFERRED if reading in preferred else 1)
             for reading, value in odds.items()
         }
         if weighed == odds:

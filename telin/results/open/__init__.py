@@ -1,22 +1,27 @@
 """The open setting: the papers' own names for their columns, brought together into the collection's boards."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from telin.entities.words import is_number, name_words
 from telin.knowledge.aliases import Aliases
-from telin.knowledge.lexicon import Lexicon, majority
+from telin.knowledge.lexicon import Lexicon
+from telin.records import EntityType
 from telin.results.agreement import Spot, Ties
 from telin.results.learned.features import from_rows
+from telin.results.open.datasets import one_key_a_dataset
+from telin.results.open.found import Found, Naming
 from telin.results.open.full_names import best_spelling
 from telin.results.open.merging import Identity, identity_of, merged
-from telin.results.open.naming import Found, NamedPaper, Naming
+from telin.results.open.naming import NamedPaper
+from telin.results.open.tasks import BoardTasks
 from telin.results.placement import Placed, Placement
-from telin.settings import SETTINGS
 
-_ON_THE_SAME_DATASET = 0.3
-_UNHEARD_OF_TASK, _SURE_TASK = 0.02, 0.5
 _UNEXPLAINED_HEAD = 0.9
+_OBSCURE_HEAD = 0.35
+_LONGEST_CODE = 3
 _UNKNOWN_NAME = 0.3
 _SURE_SCORES = 0.05
 
@@ -29,24 +34,34 @@ def discover_boards(papers: Sequence[NamedPaper], ties: Ties, lexicon: Lexicon, 
         if isinstance(naming, Naming)
     }
     namings = {spot: _completed(spot, own, ties, papers, aliases) for spot in own}
+    tables = {spot: (spot.paper, int(papers[spot.paper].study.table_of_column[spot.column])) for spot in namings}
+    spellings = _spellings(papers, lexicon, namings)
+    renamed = one_key_a_dataset(namings, tables, spellings, aliases)
+    namings |= {
+        spot: replace(one, dataset=replace(one.dataset, key=renamed[one.dataset.key]))
+        for spot, one in namings.items()
+        if one.dataset.key in renamed
+    }
     identities = {spot: identity_of(one) for spot, one in namings.items() if one.dataset.key and one.metric.key}
-    tables = {spot: (spot.paper, int(papers[spot.paper].study.table_of_column[spot.column])) for spot in identities}
     leaders = merged(identities, tables, ties, aliases)
     boards = {spot: leaders[identity] for spot, identity in identities.items()}
-    totals, spellings = _task_votes(namings, boards), _spellings(papers, lexicon, namings)
-    tasks = {board: majority(votes) for board, votes in totals.items() if votes}
+    tasks, papers_on = BoardTasks(namings, boards, lexicon), defaultdict(set)
+    for spot, board in boards.items():
+        papers_on[board].add(spot.paper)
 
     def placement(spot: Spot) -> Placement:
         naming = namings[spot]
         board = boards.get(spot) or identity_of(naming)
-        task = _task(naming, tasks.get(board), tied=max(ties.get(spot, {}).values(), default=0) > 1)
+        task = tasks.task(naming, board)
         details = ", ".join([*board.details, *filter(None, [board.split])])
         confidence = (naming.dataset.odds or _UNKNOWN_NAME) * (naming.metric.odds or _UNKNOWN_NAME)
         confidence *= (
             _UNEXPLAINED_HEAD ** len(naming.details)
             * min(1, papers[spot.paper].scores[spot.column] / _SURE_SCORES) ** 0.25
         )
-        confidence *= _task_sureness(task.key, naming, totals.get(board, {}))
+        confidence *= task.odds
+        if len(papers_on.get(board, ())) < 2 and any(_is_obscure(detail, naming, lexicon) for detail in naming.details):
+            confidence *= _OBSCURE_HEAD
         return Placement(
             _task_spelling(lexicon.spelling(task.key)) if task.key else "",
             spellings[board.dataset] + f" ({details})" * bool(details) if board.dataset else "",
@@ -54,7 +69,7 @@ def discover_boards(papers: Sequence[NamedPaper], ties: Ties, lexicon: Lexicon, 
             naming.split,
             confidence,
             (task.source, naming.dataset.source, naming.metric.source),
-            unranked="" if spot in boards else f"its {'metric' if board.dataset else 'dataset'} is unknown",
+            unranked=_why_unranked(board),
         )
 
     return [
@@ -89,45 +104,24 @@ def _completed(
     return naming
 
 
-def _task_votes(namings: Mapping[Spot, Naming], boards: Mapping[Spot, Identity]) -> dict[Identity, dict[str, float]]:
-    """Each task's odds, summed over a board's papers, and in part over the other papers with its dataset and metric."""
-    votes: defaultdict[object, dict[tuple[int, str], float]] = defaultdict(dict)
-    for spot, board in boards.items():
-        for voters in (votes[board], votes[board.dataset, board.measure]):
-            for key, task in namings[spot].tasks.items():
-                voters[spot.paper, key] = max(voters.get((spot.paper, key), 0), task.odds)
-    totals: defaultdict[object, defaultdict[str, float]] = defaultdict(lambda: defaultdict(float))
-    for subject, voters in votes.items():
-        for (_, key), odds in voters.items():
-            totals[subject][key] += odds
-    return {
-        board: {
-            key: odds + _ON_THE_SAME_DATASET * totals[board.dataset, board.measure][key]
-            for key, odds in totals[board].items()
-        }
-        for board in set(boards.values())
-    }
+def _why_unranked(board: Identity) -> str:
+    if not (board.dataset and board.metric):
+        return f"its {'metric' if board.dataset else 'dataset'} is unknown"
+    return "it was measured on the training data" if board.split == "train" else ""
 
 
-def _task_sureness(key: str, naming: Naming, votes: Mapping[str, float]) -> float:
-    """A narrower or wider name of the same task is no rival."""
-    votes = votes or {task.key: task.odds for task in naming.tasks.values()}
-    support = sum(odds for other, odds in votes.items() if key and (key in other or other in key))
-    return float(min(1.0, max(support, _UNHEARD_OF_TASK) / _SURE_TASK) ** 0.5)
+def _is_obscure(detail: str, naming: Naming, lexicon: Lexicon) -> bool:
+    """A bare number, a model, or a few letters that may well be the true metric: nobody could tell what board it is."""
+    words = name_words(detail)
+    is_code = sum(map(len, words)) <= _LONGEST_CODE and not naming.metric_in_heads
+    return is_code or all(map(is_number, words)) or lexicon.type_of("", detail) is EntityType.MODEL
 
 
 def _task_spelling(text: str) -> str:
-    """A title in capitals is no spelling."""
-    return text.lower() if text.isupper() and " " in text else text
-
-
-def _task(naming: Naming, agreed: str | None, *, tied: bool) -> Found:
-    """One dataset can serve two tasks: a paper that is sure of its own, and silent on the others', keeps it."""
-    own = max(naming.tasks.values(), key=lambda task: task.odds, default=Found())
-    if not agreed:
-        return own if own.odds >= SETTINGS.least_name else Found()
-    heard = naming.tasks.get(agreed, Found(agreed, 0, "the other papers on its board"))
-    return own if own.odds >= _SURE_TASK and heard.odds < _UNHEARD_OF_TASK and not tied else heard
+    """In lower case, but for acronyms."""
+    if text.isupper() and " " in text:
+        return text.lower()
+    return re.sub(r"\b[A-Z][a-z]+\b", lambda word: word[0].lower(), text)
 
 
 def _spellings(papers: Sequence[NamedPaper], lexicon: Lexicon, namings: Mapping[Spot, Naming]) -> dict[str, str]:

@@ -13,12 +13,9 @@ _SHORTEST_ABBREVIATION, _LONGEST_PLAIN_NAME = 3, 16
 
 def full_name(short: str, names: Mapping[str, str], weights: Mapping[str, float], in_heads: Set[str]) -> str | None:
     """The key of the one name that `short` abbreviates. A name with a column of its own is another dataset."""
-    brief = entity_words(short)
-    if len("".join(brief)) < _SHORTEST_ABBREVIATION:
+    if len("".join(entity_words(short))) < _SHORTEST_ABBREVIATION:
         return None
-    fitting = {
-        key: weights[key] for key, text in names.items() if key not in in_heads and _shortens(short, brief, text)
-    }
+    fitting = {key: weights[key] for key, text in names.items() if key not in in_heads and shortens(short, text)}
     return majority(fitting) if fitting else None
 
 
@@ -40,8 +37,8 @@ def best_spelling(seen: Mapping[str, int]) -> str:
     return majority(fuller) if fuller else commonest
 
 
-def _shortens(short: str, brief: Sequence[str], text: str) -> bool:
-    long = entity_words(text)
+def shortens(short: str, text: str) -> bool:
+    brief, long = entity_words(short), entity_words(text)
     if len("".join(long)) <= len("".join(brief)) or _numbers(brief) != _numbers(long):
         return False
     # "PASCAL VOC 2007" for "VOC07"; but "Tiny ImageNet" is not "ImageNet".

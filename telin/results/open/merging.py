@@ -12,9 +12,10 @@ from telin.entities.vocabulary import METRICS
 from telin.entities.words import is_number, name_words, words
 from telin.knowledge.aliases import Aliases
 from telin.results.agreement import Spot, Ties
-from telin.results.open.naming import Naming
+from telin.results.open.found import Naming
 
 _GOES_WITHOUT_SAYING = {"accuracy": ("top", "1"), "error": ("top", "1"), "bleu": ("4",), "ap": ("mean",)}
+_OVERLAPS = {"0.5": "50", "0.75": "75"}
 _MOST_COMPARED = 200
 
 
@@ -37,6 +38,8 @@ class Identity(NamedTuple):
     def qualifiers(self) -> tuple[str, ...]:
         """All that narrows the board, whether a paper puts it with the dataset or with the metric."""
         found = [word for word in name_words(self.metric) if word not in METRICS]
+        if "ap" in self.measure:
+            found = [_OVERLAPS.get(word, word) for word in found if word != "box"]
         for measure in self.measure:
             if set(unsaid := _GOES_WITHOUT_SAYING.get(measure, ())) <= set(found):
                 found = [word for word in found if word not in unsaid]
@@ -90,7 +93,8 @@ def _same_qualifiers(one: Sequence[str], other: Sequence[str]) -> bool:
     clipped = len(short) == len(long) and all(
         b.startswith(a) and (len(a) > 2 or a == b) for a, b in zip(short, long, strict=True)
     )
-    return clipped or (len(long) > 1 and "".join(short) == "".join(word[0] for word in long))
+    initials = "".join(word[0] for word in long)
+    return clipped or "".join(short) == "".join(long) or (len(long) > 1 and "".join(short) == initials)
 
 
 def _tied(identities: Mapping[Spot, Identity], ties: Ties) -> list[tuple[Identity, Identity]]:

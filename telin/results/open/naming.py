@@ -1,13 +1,14 @@
 """A paper's columns under the names that the paper itself gives them."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from telin.entities.embedding import Embedder
 from telin.entities.metrics import is_metric_name
+from telin.entities.vocabulary import METRICS
 from telin.entities.words import is_number, name_words
 from telin.knowledge.base import KnowledgeBase
 from telin.knowledge.headers import is_no_score
@@ -15,47 +16,20 @@ from telin.knowledge.lexicon import can_be_name, entity_words
 from telin.records import EntityType
 from telin.results.hinted import name_terms
 from telin.results.learned import Linker, Question
-from telin.results.learned.features import Features, Vector, group_sum
+from telin.results.learned.features import Features, Vector
 from telin.results.learned.hints import Hints, terms
-from telin.results.open.heads import language_pair, metric_of_heads, read_heads
+from telin.results.open.details import with_telling_details
+from telin.results.open.found import SOURCES, TASK_SOURCES, Found, Naming
+from telin.results.open.heads import language_pair, metric_of_heads, ranked_at, read_heads
+from telin.results.open.odds import pooled, task_odds
 from telin.results.open.options import NameOptions, Setting, dataset_options, likely_tasks, metric_options, task_options
-from telin.results.open.pools import KnownNames, Pool, dataset_pool, full_names, metric_pool, task_pool
+from telin.results.open.pools import KnownNames, Pool, dataset_pool, full_names, keys_in, metric_pool, task_pool
 from telin.results.study import Study
 from telin.settings import SETTINGS
 
-_UNKNOWN_METRIC = 0.5
+_UNKNOWN_METRIC = 0.35
 _SURE_COUNTS = 0.2
-_LEAST_TASK_ODDS = 0.4
-_SOURCES = {
-    "in_heads": "the heads",
-    "in_notes": "a group's title or a side column",
-    "in_caption": "the caption",
-    "in_citing": "a sentence that cites the table",
-    "in_section": "the section that cites the table",
-}
-_TASK_SOURCES = {
-    "pairs_in_caption": "the caption or the heads",
-    "pairs_in_title": "the title",
-    "pairs_in_opening": "the abstract",
-}
-
-
-@dataclass(frozen=True)
-class Found:
-    key: str = ""
-    odds: float = 0.0
-    source: str = "nowhere"
-
-
-@dataclass(frozen=True)
-class Naming:
-    dataset: Found
-    metric: Found
-    """Its key is its spelling."""
-    details: tuple[str, ...]
-    """What keeps the columns of one table on boards of their own: "Easy", "aeroplane", "x4"."""
-    split: str
-    tasks: Mapping[str, Found] = field(default_factory=dict)
+_BESIDE_NAMED = 0.4
 
 
 @dataclass(frozen=True)
@@ -118,26 +92,29 @@ class Namer:
 
     def name(self, study: Study, linker: Linker) -> NamedPaper:
         offer = self.dataset_options(study)
+        odds = linker.answer(Question.DATASET, offer.options.features)
         datasets = best_names(
-            offer.options, linker.answer(Question.DATASET, offer.options.features), len(study.columns)
+            offer.options, pooled(offer.options, odds, _apart_from_metrics(study)), len(study.columns)
         )
+        datasets = _doubted_beside_named(datasets, study)
         settings = self.settings(study, offer, datasets)
         options = self.metric_options(study, settings, linker.hints)
         metrics = best_names(options, linker.answer(Question.METRIC, options.features), len(study.columns))
         options, owners = self.task_options(study, settings, offer.pool, linker.hints)
         tasks: defaultdict[int, dict[str, Found]] = defaultdict(dict)
-        answers = linker.answer(Question.TASK, options.features)
-        # A paper has a task, even where none of its names looks much like one.
-        answers = np.maximum(answers, _LEAST_TASK_ODDS * answers / np.maximum(group_sum(answers, options.owners), 1e-9))
+        distinct = [(one.table, one.dataset) for one in dict.fromkeys(settings)]
+        openings = [keys_in([one.labelled.around.opening], self._task_pools[study]) for one in study.tables]
+        answers = pooled(options, linker.answer(Question.TASK, options.features), distinct)
+        answers = task_odds(options, answers, [openings[table] for table, _ in distinct])
         for row, odds in enumerate(answers.tolist()):
             key = options.keys[row]
-            tasks[options.owners[row]][key] = Found(key, odds, _source(options.features, row, _TASK_SOURCES))
+            tasks[options.owners[row]][key] = Found(key, odds, _source(options.features, row, TASK_SOURCES))
         scores = linker.answer(Question.SCORES, study.column_features)
         forms, namings = offer.pool.forms(), []
         for number, found in enumerate(datasets):
             marked = self._marked_in_caption(study, number)
             dataset = replace(found, key=offer.full.get(found.key, found.key))
-            if found.source not in (_SOURCES["in_heads"], _SOURCES["in_notes"]):
+            if found.source not in (SOURCES["in_heads"], SOURCES["in_notes"]):
                 dataset = marked.get(EntityType.DATASET, dataset)
             if metric := marked.get(EntityType.METRIC):
                 metrics[number] = replace(metric, key=self._lexicon.spelling(metric.key))
@@ -147,9 +124,7 @@ class Namer:
             namings.append(
                 self._naming(study, number, dataset, written, metrics[number], tasks[owners[number]], scores)
             )
-        return NamedPaper(
-            study, _kept_apart(_without_idle_details(namings, study), study), scores, offer.pool.spellings
-        )
+        return NamedPaper(study, with_telling_details(namings, study), scores, offer.pool.spellings)
 
     def _marked_in_caption(self, study: Study, column: int) -> dict[EntityType, Found]:
         """For each type, the name of it that a reviewer marked in the caption, if there is just one."""
@@ -171,19 +146,27 @@ class Namer:
         tasks: Mapping[str, Found],
         scores: Vector,
     ) -> Naming | str:
-        column, caption = study.columns[number], study.tables[study.table_of_column[number]].labelled.around.caption
+        column, table = study.columns[number], study.tables[study.table_of_column[number]]
+        caption = table.labelled.around.caption
         if heads := [head for head in column.place.heads[-2:] if is_no_score(head) and not is_metric_name(head)]:
             return f"'{heads[-1]}' announces a size, a time or a count"
         read = read_heads(column.place, dataset_forms, study.name, self._lexicon)
         measured, _, details = read
         if measured:
-            spelled = metric_of_heads(read, caption, column.typical)
-            metric = Found(spelled, 1.0 if is_metric_name(spelled) else _UNKNOWN_METRIC, _SOURCES["in_heads"])
+            spelled = metric_of_heads(read, caption, column, table)
+            metric = Found(spelled, 1.0 if is_metric_name(spelled) else _UNKNOWN_METRIC, SOURCES["in_heads"])
+        elif cut_off := ranked_at(column, table):
+            metric, details = Found(cut_off, 1.0, SOURCES["in_heads"]), details[:-1]
+        named = [detail for detail in details if self._lexicon.type_of(study.name, detail) is EntityType.DATASET]
+        if named and self._lexicon.types.get(dataset.key) is EntityType.MODEL:
+            # A model under test stands above its datasets as a dataset stands above its parts.
+            details = [self._lexicon.spelling(dataset.key) if detail == named[0] else detail for detail in details]
+            dataset = replace(dataset, key=self._lexicon.key(study.name, named[0]))
         if scores[number] < SETTINGS.least_scores and not (measured and is_metric_name(metric.key)):
             return f"its table and heads are unlike those of scores ({scores[number]:.3f})"
         if not (dataset.key or metric.key):
             return "neither a dataset nor a metric is named for it"
-        if not (study.tables[study.table_of_column[number]].labelled.holds_results or (dataset.key and metric.key)):
+        if not (table.labelled.holds_results or (dataset.key and metric.key)):
             return "fewer than three of task, dataset, metric and model are known for its table"
         if scores[number] < _SURE_COUNTS and not measured and not any("." in one.number.value for one in column.peers):
             return "it holds whole numbers under no metric"
@@ -203,7 +186,7 @@ def best_names(options: NameOptions, odds: Vector, count: int) -> list[Found]:
         key = options.keys[top]
         shared = min(1.0, sum(float(odds[row]) for row in own if key in options.keys[row] or options.keys[row] in key))
         if shared >= SETTINGS.least_name:
-            found[owner] = Found(key, shared, _source(options.features, top, _SOURCES))
+            found[owner] = Found(key, shared, _source(options.features, top, SOURCES))
     return found
 
 
@@ -212,40 +195,26 @@ def _source(features: Features, row: int, sources: Mapping[str, str]) -> str:
     return next(said, "the paper's text")
 
 
-def _without_idle_details(namings: Sequence[Naming | str], study: Study) -> list[Naming | str]:
-    """A head such as "Single model" over all of a table's columns tells none from another: it is no detail."""
-    rivals = defaultdict(list)
-    for table, naming in zip(study.table_of_column, namings, strict=True):
-        if isinstance(naming, Naming):
-            rivals[table, naming.dataset.key].append(naming.details)
-
-    def telling(detail: str, others: Sequence[tuple[str, ...]]) -> bool:
-        words = name_words(detail)
-        fixed = (len(words) > 1 and is_number(words[0]) and words[1] != "k") or bool(language_pair(detail))
-        return fixed or any(detail not in details for details in others)
-
+def _apart_from_metrics(study: Study) -> list[Hashable]:
+    """Equal for the columns of a table whose heads differ only in a metric."""
     return [
-        replace(one, details=tuple(detail for detail in one.details if telling(detail, rivals[table, one.dataset.key])))
-        if isinstance(one, Naming)
-        else one
-        for table, one in zip(study.table_of_column, namings, strict=True)
+        (table, column.place.notes, tuple(head for head in column.place.heads if not _is_only_a_metric(head)))
+        for table, column in zip(study.table_of_column.tolist(), study.columns, strict=True)
     ]
 
 
-def _kept_apart(namings: Sequence[Naming | str], study: Study) -> list[Naming | str]:
-    """Columns of one table with other heads are other boards, even where their names came out the same."""
-    alike = defaultdict(list)
-    for number, (table, one) in enumerate(zip(study.table_of_column, namings, strict=True)):
-        if isinstance(one, Naming):
-            alike[table, one.dataset.key, one.details, one.metric.key, one.split].append((number, one))
-    apart = list(namings)
-    for group in alike.values():
-        words = [
-            {word for head in study.columns[number].place.heads for word in entity_words(head)} for number, _ in group
-        ]
-        shared = set.intersection(*words)
-        for number, one in group:
-            tokens = (token for head in study.columns[number].place.heads for token in head.split())
-            if own := " ".join(token for token in tokens if not shared.issuperset(entity_words(token))):
-                apart[number] = replace(one, details=(*one.details, own.strip("()")))
-    return apart
+def _is_only_a_metric(head: str) -> bool:
+    return all(word in METRICS or is_number(word) for word in entity_words(head)) and is_metric_name(head)
+
+
+def _doubted_beside_named(datasets: Sequence[Found], study: Study) -> list[Found]:
+    """Where the heads name several datasets, a column that names none is mostly their mean."""
+    named = defaultdict(set)
+    for table, found in zip(study.table_of_column, datasets, strict=True):
+        if found.source == SOURCES["in_heads"]:
+            named[table].add(found.key)
+    near = [SOURCES[place] for place in ("in_heads", "in_notes", "in_caption")]
+    return [
+        replace(found, odds=found.odds * _BESIDE_NAMED) if len(named[table]) > 1 and found.source not in near else found
+        for table, found in zip(study.table_of_column, datasets, strict=True)
+    ]

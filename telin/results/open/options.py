@@ -121,7 +121,10 @@ def metric_options(
             notes = [metric for text in column.place.notes for metric in metrics_in(text)]
             usual = usual_with[settings[number].dataset]
             hinted = hinted_by(settings[number].terms | column_terms(column))
-            options = list(dict.fromkeys((*notes, *caption, *citing, *favourites)))
+            near_by = (*notes, *caption)
+            # A metric from afar must agree with the bold numbers.
+            far = (key for key in (*citing, *favourites) if {higher_is_better(key), column.bolded} != {True, False})
+            options = list(dict.fromkeys((*near_by, *far)))
             rows += [
                 {
                     **near.signs(key),

@@ -24,6 +24,7 @@ _BEFORE_DATASET = re.compile(
 _MAY_SAY_DATASET = re.compile(" set|data|corpus|benchmark")
 _NO_NAME = re.compile(r"(?:Tab|Fig|Sec|Eq|App|The\b|This\b|Our\b|In\b|For\b|On\b|We\b)")
 _AROUND_A_HEAD = re.compile(r"\(.*?\)|[%↑↓]")
+_MODEL_SIZE = re.compile(r"[A-Za-z].*[- ]\d+(?:\.\d+)?B\b")
 _LONGEST_HEAD_NAME = 5
 _SHORTEST_FORM = 2
 
@@ -55,7 +56,11 @@ class KnownNames:
     """The collection's names of one type, ready to be looked for in any paper."""
 
     def __init__(self, lexicon: Lexicon, kind: EntityType) -> None:
-        self.keys = {form: key for form, key in lexicon.keys_by_form(kind).items() if len(form) > _SHORTEST_FORM}
+        self.keys = {
+            form: key
+            for form, key in lexicon.keys_by_form(kind).items()
+            if len(form) > _SHORTEST_FORM and not _MODEL_SIZE.search(lexicon.spelling(key))
+        }
         self.beginnings = beginnings(self.keys)
 
 
@@ -130,7 +135,9 @@ def _names(pattern: re.Pattern[str], sentence: str) -> Iterator[str]:
         for text in filter(None, found.groups()):
             while text and _NO_NAME.match(text):
                 text = text.partition(" ")[2]
-            if can_be_name(text := without_surroundings(text)) and not is_metric_name(text):
+            if can_be_name(text := without_surroundings(text)) and not (
+                is_metric_name(text) or _MODEL_SIZE.search(text)
+            ):
                 yield text
 
 
@@ -140,7 +147,15 @@ def _name_in_head(text: str) -> str:
     kept = [token for token in tokens if not (is_metric_name(token) or set(name_words(token)) & SPLITS.keys())]
     name = without_surroundings(" ".join(kept))
     telling = any(word not in GENERIC and word.isalpha() for word in name_words(name))
-    return name if telling and len(kept) <= _LONGEST_HEAD_NAME and not is_no_score(name) and len(name) > 1 else ""
+    return (
+        name
+        if telling
+        and not _MODEL_SIZE.search(name)
+        and len(kept) <= _LONGEST_HEAD_NAME
+        and not is_no_score(name)
+        and len(name) > 1
+        else ""
+    )
 
 
 def _find(pool: Pool, study: Study, lexicon: Lexicon, known: KnownNames) -> None:

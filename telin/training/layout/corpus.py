@@ -1,13 +1,11 @@
 """The papers of `latex-papers.jsonl.xz`, taken apart into what a page is built from."""
 
-import json
-import lzma
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from telin.errors import TelinError
+from telin.training.latex_corpus import latex_sources
 from telin.training.layout.latex_tables import SourceTable, source_tables
 from telin.training.layout.latex_text import argument_of, plain_text
 
@@ -29,14 +27,10 @@ class SourcePaper:
 
 def source_papers(path: Path) -> Iterator[SourcePaper]:
     """The papers that have enough of everything to fill pages."""
-    try:
-        with lzma.open(path, "rt", encoding="utf-8") as lines:
-            for line in lines:
-                paper = _taken_apart(json.loads(line)["latex"])
-                if paper.title and paper.headings and paper.captions and paper.tables and len(paper.paragraphs) >= 10:
-                    yield paper
-    except (OSError, EOFError, lzma.LZMAError, json.JSONDecodeError, KeyError) as error:
-        raise TelinError(f"{path}: not an xz file of JSON lines with a 'latex' field ({error})") from error
+    for _, latex in latex_sources(path):
+        paper = _taken_apart(latex)
+        if paper.title and paper.headings and paper.captions and paper.tables and len(paper.paragraphs) >= 10:
+            yield paper
 
 
 def _taken_apart(latex: str) -> SourcePaper:

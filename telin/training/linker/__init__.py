@@ -1,9 +1,8 @@
 """From LaTeX papers and the leaderboards that list them to the linker's folder."""
 
-import json
 import lzma
 import random
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from itertools import count, islice
 from pathlib import Path
 
@@ -12,6 +11,7 @@ import msgspec
 from telin.entities.embedding import SentenceEmbedder
 from telin.errors import TelinError
 from telin.export.csv_files import write_csv
+from telin.garbage import no_garbage_collection
 from telin.hub import DEFAULT_ENCODER
 from telin.knowledge.base import build_knowledge
 from telin.knowledge.evaluation_tables import read_evaluation_tables
@@ -19,6 +19,7 @@ from telin.records import Paper
 from telin.results.learned import HINTS_FILE, forest_file
 from telin.results.prose import read_prose
 from telin.shipped import shipped_model
+from telin.training.latex_corpus import latex_sources
 from telin.training.linker.papers import latex_paper, tagged
 from telin.training.linker.train import Training, train_forests, without_boards
 
@@ -29,17 +30,17 @@ def train_linker(
     corpus: Path, tables: Path, out: Path, *, hide_half: bool, seed: int, report: Callable[[str], None]
 ) -> None:
     dump = read_evaluation_tables(tables)
-    papers = _tagged_papers(corpus, out / "papers", report)
+    papers = tagged_papers(corpus, out / "papers", report)
     if hide_half:
         hidden = [number % 2 == 1 for number in random.Random(seed).sample(range(len(dump.boards)), len(dump.boards))]
         listed = (board.names for board, is_hidden in zip(dump.boards, hidden, strict=True) if is_hidden)
         write_csv(out / "hidden-boards.csv", [("task", "dataset", "metric"), *listed])
         dump = without_boards(dump, hidden)
     embedder, training = SentenceEmbedder(DEFAULT_ENCODER), Training(seed, report)
-    knowledge = build_knowledge(papers, None, embedder)
-    used = train_forests(
-        {name: read_prose(paper) for name, paper in papers.items()}, knowledge, dump, embedder, training
-    )
+    with no_garbage_collection():
+        knowledge = build_knowledge(papers, None, embedder)
+        prose = {name: read_prose(paper) for name, paper in papers.items()}
+        used = train_forests(prose, knowledge, dump, embedder, training)
     for question, model in training.models.items():
         forest_file(out, question).write_bytes(model)
     (out / HINTS_FILE).write_bytes(lzma.compress(msgspec.json.encode(training.hints)))
@@ -47,10 +48,10 @@ def train_linker(
     report(f"The linker, trained on {len(used)} papers, is in {out}")
 
 
-def _tagged_papers(corpus: Path, folder: Path, report: Callable[[str], None]) -> dict[str, Paper]:
+def tagged_papers(corpus: Path, folder: Path, report: Callable[[str], None]) -> dict[str, Paper]:
     """Tagging takes the longest, so each batch is kept once it is done."""
     papers: dict[str, Paper] = {}
-    sources, tagger = _sources(corpus), None
+    sources, tagger = latex_sources(corpus), None
     for number in count():
         if not (batch := dict(islice(sources, PAPERS_IN_A_BATCH))):
             break
@@ -72,11 +73,3 @@ def _tagged_papers(corpus: Path, folder: Path, report: Callable[[str], None]) ->
             report(f"Tagged {len(papers) + len(kept)} papers")
         papers |= msgspec.msgpack.decode(path.read_bytes(), type=dict[str, Paper])
     return dict(sorted(papers.items()))
-
-
-def _sources(corpus: Path) -> Iterator[tuple[str, str]]:
-    try:
-        with lzma.open(corpus, "rt", encoding="utf-8") as lines:
-            yield from ((entry["paper"], entry["latex"]) for entry in map(json.loads, lines))
-    except (OSError, EOFError, lzma.LZMAError, json.JSONDecodeError, KeyError, TypeError) as error:
-        raise TelinError(f"{corpus}: not an xz file of JSON lines with 'paper' and 'latex' ({error})") from error

@@ -38,6 +38,7 @@ _RISING = frozenset(
         *("metric_nearness_lead_on_dataset", "quoted_by_name", "quoted_by_name_lead", "quoted_lead", "board_odds"),
         *("own_odds", "board_odds_lead", "as_dataset", "after_on", "before_dataset", "in_caption", "in_citing"),
         *("in_heads", "pairs_in_title", "task_pairs_in_title", "more_model", "more_cited", "more_ours"),
+        *("title_words", "in_headings", "in_closing", "family_title_ours"),
     )
 )
 _FALLING = frozenset(

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from telin.entities.acronyms import abbreviates
 from telin.entities.metrics import metrics_in
 from telin.entities.words import CITATION, forms, is_number, name_key, name_words, stem
 from telin.knowledge.lexicon import entity_words
@@ -165,7 +166,8 @@ def own_labels(study: Study, truth: Truth, seeds: PaperSeeds) -> Vector:
     for line, others in zip(study.lines, seeds.known_as_others(), strict=True):
         entered = any(candidate in truth.own_numbers and is_telling(candidate.value) for candidate in line.candidates)
         quoted = others or (bool(CITATION.search(line.text)) and not says_ours(line.text))
-        said.append(1 if says_ours(line.text) or (entered and not quoted) else 0 if quoted and not entered else UNKNOWN)
+        claimed = entered or any(says_ours(title.text) for title in line.titles)
+        said.append(1 if says_ours(line.text) or (claimed and not quoted) else 0 if quoted and not entered else UNKNOWN)
     by_name: defaultdict[str, set[int]] = defaultdict(set)
     for model, label in zip(study.models, said, strict=True):
         by_name[name_key(model)] |= {label} - {UNKNOWN}
@@ -198,12 +200,18 @@ def entry_labels(contenders: Contenders, truth: Truth) -> Vector:
 
 
 def name_labels(owners: Vector, fits: Sequence[float]) -> Vector:
-    """Of an owner's names, those that fit best are right. A fit below zero means that the owner has no label."""
+    """Of an owner's names, those that fit best are right. A fit below zero means that the owner has no label.
+
+    Where none fits, the board mostly has a name that the paper does not use, so only some such owners count.
+    """
     best: defaultdict[int, float] = defaultdict(float)
     for owner, fit in zip(owners.tolist(), fits, strict=True):
         best[owner] = max(best[owner], fit)
     return np.array(
-        [UNKNOWN if fit < 0 else int(0 < fit == best[owner]) for owner, fit in zip(owners.tolist(), fits, strict=True)]
+        [
+            UNKNOWN if fit < 0 or (not best[owner] and owner % UNMATCHED_EVERY) else int(0 < fit == best[owner])
+            for owner, fit in zip(owners.tolist(), fits, strict=True)
+        ]
     )
 
 
@@ -218,6 +226,8 @@ def dataset_fit(written: Set[str], readings: Set[Reading]) -> float:
                 fit = max(fit, len(form))
         if any(len(form) > 2 and (initials.startswith(form) or form.startswith(whole)) for form in written):
             fit = max(fit, len(whole) - 1)
+        elif any(len(form) > 2 and 3 * len(form) >= len(whole) and abbreviates(form, whole) for form in written):
+            fit = max(fit, 3)
     return fit
 
 

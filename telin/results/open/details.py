@@ -1,0 +1,55 @@
+"""Which words of a column's heads keep it on a board of its own."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import compress
+
+from telin.entities.words import is_number, name_words
+from telin.knowledge.lexicon import entity_words
+from telin.results.open.found import Naming
+from telin.results.open.heads import language_pair
+from telin.results.study import Study
+
+
+def with_telling_details(namings: Sequence[Naming | str], study: Study) -> list[Naming | str]:
+    return _kept_apart(_without_idle_details(namings, study), study)
+
+
+def _without_idle_details(namings: Sequence[Naming | str], study: Study) -> list[Naming | str]:
+    """A head such as "Single model" over all of a table's columns tells none from another: it is no detail."""
+    rivals = defaultdict(list)
+    for table, naming in zip(study.table_of_column, namings, strict=True):
+        if isinstance(naming, Naming):
+            rivals[table, naming.dataset.key].append(naming.details)
+
+    def telling(detail: str, others: Sequence[tuple[str, ...]]) -> bool:
+        words = name_words(detail)
+        fixed = (len(words) > 1 and is_number(words[0]) and words[1] != "k") or bool(language_pair(detail))
+        return fixed or any(detail not in details for details in others)
+
+    return [
+        replace(one, details=tuple(detail for detail in one.details if telling(detail, rivals[table, one.dataset.key])))
+        if isinstance(one, Naming)
+        else one
+        for table, one in zip(study.table_of_column, namings, strict=True)
+    ]
+
+
+def _kept_apart(namings: Sequence[Naming | str], study: Study) -> list[Naming | str]:
+    """Columns of one table with other heads are other boards, even where their names came out the same."""
+    alike = defaultdict(list)
+    for number, (table, one) in enumerate(zip(study.table_of_column, namings, strict=True)):
+        if isinstance(one, Naming):
+            alike[table, one.dataset.key, one.details, one.metric.key, one.split].append((number, one))
+    apart = list(namings)
+    for group in alike.values():
+        words = [
+            {word for head in study.columns[number].place.heads for word in entity_words(head)} for number, _ in group
+        ]
+        shared = set.intersection(*words)
+        for number, one in compress(group, (own != shared for own in words)):
+            tokens = (token for head in study.columns[number].place.heads for token in head.split())
+            if own := " ".join(token for token in tokens if not shared.issuperset(entity_words(token))):
+                apart[number] = replace(one, details=(*one.details, own.strip("()")))
+    return apart
