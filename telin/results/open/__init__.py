@@ -21,7 +21,7 @@ from telin.results.placement import Placed, Placement
 
 _UNEXPLAINED_HEAD = 0.9
 _OBSCURE_HEAD = 0.35
-_LONGEST_CODE = 3
+_LONGEST_CODE, _LONGEST_DETAIL = 3, 2
 _UNKNOWN_NAME = 0.3
 _SURE_SCORES = 0.05
 
@@ -111,10 +111,11 @@ def _why_unranked(board: Identity) -> str:
 
 
 def _is_obscure(detail: str, naming: Naming, lexicon: Lexicon) -> bool:
-    """A bare number, a model, or a few letters that may well be the true metric: nobody could tell what board it is."""
+    """A bare number, a phrase, a model, or letters that may be the true metric: nobody could tell the board by it."""
     words = name_words(detail)
     is_code = sum(map(len, words)) <= _LONGEST_CODE and not naming.metric_in_heads
-    return is_code or all(map(is_number, words)) or lexicon.type_of("", detail) is EntityType.MODEL
+    is_phrase = sum(word.isalpha() for word in words) > _LONGEST_DETAIL
+    return is_code or is_phrase or all(map(is_number, words)) or lexicon.type_of("", detail) is EntityType.MODEL
 
 
 def _task_spelling(text: str) -> str:
