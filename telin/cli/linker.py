@@ -6,7 +6,9 @@ from typing import Annotated
 
 import typer
 
+from telin.cli.limits import with_limits
 from telin.errors import TelinError
+from telin.limits import LIMITS, Limits
 from telin.runner.ablations import Part
 from telin.shipped import shipped_model
 
@@ -29,6 +31,7 @@ def train_linker(
     train(corpus, tables, out, hide_half=hide_half, seed=seed, report=typer.echo)
 
 
+@with_limits("unpacked_mb")
 def evaluate_results(
     out: Annotated[Path, typer.Argument(help="The folder of a run with a taxonomy. It is left as it is.")],
     gold: Annotated[Path, typer.Argument(help="A CSV file with paper, task, dataset, metric and score.")],
@@ -39,6 +42,7 @@ def evaluate_results(
     to: Annotated[
         Path | None, typer.Option(help="Write each missed and false row, with its stage, to this CSV.")
     ] = None,
+    limits: Limits = LIMITS,
 ) -> None:
     """Link a run's papers again; give each missed gold row the stage that lost it, and each false row its cause."""
     from dataclasses import replace
@@ -53,9 +57,9 @@ def evaluate_results(
     collection, setting, facts = last_run(out)
     if not setting.taxonomy:
         raise TelinError(f"{out}: its last run had no taxonomy, so its names cannot be compared with the gold's")
-    boards = read_taxonomy(taxonomy) if taxonomy else setting.taxonomy
+    boards = read_taxonomy(taxonomy, limits) if taxonomy else setting.taxonomy
     boards = replace(boards, boards=tuple(board for board in boards.boards if board.task not in (skip_task or ())))
-    wanted, papers = on_boards(read_entries(gold), boards), collection.papers
+    wanted, papers = on_boards(read_entries(gold, limits), boards), collection.papers
     if not wanted.keys() & set(map(unversioned, papers)):
         raise TelinError(f"{gold}: it has no row on the taxonomy's boards for any paper in {out}")
     verdicts = link_without(without, papers, replace(setting, linker=str(linker)) if linker else setting, facts)

@@ -6,13 +6,16 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from telin.cli.limits import with_limits
 from telin.errors import TelinError
+from telin.limits import LIMITS, Limits
 from telin.review.orders import Order
 
 if TYPE_CHECKING:
     from telin.review.session import Session
 
 
+@with_limits("unpacked_mb")
 def review(
     out: Annotated[Path, typer.Argument(help="The folder that `telin run` wrote.")],
     port: Annotated[int, typer.Option(min=0, max=65535, help="The page's port; 0 takes any free one.")] = 8741,
@@ -29,6 +32,7 @@ def review(
         Path | None, typer.Option("--import", metavar="FILE", help="Add an exported file's answers.")
     ] = None,
     unfit: Annotated[bool, typer.Option("--unfit", help="List the answers that no longer fit any table.")] = False,
+    limits: Limits = LIMITS,
 ) -> None:
     """Answer for the tables that matter most, on a page in your browser. With a flag that does a job, do it instead."""
     from telin.review.answer_files import described, export_answers, import_answers
@@ -42,7 +46,7 @@ def review(
     if import_:
         typer.echo(f"{import_answers(out, import_)} answers added from {import_}")
     if simulate:
-        _simulate(out, simulate, budget, order, seed, rounds if finetune else 0)
+        _simulate(out, simulate, budget, order, seed, rounds if finetune else 0, limits)
     elif finetune or import_:
         _tuned(Session(out), rounds if finetune else 0).write()
     if export:
@@ -64,11 +68,11 @@ def _serve(out: Path, port: int) -> None:
         server.run([listening])
 
 
-def _simulate(out: Path, path: Path, budget: int, order: Order, seed: int, rounds: int) -> None:
+def _simulate(out: Path, path: Path, budget: int, order: Order, seed: int, rounds: int, limits: Limits) -> None:
     from telin.review.session import Session
     from telin.review.simulate import LOG_FILE, PLOT_FILE, forget_simulated, micro_f1, read_gold, simulate, write_report
 
-    gold = read_gold(path, out)
+    gold = read_gold(path, out, limits)
     forget_simulated(out)
     session = Session(out)
     before = session.linked.best

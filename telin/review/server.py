@@ -17,12 +17,13 @@ from fastapi.staticfiles import StaticFiles
 from PIL import Image
 
 from telin.errors import TelinError, UnreadablePaperError
+from telin.export.pictures import unchanged_file
 from telin.knowledge.answers import Kind
 from telin.pdf import open_pdf
 from telin.review.actions import Action
 from telin.review.session import Session
 from telin.review.views import boards_view, names_view, shown_box, state_view
-from telin.runner.inputs import content_hash, printable
+from telin.runner.inputs import printable
 
 HOST = "127.0.0.1"
 _PIXELS_PER_POINT, _MOST_PIXELS = 2.5, 2400
@@ -136,9 +137,7 @@ def _json(view: object) -> Response:
 def _picture(session: Session, paper: str, number: int) -> bytes:
     subject = session.subject(paper, number)
     paths = [file.path for file in session.collection.files if file.sha256 == subject.anchor.sha256]
-    if not (
-        path := next((path for path in paths if path.is_file() and content_hash(path) == subject.anchor.sha256), None)
-    ):
+    if not (path := unchanged_file(paths, subject.anchor.sha256)):
         raise TelinError(
             f"{printable(paths[0])} has been moved or changed, so its page cannot be shown. You can still answer; "
             f"`telin run` on the file's new place, with the same --out, brings the page back."

@@ -10,6 +10,7 @@ from telin.evaluation.losses import entry_of
 from telin.evaluation.results import Entries, on_boards, read_entries, score_entries, unversioned
 from telin.export.csv_files import write_csv
 from telin.knowledge.answers import Kind
+from telin.limits import Limits
 from telin.records import Result
 from telin.review.actions import Action
 from telin.review.orders import Order
@@ -41,10 +42,11 @@ def forget_simulated(out: Path) -> None:
         )
 
 
-def read_gold(path: Path, out: Path) -> Entries:
+def read_gold(path: Path, out: Path, limits: Limits) -> Entries:
     """Under a taxonomy, only its rows on the boards: a reviewer could choose no others."""
     collection, setting, _ = last_run(out)
-    gold = on_boards(read_entries(path), setting.taxonomy) if setting.taxonomy else read_entries(path)
+    gold = read_entries(path, limits)
+    gold = on_boards(gold, setting.taxonomy) if setting.taxonomy else gold
     if not gold.keys() & set(map(unversioned, collection.papers)):
         raise TelinError(f"{path}: it has no row for any paper in {out}")
     return gold
