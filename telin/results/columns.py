@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from decimal import Decimal
 from statistics import median_low
 
+from telin.entities.metrics import higher_is_better
 from telin.entities.vocabulary import SPLITS
-from telin.entities.words import name_words
+from telin.entities.words import name_key, name_words
 from telin.knowledge.lexicon import majority
 from telin.knowledge.tables import LabelledTable
 from telin.records import Cell
@@ -59,16 +60,36 @@ def score_table(table: LabelledTable, *, transposed: bool) -> ScoreTable:
     for candidate in found:
         alike[candidate.place.line, candidate.place.heads].append(candidate)
     columns = [column for peers in alike.values() for column in _columns(peers, table.around.caption)]
+    for column in _contradicting(columns):
+        columns.remove(column)
+        rejections |= {one.cell: "top-5 is worse than top-1, so the heads are wrong" for one in column.candidates}
     kept = {candidate for column in columns for candidate in column.candidates}
     lines = defaultdict(list)
     for candidate in found:
         if candidate in kept:
             lines[candidate.model, candidate.titles].append(candidate)
         else:
-            rejections[candidate.cell] = "its unit is not that of the numbers beside it"
+            rejections.setdefault(candidate.cell, "its unit is not that of the numbers beside it")
     return ScoreTable(
         table, transposed, tuple(columns), tuple(Line(*key, tuple(line)) for key, line in lines.items()), rejections
     )
+
+
+def _contradicting(columns: Sequence[Column]) -> list[Column]:
+    """Papers do print these two heads the wrong way round, and such a top-1 would lead its board."""
+    by_words = {(name_key(" ".join(column.place.heads)), column.place.notes): column for column in columns}
+    found = []
+    for (key, notes), first in by_words.items():
+        fifth = by_words.get((key.replace("top1", "top5"), notes), first)
+        higher = higher_is_better(" ".join(first.place.heads)) if "error" in key or "accuracy" in key else None
+        if fifth is not first and higher is not None:
+            in_line = {(one.model, one.cell.row): one.value for one in fifth.candidates}
+            pairs = [
+                (one.value, in_line[at]) for one in first.candidates if (at := (one.model, one.cell.row)) in in_line
+            ]
+            if pairs and all(top_1 > top_5 if higher else top_1 < top_5 for top_1, top_5 in pairs):
+                found += [first, fifth]
+    return found
 
 
 def _columns(peers: Sequence[Candidate], caption: str) -> list[Column]:

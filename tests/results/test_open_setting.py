@@ -191,3 +191,9 @@ def test_a_language_model_is_no_dataset():
 
 def test_a_models_name_has_no_row_number_and_plain_letters():
     assert results("Model | F1\n(1) FooNet 𝑏𝑖𝑔 | 80.5", "Results on Oak.", "model") == [("FooNet big",)]
+
+
+def test_top_1_and_top_5_under_each_others_heads_give_nothing():
+    grid = "Model | Top-5 Error | Top-1 Error | F1\nFooNet | 18.7 | 4.2 | 80.5"
+    assert results(grid, "Results on Oak.", "score") == [("80.5",)]
+    assert len(results(grid.replace("18.7", "1.7"), "Results on Oak.", "score")) == 3
