@@ -74,7 +74,11 @@ def _in_lines(path: Path, limits: Limits) -> _Items:
     if any(_BIBTEX_ENTRY.match(text) for _, text in lines):
         return _in_bibtex("\n".join(text for _, text in lines))
     if column := _id_column([text for _, text in lines]):
-        texts = [(line, row[column]) for line, row in read_rows(path, (column,), limits)]
+        rows = read_rows(path, (column,), limits)
+        texts = [(line, row[column]) for line, row in rows]
+        if not any(_whole(text) or find_ids(text) or restored_id(text) for _, text in texts):
+            # A reading list has titles under "paper", and links beside them.
+            return [(f"line {line}", find_ids(" ".join(row.values()), only_announced=True)) for line, row in rows]
     else:
         texts = [(line, text) for line, text in lines if text.strip(",;\t ")]
     parts = [(line, _parts(text)) for line, text in texts]

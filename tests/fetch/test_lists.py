@@ -94,3 +94,9 @@ def test_a_cut_id_is_restored_and_reported(ids_of, caplog, tmp_path):
 def test_a_file_without_ids_is_refused(ids_of):
     with pytest.raises(TelinError, match="there is no arXiv id in this file"):
         ids_of("ids.txt", "BERT\n")
+
+
+def test_a_reading_list_has_titles_under_paper_and_links_beside_them(tmp_path, caplog):
+    (tmp_path / "list.csv").write_text("Paper,URL,Score\nAlder,https://arxiv.org/abs/1810.04805,\nBirch,,1203.5012\n")
+    assert wanted_ids([str(tmp_path / "list.csv")], LIMITS) == ["1810.04805"]
+    assert "no arXiv id: line 3" in caplog.text
