@@ -1,7 +1,8 @@
 """`telin export`."""
 
+import logging
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -10,6 +11,11 @@ from telin.errors import TelinError
 from telin.export.destination import sealed, write_file, write_folder
 from telin.export.formats import FILE_NAMES, Format, rendered
 from telin.terminal import console
+
+if TYPE_CHECKING:
+    from telin.export.findings import Findings
+
+logger = logging.getLogger(__name__)
 
 _NAMED = "Only the {0} of this name or, if there is none, those with these words. Repeat for more."
 
@@ -30,6 +36,8 @@ def export(
 
     if per_board and kind is not Format.CSV:
         raise TelinError("--per-board goes with --format csv")
+    if not to:
+        raise TelinError("--to is empty; name a file or a folder")
     if to == "-" and kind in (Format.CSV, Format.HTML, Format.XLSX):
         raise TelinError(f"--format {kind} cannot be printed; give --to a path")
     names = {"task": task or [], "dataset": dataset or [], "metric": metric or []}
@@ -37,6 +45,8 @@ def export(
     findings = everything.filtered(names, own=own, min_confidence=min_confidence)
     if not findings.boards and (everything.boards or per_board or kind is not Format.CSV):
         raise TelinError(f"{out}: there is no board to export{' under these filters' * bool(everything.boards)}")
+    if min_confidence:
+        _warn_of_lost_leaders(everything.filtered(names, own=own, min_confidence=0), findings)
     path = Path(to)
     content = rendered(findings, kind, path, per_board=per_board)
     if not isinstance(content, bytes):
@@ -51,3 +61,19 @@ def export(
     entries = sum(len(board.entries) for board in findings.boards)
     written = path / "index.html" if kind is Format.HTML else path
     console().print(f"Leaderboards: {len(findings.boards)}. Entries: {entries}. Written to {written}")
+
+
+def _warn_of_lost_leaders(whole: "Findings", sure: "Findings") -> None:
+    """A paper's own entry is often less sure than its baselines, and without it a worse score is set in bold."""
+    from telin.export.wording import board_label, model_label
+
+    scores = {(leader := board.entries[0].result).board: leader.score for board in sure.boards}
+    leaders = (board.entries[0].result for board in whole.boards)
+    if lost := [leader for leader in leaders if scores.get(leader.board, leader.score) != leader.score]:
+        logger.warning(
+            "--min-confidence changes the best score of %d of these boards; the first is %s, led without it by %s %s",
+            len(lost),
+            board_label(lost[0].board),
+            model_label(lost[0]),
+            f"{lost[0].score:f} (confidence {lost[0].confidence})",
+        )

@@ -1,5 +1,6 @@
 """What a run found, and the part of it that an export is asked for."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
@@ -51,7 +52,8 @@ class Findings:
                 wanted = {name for query in asked for name in _matching(kind, query, known)}
                 results = [result for result in results if getattr(result, kind) in wanted]
         kept = [result for result in results if result.confidence >= min_confidence and (result.own or not own)]
-        return replace(self, results=kept)
+        counts = Counter(result.paper for result in kept)
+        return replace(self, results=kept, reports=[replace(one, results=counts[one.paper]) for one in self.reports])
 
 
 def has_words(name: str, query: str) -> bool:

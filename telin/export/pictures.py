@@ -2,6 +2,7 @@
 
 import hashlib
 import io
+import sys
 from collections.abc import Iterable
 from contextlib import closing
 from dataclasses import dataclass
@@ -11,8 +12,12 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
+from telin.limits import Limits
 from telin.pdf import Document
 from telin.records import Box, Table, enclosing
+
+READ_BEFORE = Limits(file_mb=sys.maxsize, pages=sys.maxsize)
+"""For a file that a run has read: its limits may have been above the defaults."""
 
 _MARGIN_POINTS = 8
 _PIXELS_PER_POINT = 2.0

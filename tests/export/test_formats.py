@@ -138,7 +138,7 @@ def test_xlsx_has_an_index_and_a_sheet_a_task_with_numbers_as_numbers(export):
 
 def test_xlsx_keeps_text_as_text_and_its_sheets_apart(export, tmp_path):
     tasks = ["index", "History", "", "A task whose name is far too long: one", "A task whose name is far too long/two"]
-    others = [result("birch", "M", "1", board=(task, "D", "F1")) for task in tasks]
+    others = [result("birch", "Elm", "1", board=(task, "D", "F1")) for task in tasks]
     book = load_workbook(export("xlsx", "a.xlsx", source=workspace(tmp_path / "out", [*HOSTILE_RESULTS, *others])))
     assert len({name.lower() for name in book.sheetnames if len(name) <= 31} - {"history"}) == 1 + len(HOSTILE) + 5
     cells = [cell for sheet in book for row in sheet.iter_rows() for cell in row]
@@ -223,12 +223,26 @@ def test_what_the_filters_leave_is_ranked_anew(export, options, expected):
         (["--task", "Control", "--metric", "F1"], "--metric F1: no board"),
         (["--min-confidence", "1"], "no board to export under these filters"),
         (["--per-board"], "goes with --format csv"),
+        (["--to", ""], "--to is empty"),
     ],
 )
-def test_a_wrong_call_writes_nothing(telin, built, tmp_path, options, message):
+def test_a_wrong_call_writes_nothing(telin, built, tmp_path, monkeypatch, options, message):
+    monkeypatch.chdir(tmp_path)
     status, printed = telin("export", built, "--format", "latex", "--to", tmp_path / "a.tex", *options)
     assert (status, message in printed, list(tmp_path.iterdir())) == (2, True, [])
 
 
 def test_a_text_format_can_be_piped(telin, built):
     assert len(json.loads(telin("export", built, "--format", "pwc-json", "--to", "-")[1])) == 2
+
+
+def test_a_best_score_that_is_too_unsure_is_not_dropped_in_silence(telin, tmp_path):
+    out = workspace(tmp_path, [*RESULTS, result("date", "Fig", "99.0", row=2, own=True, confidence=0.3)])
+    said = [telin("export", out, "--format", "latex", "--to", "-", "--min-confidence", at)[1] for at in (0.2, 0.6)]
+    assert "--min-confidence" not in said[0]
+    assert "best score of 1 of these boards; the first is Tagging / News / F1, led without it by Fig 99.0" in said[1]
+
+
+def test_a_filtered_papers_file_counts_the_results_that_are_left(export):
+    lines = (export("csv", "part", "--task", "Control") / "papers.csv").read_text().splitlines()
+    assert [line.rpartition(",")[2] for line in lines] == ["results", "0", "0", "2", "0"]

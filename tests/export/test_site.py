@@ -1,7 +1,9 @@
 """The site in headless Chromium, opened from disk."""
 
+import hashlib
 import io
 import shutil
+from contextlib import closing
 from dataclasses import replace
 from xml.etree import ElementTree
 
@@ -15,6 +17,7 @@ from telin.export.findings import Findings
 from telin.export.pictures import table_picture
 from telin.export.site import site
 from telin.export.wording import plain
+from telin.limits import LIMITS
 from telin.pdf import open_pdf
 from telin.records import Box
 from telin.runner.saved import saved_findings
@@ -137,6 +140,17 @@ def test_a_changed_pdf_is_never_pictured(first_run, tmp_path, caplog):
     files = dict(site(Findings(found.results, sources, found.reports)))
     assert sum(name.endswith(".png") for name in files) == 2
     assert "has moved or changed: lumen, 1 in all" in caplog.text
+
+
+def test_a_pdf_that_was_read_under_higher_limits_is_pictured(first_run, tmp_path):
+    found, long = saved_findings(first_run[0]), tmp_path / "long.pdf"
+    with closing(pypdfium2.PdfDocument(SAMPLES / "pdfs" / "lumen.pdf")) as pdf:
+        for _ in range(LIMITS.pages):
+            pdf.new_page(9, 9).close()
+        pdf.save(long)
+    lumen = replace(found.sources["lumen"], files=(long,), sha256=hashlib.sha256(long.read_bytes()).hexdigest())
+    files = dict(site(replace(found, sources={**found.sources, "lumen": lumen})))
+    assert sum(name.endswith(".png") for name in files) == 3
 
 
 def test_text_stays_text(export, tab, hostile):

@@ -10,7 +10,7 @@ from importlib.resources import files
 
 from telin.errors import UnreadablePaperError
 from telin.export.findings import Findings, Source
-from telin.export.pictures import Picture, table_picture, unchanged_file
+from telin.export.pictures import READ_BEFORE, Picture, table_picture, unchanged_file
 from telin.export.wording import board_label, distinct_slugs, model_label, paper_label, plain
 from telin.pdf import open_pdf
 from telin.records import Table
@@ -64,7 +64,7 @@ def _pictures(source: Source, numbers: Set[int]) -> dict[int, _Shown]:
     found = {number: _Shown(table) for number, table in tables.items()}
     if path := unchanged_file(source.files, source.sha256):
         try:
-            with open_pdf(path) as document:
+            with open_pdf(path, READ_BEFORE) as document:
                 for number, table in tables.items():
                     found[number] = _Shown(table, table_picture(document, table))
         except UnreadablePaperError as error:
