@@ -180,7 +180,9 @@ def choose_entries(contenders: Contenders, odds: Vector, least_confidence: float
             column_odds[one.column] += probability
             score_odds[one.score] = max(score_odds.get(one.score, _LEAST_ODDS), probability)
         share = 1.0 if chosen.placement.confirmed else score_odds[chosen.score] / sum(score_odds.values())
-        entry = Entry(chosen, top, share, top >= least or chosen.placement.confirmed, column_odds)
+        # Under a taxonomy, that a model is the paper's own does not say on which boards it is entered.
+        vouched = chosen.placement.confirmed or (chosen.marked_own and least_confidence > 0)
+        entry = Entry(chosen, top, share, top >= least or vouched, column_odds)
         named = chosen.placement.confidence * chosen.own_odds
         sureness = named if chosen.marked_own else min(named, 2 * entry.confidence)
         doubtful = sureness < least_confidence and not chosen.placement.confirmed
