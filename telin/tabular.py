@@ -8,6 +8,7 @@ import warnings
 import zipfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
+from itertools import pairwise
 from pathlib import Path
 
 from telin.datafiles import check_unpacked_size, decoded, read_bytes
@@ -36,10 +37,14 @@ def read_rows(path: Path, required: Sequence[str], limits: Limits = LIMITS) -> R
 
     The header is the first line, of any sheet, that names the required columns.
     """
-    for lines in _readings(path, limits):
+    for lines, open_quote in _readings(path, limits):
         for position, (line, cells) in enumerate(lines):
             header = [re.sub(r"[\s-]+", "_", cell.lower()) for cell in cells]
             if set(required) <= set(header):
+                if open_quote:
+                    raise TelinError(
+                        f'{path}, line {open_quote}: a quote (") is not closed, and would take in the lines after it'
+                    )
                 if twice := [name for name in required if header.count(name) > 1]:
                     raise TelinError(f"{path}, line {line}: two columns are named {twice[0]}")
                 body = [(line, row) for line, row in lines[position + 1 :] if row != cells]
@@ -93,19 +98,31 @@ def _meanings(text: str) -> dict[str, Decimal]:
     }
 
 
-def _readings(path: Path, limits: Limits) -> Iterator[Lines]:
-    """A workbook's sheets, or a text under each delimiter in turn."""
+def _readings(path: Path, limits: Limits) -> Iterator[tuple[Lines, int | None]]:
+    """A workbook's sheets, or a text under each delimiter in turn; each with the line of a quote that stays open."""
     content = read_bytes(path, limits)
     if _is_workbook(content):
-        yield from _sheets(path, content, limits)
+        yield from ((sheet, None) for sheet in _sheets(path, content, limits))
         return
-    text = decoded(path, content)
+    texts = io.StringIO(decoded(path, content), newline="").readlines()
     for delimiter in _DELIMITERS:
-        reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
+        reader = csv.reader(texts, delimiter=delimiter, skipinitialspace=True)
         try:
-            yield _filled((reader.line_num, [unguarded(cell.strip(" ")) for cell in cells]) for cells in reader)
+            lines = [(reader.line_num, [unguarded(cell.strip(" ")) for cell in cells]) for cells in reader]
         except csv.Error as error:
             raise TelinError(f"{path}, line {reader.line_num}: {error}") from error
+        yield _filled(lines), _open_quote(texts, [line for line, _ in lines], delimiter)
+
+
+def _open_quote(texts: Sequence[str], last_lines: Sequence[int], delimiter: str) -> int | None:
+    """A row of several lines is believed only if its quotes are as a spreadsheet writes them."""
+    for start, stop in pairwise([0, *last_lines]):
+        if stop - start > 1:
+            try:
+                next(csv.reader(texts[start:stop], delimiter=delimiter, skipinitialspace=True, strict=True))
+            except csv.Error:
+                return start + 1
+    return None
 
 
 def _is_workbook(content: bytes) -> bool:

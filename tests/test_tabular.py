@@ -32,10 +32,11 @@ def numbers(*texts):
         CLEAN.replace("\n", "\r").encode(),
         "My results\n\n Score ;NAME\n77,3 %;  Cafe\u0301 –\xa0big\n;\n−0,25;B\n\n".encode(),
         'name,score\nCafé – big,"77,3%"\nname,score\nB, -.25\n'.encode(),
+        '"name";"score"\n"Café –\nbig";"77,3"\n"B";-0,25\n'.encode(),
         gzip.compress(CLEAN.encode()),
         lzma.compress(CLEAN.encode()),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_a_file_as_people_save_it_gives_the_same_rows(tmp_path, content):
     (tmp_path / "rows.csv").write_bytes(content)
@@ -91,8 +92,10 @@ def test_a_doubtful_number_is_refused_with_its_line(texts, message):
         (b"PK\x03\x04 and no more", "no xlsx workbook"),
         (b"\xd0\xcf\x11\xe0\0\0", "as CSV UTF-8 or xlsx"),
         (b"name,score,Score\n", "line 1: two columns are named score"),
+        (b'score,name\n1,A\n2,"B\n3,C\n', "line 3: a quote .* is not closed"),
+        (b'score,name\n1,"A\n2,"B\n3,C\n', "line 2: a quote .* is not closed"),
     ],
-    ids=range(5),
+    ids=range(7),
 )
 def test_an_unusable_file_is_refused(tmp_path, content, message):
     (tmp_path / "rows.csv").write_bytes(content)
