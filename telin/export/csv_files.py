@@ -16,6 +16,8 @@ def replacing(path: Path) -> Iterator[TextIO]:
     """A text file that takes the place of `path` only once it is complete and on the disk."""
     partial = path.with_name(f".{path.name}.part")
     try:
+        if path.exists() and not path.is_file():
+            raise TelinError(f"{path}: this is a folder, a pipe or a device; name a file")
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
             with partial.open("w", encoding="utf-8", newline="") as file:
@@ -26,6 +28,17 @@ def replacing(path: Path) -> Iterator[TextIO]:
             partial.unlink(missing_ok=True)
     except OSError as error:
         raise TelinError(f"{path}: cannot be written: {error.strerror}") from error
+
+
+def holds_other_than(path: Path, start: bytes) -> bool:
+    """Whether there is a file whose content starts otherwise."""
+    try:
+        if not path.is_file():
+            return False
+        with path.open("rb") as file:
+            return not start.startswith(file.read(len(start)))
+    except OSError as error:
+        raise TelinError(f"{path}: cannot be read: {error.strerror}") from error
 
 
 def write_csv(path: Path, rows: Iterable[Sequence[str]]) -> None:

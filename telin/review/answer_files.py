@@ -8,12 +8,13 @@ import msgspec
 
 from telin.datafiles import read_text
 from telin.errors import TelinError
-from telin.export.csv_files import replacing
+from telin.export.csv_files import holds_other_than, replacing
 from telin.knowledge.answers import Answer, Kind
 from telin.tables.numbers import parse_numbers
 from telin.workspace import open_workspace
 
 FORMAT = 1
+_START = b'{\n  "telin_answers"'
 
 
 @dataclass(frozen=True)
@@ -26,9 +27,17 @@ class _AnswerFile:
 def export_answers(out: Path, path: Path) -> int:
     with open_workspace(out) as workspace:
         steps = tuple(workspace.answers().values())
+    if holds_other_than(path, _START):
+        raise TelinError(f"{path}: would be overwritten, and it is no file of answers; move it, or name another")
+    if not steps and holds_other_than(path, _encoded(()).encode()):
+        raise TelinError(f"{path}: holds answers, and {out} has none to put in their place; --import reads them")
     with replacing(path) as file:
-        file.write(msgspec.json.format(msgspec.json.encode(_AnswerFile(FORMAT, steps))).decode() + "\n")
+        file.write(_encoded(steps))
     return sum(map(len, steps))
+
+
+def _encoded(steps: tuple[tuple[Answer, ...], ...]) -> str:
+    return msgspec.json.format(msgspec.json.encode(_AnswerFile(FORMAT, steps))).decode() + "\n"
 
 
 def import_answers(out: Path, path: Path) -> int:

@@ -8,6 +8,7 @@ from dataclasses import astuple, dataclass, replace
 from pathlib import Path
 
 from telin.errors import TelinError
+from telin.export.csv_files import holds_other_than
 from telin.export.outputs import PaperReport, Sheet, sheets, write_sheets
 from telin.garbage import no_garbage_collection
 from telin.knowledge.answers import Facts
@@ -131,12 +132,7 @@ def _refuse_foreign_files(out: Path) -> None:
             raise TelinError(f"{out}: this is a file; --out names a folder")
         for name, sheet in sheets([], [], [], []).items():
             path, start = out / f"{name}.csv", ",".join(sheet.columns[:_TELLING_COLUMNS]).encode()
-            if path.exists() and not (has_workspace(out) and start.startswith(_start_of(path, len(start)))):
+            if path.exists() and (not (has_workspace(out) and path.is_file()) or holds_other_than(path, start)):
                 raise TelinError(f"{path}: would be overwritten, and no run wrote it; move it, or choose another --out")
     except OSError as error:
         raise TelinError(f"{error.filename}: cannot be read: {error.strerror}") from error
-
-
-def _start_of(path: Path, size: int) -> bytes:
-    with path.open("rb") as file:
-        return file.read(size)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from telin.errors import TelinError
-from telin.export.csv_files import replacing
+from telin.export.csv_files import holds_other_than, replacing
 from telin.export.table_csv import write_table_csv
 from telin.export.tables_jsonl import table_line
 from telin.limits import LIMITS, Limits
@@ -36,6 +36,8 @@ def write_tables(
     paths = find_pdfs(given)
     if out.is_dir() or out.suffix.lower() == ".pdf":
         raise TelinError(f"{out}: name a .jsonl file to write the tables to")
+    if out.suffix.lower() != ".jsonl" and holds_other_than(out, b'{"paper": '):
+        raise TelinError(f"{out}: would be overwritten, and it holds no tables; move it, or choose another --out")
     folders = [folder for folder in (options.draw, options.csv) if folder]
     if files := [folder for folder in folders if folder.exists() and not folder.is_dir()]:
         raise TelinError(f"{files[0]}: this is a file, and a folder is needed")

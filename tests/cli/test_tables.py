@@ -56,3 +56,9 @@ def test_a_wrong_call_changes_nothing(telin, pdf, tmp_path, flag):
     status, printed = telin("tables", pdf, "--out", tmp_path / "t.jsonl", flag, pdf)
     assert (status, list(tmp_path.iterdir())) == (2, [pdf])
     assert str(pdf) in printed
+
+
+def test_a_file_of_another_kind_is_not_overwritten(telin, pdf, tmp_path):
+    (tmp_path / "gold.csv").write_text("mine")
+    status, printed = telin("tables", pdf, "--out", tmp_path / "gold.csv")
+    assert (status, "would be overwritten" in printed, (tmp_path / "gold.csv").read_text()) == (2, True, "mine")

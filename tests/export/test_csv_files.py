@@ -1,5 +1,8 @@
+import os
+
 import pytest
 
+from telin.errors import TelinError
 from telin.export.csv_files import write_csv
 from telin.formulas import guarded, unguarded
 
@@ -29,3 +32,10 @@ def test_a_file_is_replaced_whole_or_not_at_all(tmp_path):
     with pytest.raises(KeyboardInterrupt):
         write_csv(tmp_path / "a.csv", rows())
     assert [path.read_text() for path in tmp_path.iterdir()] == ["'=old,-1\n"]
+
+
+def test_a_pipe_is_not_replaced_by_a_file(tmp_path):
+    os.mkfifo(pipe := tmp_path / "pipe")
+    with pytest.raises(TelinError, match="a pipe or a device"):
+        write_csv(pipe, [["a"]])
+    assert pipe.is_fifo()

@@ -133,6 +133,18 @@ def test_a_session_gives_what_a_new_one_would(reviewing):
     assert session.linked.results == session.reopened().linked.results
 
 
+def test_an_export_of_answers_replaces_only_an_earlier_one_and_never_by_none(reviewing, tmp_path):
+    session, other, file = reviewing(ONE), reviewing(ONE, out=tmp_path / "other"), tmp_path / "answers.json"
+    assert [export_answers(session.out, file) for _ in range(2)] == [0, 0]
+    session.answer([Action(Kind.CORRECT, "a", 1, 3, 1, text="80.9")])
+    assert [export_answers(session.out, file) for _ in range(2)] == [1, 1]
+    for out, path, message in ((session.out, session.out / "telin.db", "no file of"), (other.out, file, "--import")):
+        before = path.read_bytes()
+        with pytest.raises(TelinError, match=message):
+            export_answers(out, path)
+        assert path.read_bytes() == before
+
+
 def test_answers_are_exported_and_imported_once(reviewing, tmp_path):
     session, other = reviewing(ONE), reviewing(ONE, out=tmp_path / "other")
     session.answer([Action(Kind.CORRECT, "a", 1, 3, 1, text="80.9")])
