@@ -92,6 +92,9 @@ def run(
             ray=ray,
         )
     console().print("\n".join(_summary(outcome, out)))
+    if console().quiet:
+        for problem in _problems(outcome):
+            complain(problem)
     raise typer.Exit(1 if any(report.status == "failed" for report in outcome.reports) else 0)
 
 
@@ -119,10 +122,16 @@ def _summary(outcome: "Outcome", out: Path) -> list[str]:
     for board in sorted(boards, key=lambda board: -len(board.entries))[:_BOARDS_SHOWN]:
         leader = board.entries[0].result
         lines.append(f"{len(board.entries):5}  {board_label(leader.board)}: {model_label(leader)} {leader.score:f}")
-    if troubled := [report for report in reports if report.status in ("failed", "partial")]:
-        lines += ["", "Not read, or only in part (papers.csv lists all):"]
-        lines += [f"  {report.file}: {report.message}" for report in troubled[:_PROBLEMS_SHOWN]]
+    if by_ocr := sum(result.ocr for result in outcome.results):
+        lines += ["", f"Results that were read by OCR: {by_ocr}. Check them against their papers."]
+    if problems := _problems(outcome):
+        lines += ["", "Not read, or only in part (papers.csv lists all):", *(f"  {problem}" for problem in problems)]
     if outcome.facts and outcome.facts.given:
         lines += ["", outcome.facts.summary]
     lines += ["", f"Written to {out}: {', '.join(f'{name}.csv' for name in outcome.sheets)}"]
     return ["".join(filter(str.isprintable, line)) for line in lines]
+
+
+def _problems(outcome: "Outcome") -> list[str]:
+    troubled = [report for report in outcome.reports if report.status in ("failed", "partial")]
+    return [f"{report.file}: {report.message}" for report in troubled[:_PROBLEMS_SHOWN]]

@@ -70,7 +70,7 @@ class Workspace:
     def add_files(self, hashes: Mapping[Path, str], *, prune: bool = False) -> None:
         """Earlier files stay, unless they have moved or been copied to one of these, or failed and are gone.
 
-        With `prune`, no file that is gone stays.
+        With `prune`, no file that is gone stays. Nor does one that failed and was never called a PDF: it was a slip.
         """
         new, new_by_name = set(hashes.values()), {(path.name, sha256) for path, sha256 in hashes.items()}
         query = "SELECT path, sha256, paper IS NULL FROM files JOIN readings USING (sha256)"
@@ -78,7 +78,8 @@ class Workspace:
             for stored, sha256, failed in self._connection.execute(query).fetchall():
                 path = Path(os.fsdecode(stored))
                 may_go = prune or failed or sha256 in new
-                if (path.name, sha256) in new_by_name or (may_go and not os.path.lexists(path)):
+                slip = failed and path.suffix.lower() != ".pdf"
+                if slip or (path.name, sha256) in new_by_name or (may_go and not os.path.lexists(path)):
                     self._connection.execute("DELETE FROM files WHERE path = ?", (stored,))
             self._connection.executemany(
                 "REPLACE INTO files VALUES (?, ?)", [(os.fsencode(path), sha256) for path, sha256 in hashes.items()]

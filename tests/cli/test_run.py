@@ -10,7 +10,10 @@ import sys
 import pytest
 
 from telin import extract
+from telin.cli.run import _summary
+from telin.runner.run import Outcome
 from tests.builders import SAMPLES
+from tests.export.built import RESULTS
 
 PDFS = SAMPLES / "pdfs"
 
@@ -63,6 +66,18 @@ def test_only_new_or_changed_files_are_read_and_a_bad_one_costs_nothing(telin, o
     (more / "page.pdf").write_bytes((PDFS / "quill.pdf").read_bytes() + b"\n")
     status, summary = telin("run", more, "--out", out)
     assert (status, "Papers: 5 (1 read now, 0 failed)" in summary) == (0, True)
+
+
+def test_a_file_named_by_mistake_is_reported_even_under_quiet_and_fails_no_later_run(telin, out):
+    status, printed = telin("run", PDFS, SAMPLES / "taxonomy.csv", "--out", out, "--quiet")
+    assert (status, printed.count("\n"), "taxonomy.csv: the file is not a PDF" in printed) == (1, 1, True)
+    status, printed = telin("run", PDFS, "--out", out)
+    assert (status, "Papers: 3 (0 read now, 0 failed)" in printed) == (0, True)
+
+
+def test_the_summary_counts_the_results_of_ocr(tmp_path):
+    said = [_summary(Outcome({}, results, [], [], {}), tmp_path) for results in (RESULTS, RESULTS[:2])]
+    assert ["read by OCR: 1." in "".join(lines) for lines in said] == [True, False]
 
 
 def test_one_worker_from_python_gives_the_same_files(first_run, tmp_path):
