@@ -10,6 +10,7 @@ from telin.cli.limits import with_limits
 from telin.errors import TelinError
 from telin.limits import LIMITS, Limits
 from telin.review.orders import Order
+from telin.terminal import console
 
 if TYPE_CHECKING:
     from telin.review.session import Session
@@ -44,13 +45,13 @@ def review(
         _serve(out, port)
         return
     if import_:
-        typer.echo(f"{import_answers(out, import_)} answers added from {import_}")
+        console().print(f"{import_answers(out, import_)} answers added from {import_}")
     if simulate:
         _simulate(out, simulate, budget, order, seed, rounds if finetune else 0, limits)
     elif finetune or import_:
         _tuned(Session(out), rounds if finetune else 0).write()
     if export:
-        typer.echo(f"{export_answers(out, export)} answers written to {export}")
+        console().print(f"{export_answers(out, export)} answers written to {export}")
     if unfit:
         typer.echo("\n".join(map(described, last_run(out)[2].unfit)) or "Every answer fits.")
 
@@ -95,7 +96,7 @@ def _simulate(out: Path, path: Path, budget: int, order: Order, seed: int, round
         session = _tuned(session, rounds)
         session.write()
         figures("After fine-tuning", session)
-    typer.echo(f"Written to {out}: the CSV files, {LOG_FILE} and {PLOT_FILE}")
+    console().print(f"Written to {out}: the CSV files, {LOG_FILE} and {PLOT_FILE}")
 
 
 def _tuned(session: "Session", rounds: int) -> "Session":
@@ -104,6 +105,6 @@ def _tuned(session: "Session", rounds: int) -> "Session":
     from telin.review.finetune import finetune
 
     try:
-        return finetune(session, rounds, typer.echo)
+        return finetune(session, rounds, console().print)
     except OSError as error:
         raise TelinError(f"{session.out}: the fine-tuned weights cannot be written: {error.strerror}") from error

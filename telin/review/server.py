@@ -17,7 +17,7 @@ from fastapi.staticfiles import StaticFiles
 from PIL import Image
 
 from telin.errors import TelinError, UnreadablePaperError
-from telin.export.pictures import unchanged_file
+from telin.export.pictures import READ_BEFORE, unchanged_file
 from telin.knowledge.answers import Kind
 from telin.pdf import open_pdf
 from telin.review.actions import Action
@@ -144,7 +144,7 @@ def _picture(session: Session, paper: str, number: int) -> bytes:
         )
     box = shown_box(subject.item.table)
     try:
-        with open_pdf(path) as document, closing(document.page(subject.item.table.page)) as page:
+        with open_pdf(path, READ_BEFORE) as document, closing(document.page(subject.item.table.page)) as page:
             box = box._replace(right=min(box.right, page.width), bottom=min(box.bottom, page.height))
             pixels = page.crop(box, min(_PIXELS_PER_POINT, _MOST_PIXELS / max(box.width, box.height)))
     except UnreadablePaperError as error:
