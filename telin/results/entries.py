@@ -24,7 +24,7 @@ from telin.results.prose import OPENING_SENTENCES
 from telin.settings import SETTINGS
 
 _MOST_OF_A_COLUMN = 6
-_AS_SURE = 0.8
+_AS_SURE, _STANDS_OUT = 0.8, 0.4
 _LEAST_ODDS = 1e-4
 
 
@@ -185,6 +185,8 @@ def choose_entries(contenders: Contenders, odds: Vector, least_confidence: float
         entry = Entry(chosen, top, share, top >= least or vouched, column_odds)
         named = chosen.placement.confidence * chosen.own_odds
         sureness = named if chosen.marked_own else min(named, 2 * entry.confidence)
-        doubtful = sureness < least_confidence and not chosen.placement.confirmed
+        # In a new field no task is sure, while the paper's main result still stands out.
+        stands_out = top >= _STANDS_OUT and 2 * named >= least_confidence
+        doubtful = sureness < least_confidence and not (chosen.placement.confirmed or stands_out)
         entries[board] = replace(entry, enters=False) if doubtful else entry
     return entries

@@ -1,5 +1,11 @@
+from decimal import Decimal
+from types import SimpleNamespace
+
+import numpy as np
 import pytest
 
+from telin.results.entries import Contender, Contenders, choose_entries
+from telin.results.placement import Placement
 from tests.builders import linked, paper, rows_of, table
 
 TEXT = "FooNet: A Model for {task tagging}\nWe test {model FooNet} on {dataset Oak} and {dataset Elm}."
@@ -197,3 +203,11 @@ def test_top_1_and_top_5_under_each_others_heads_give_nothing():
     grid = "Model | Top-5 Error | Top-1 Error | F1\nFooNet | 18.7 | 4.2 | 80.5"
     assert results(grid, "Results on Oak.", "score") == [("80.5",)]
     assert len(results(grid.replace("18.7", "1.7"), "Results on Oak.", "score")) == 3
+
+
+@pytest.mark.parametrize(("named", "odds", "enters"), [(0.3, 0.6, True), (0.3, 0.3, False), (0.1, 0.6, False)])
+def test_a_result_that_stands_out_is_entered_under_less_sure_names(named, odds, enters):
+    placement = Placement("tagging", "Oak", "F1", "", named, ("", "", ""))
+    contender = Contender(1, 0, SimpleNamespace(place=SimpleNamespace(line=1)), placement, Decimal("80.5"), 1.0, False)
+    (entry,) = choose_entries(Contenders([contender], {}), np.array([odds]), least_confidence=0.4).values()
+    assert entry.enters is enters
