@@ -210,4 +210,4 @@ def test_a_result_that_stands_out_is_entered_under_less_sure_names(named, odds, 
     placement = Placement("tagging", "Oak", "F1", "", named, ("", "", ""))
     contender = Contender(1, 0, SimpleNamespace(place=SimpleNamespace(line=1)), placement, Decimal("80.5"), 1.0, False)
     (entry,) = choose_entries(Contenders([contender], {}), np.array([odds]), least_confidence=0.4).values()
-    assert entry.enters is enters
+    assert entry.enters == enters
