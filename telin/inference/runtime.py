@@ -15,6 +15,8 @@ DEVICES = ("auto", "cpu", "cuda")
 INT8, FP32 = "int8", "fp32"
 _CPU, _CUDA = "CPUExecutionProvider", "CUDAExecutionProvider"
 _FATAL_ONLY = 4
+_SLOW_FUSIONS = ["SkipLayerNormFusion", "BiasGeluFusion"]
+"""On a CPU these kernels are slower than the operators that they replace."""
 
 Graph = Callable[..., Sequence["NDArray[Any]"]]
 """From arrays to arrays."""
@@ -58,7 +60,10 @@ def _session(model: Path | bytes, provider: str) -> Any:
     # A pattern is kept for each shape of the inputs, and nearly every batch has its own.
     options.enable_mem_pattern = False
     options.log_severity_level = _FATAL_ONLY
-    return onnxruntime.InferenceSession(model, options, providers=[provider], enable_fallback=False)
+    unfused = _SLOW_FUSIONS if provider == _CPU else None
+    return onnxruntime.InferenceSession(
+        model, options, providers=[provider], enable_fallback=False, disabled_optimizers=unfused
+    )
 
 
 @cache

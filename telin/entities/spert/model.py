@@ -87,11 +87,12 @@ class Spert(nn.Module):
     def classify_pairs(self, encoding: Encoding, heads: Tensor, tails: Tensor) -> Tensor:
         position = torch.arange(encoding.words.shape[1], device=heads.device)
         after, before = torch.minimum(heads[:, 2], tails[:, 2]), torch.maximum(heads[:, 1], tails[:, 1])
-        between = (position >= after[:, None]) & (position < before[:, None])
-        context = encoding.words[heads[:, 0]].masked_fill(~between[:, :, None], -1e4).amax(1)
+        # The words between the two, the last repeated: a mask over the sentence takes ONNX Runtime twice as long.
+        between = torch.minimum(after[:, None] + position, before[:, None] - 1).clamp(min=0)
+        context = functional.embedding(heads[:, :1] * position.shape[0] + between, encoding.words.flatten(0, 1)).amax(1)
         sizes = [self.size_embeddings(spans[:, 2] - spans[:, 1]) for spans in (heads, tails)]
         pair = self.dropout(
-            torch.cat([context * between.any(1, keepdim=True), encoding.of(heads), encoding.of(tails), *sizes], 1)
+            torch.cat([context * (after < before)[:, None], encoding.of(heads), encoding.of(tails), *sizes], 1)
         )
         logits: Tensor = self.rel_classifier(pair)
         return logits + self.rel_refiner(pair) if self.config.refined else logits

@@ -30,7 +30,27 @@ def quantise(exported: Path, pages: Iterable[NDArray[np.uint8]], path: Path) -> 
         activation_type=quantization.QuantType.QUInt8,
         weight_type=quantization.QuantType.QInt8,
     )
+    onnx.save(with_plain_softmax(onnx.load(partial)), partial)
     partial.replace(path)
+
+
+def with_plain_softmax(model: onnx.ModelProto) -> onnx.ModelProto:
+    """The head's softmax in plain operators. ONNX Runtime's own is slow on a short axis: an eighth of a page's time."""
+    graph, make = model.graph, onnx.helper.make_node
+    ((at, softmax),) = ((at, node) for at, node in enumerate(graph.node) if node.name.endswith("/dfl/Softmax"))
+    (logits,), (shares,), axes = softmax.input, softmax.output, [onnx.helper.get_node_attr_value(softmax, "axis")]
+    steps = (
+        make("Constant", [], ["bin_axes"], value_ints=axes),
+        make("ReduceMax", [logits], ["bin_largest"], axes=axes),
+        make("Sub", [logits, "bin_largest"], ["bin_logits"]),
+        make("Exp", ["bin_logits"], ["bin_weights"]),
+        make("ReduceSum", ["bin_weights", "bin_axes"], ["bin_total"]),
+        make("Div", ["bin_weights", "bin_total"], [shares]),
+    )
+    del graph.node[at]
+    for step in reversed(steps):
+        graph.node.insert(at, step)
+    return model
 
 
 def _precise_nodes(graph: onnx.GraphProto) -> list[str]:
