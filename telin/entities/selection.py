@@ -6,14 +6,14 @@ the method, and add to neither.
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 
-from telin.entities.words import bare_name
+from telin.entities.words import bare_name, without_citations
 from telin.records import PaperTable, Sentence
 
 _OPENING_SENTENCES = 16
 """The title, the abstract and the start of the introduction."""
-_SENTENCES_OF_A_NAME = 3
+_SENTENCES_OF_A_NAME = 2
 _SHORT_SENTENCE = 40
 _SPEAKS_OF_A_BOARD = re.compile(r"(?i)\b(?:data ?sets?|corpus|corpora|benchmarks?|tasks?)\b")
 _PROPER_NAME = re.compile(r"\b(?=\w*[A-Z])\w{2,}")
@@ -21,15 +21,14 @@ _WORD = re.compile(r"[^\W_]+")
 
 
 def sentences_that_matter(sentences: Sequence[Sentence], tables: Sequence[PaperTable]) -> set[int]:
-    """The opening, the captions, each table's first citation, all talk of datasets and tasks, and each name's uses."""
+    """The opening, the captions, each table's first citation, and a few uses of each name that may matter."""
     captions = " ".join(item.table.caption for item in tables)
     chosen = {index for item in tables for index in item.citing_sentences[:1]}
     chosen.update(
-        index
-        for index, sentence in enumerate(sentences)
-        if index < _OPENING_SENTENCES or sentence.text in captions or _SPEAKS_OF_A_BOARD.search(sentence.text)
+        index for index, sentence in enumerate(sentences) if index < _OPENING_SENTENCES or sentence.text in captions
     )
-    used = _names_used(sentences, tables)
+    of_boards = _names_beside_boards(sentences, chosen)
+    used = [[*one, *other] for one, other in zip(_names_used(sentences, tables), of_boards, strict=True)]
     seen = Counter(name for index in chosen for name in used[index])
     # The sentences with the most names for their length come first.
     for index in sorted(range(len(used)), key=lambda at: -len(used[at]) / (len(sentences[at].text) + _SHORT_SENTENCE)):
@@ -48,6 +47,18 @@ def _names_used(sentences: Sequence[Sentence], tables: Sequence[PaperTable]) -> 
         proper.intersection(_PROPER_NAME.findall(one.text)).union(filter(_spaced(one.text).__contains__, whole))
         for one in sentences
     ]
+
+
+def _names_beside_boards(sentences: Sequence[Sentence], chosen: Set[int]) -> list[set[str]]:
+    """For each sentence that speaks of a dataset or task, or is chosen already, the proper names of such talk."""
+    speaking = {index for index, one in enumerate(sentences) if _SPEAKS_OF_A_BOARD.search(one.text)}
+    # A sentence's first capital makes no name. The sign keeps these apart from the tables' names.
+    names = {
+        index: {f"#{name}" for name in _PROPER_NAME.findall(without_citations(sentences[index].text)[1:])}
+        for index in speaking | chosen
+    }
+    wanted = {name for index in speaking for name in names[index]}
+    return [wanted.intersection(names.get(index, ())) for index in range(len(sentences))]
 
 
 def _spaced(text: str) -> str:

@@ -26,13 +26,13 @@ def chosen(*body, citing=()):
 
 
 def test_what_speaks_of_a_table_or_a_board_is_tagged_and_the_method_is_not():
-    wanted = ["See Table 1.", "We use two data sets.", "QuillNet is fast.", "A Rank based one.", "Best in bold."]
-    assert chosen(METHOD, *wanted, "It is frank-based.", citing=[1]) == wanted
+    wanted = ["See Table 1.", "We use the Wren data set.", "QuillNet is fast.", "A Rank based one.", "Best in bold."]
+    assert chosen(METHOD, *wanted, "It is frank-based.", "Both data sets are small.", citing=[1]) == wanted
 
 
-def test_a_name_gets_three_sentences_and_those_with_more_names_come_first():
+def test_a_name_gets_two_sentences_and_those_with_more_names_come_first():
     body = [*(f"QuillNet does thing {number}." for number in range(5)), "QuillNet has the best EM."]
-    assert chosen(*body) == [*body[:2], body[-1]]
+    assert chosen(*body) == [body[0], body[-1]]
 
 
 def test_only_the_reference_tags_every_sentence():
