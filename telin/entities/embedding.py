@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 from typing import Protocol
 
@@ -9,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
+from telin.cores import cores
 from telin.hub import DEFAULT_ENCODER, encoder_folder
 from telin.inference.cache import TOKENIZER_FILE, exported
 from telin.inference.digests import PACKAGE
@@ -17,6 +19,8 @@ from telin.timing import timed
 
 GRAPH_FILE = "sbert.onnx"
 _BATCH_PIECES = 48
+
+Pieces = tuple[int, ...]
 
 
 class Embedder(Protocol):
@@ -52,21 +56,31 @@ class SentenceEmbedder:
 
     @timed("SBERT")
     def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
-        by_length: defaultdict[int, dict[tuple[int, ...], None]] = defaultdict(dict)
+        by_length: defaultdict[int, dict[Pieces, None]] = defaultdict(dict)
         pieces = [tuple(self._model[0].encode(text).ids) for text in texts]
         for ids in pieces:
             by_length[len(ids)][ids] = None
-        vectors: dict[tuple[int, ...], NDArray[np.float32]] = {}
+        batches = []
         for length, distinct in by_length.items():
-            alike, size = list(distinct), max(1, _BATCH_PIECES // length)
-            for batch in (alike[start : start + size] for start in range(0, len(alike), size)):
-                # Matrix kernels sum in an order that may depend on the shape, so a length has one shape.
-                (found,) = self._model[1](np.resize(np.array(batch, dtype=np.int64), (size, length)))
+            alike, size = list(distinct), _batch_size(length)
+            batches += [alike[start : start + size] for start in range(0, len(alike), size)]
+        vectors: dict[Pieces, NDArray[np.float32]] = {}
+        with ThreadPoolExecutor(cores()) as threads:
+            for batch, found in zip(batches, threads.map(self._run, batches), strict=True):
                 vectors.update(zip(batch, found, strict=False))
         return np.array([vectors[ids] for ids in pieces], dtype=np.float32)
+
+    def _run(self, batch: Sequence[Pieces]) -> NDArray[np.float32]:
+        # Matrix kernels sum in an order that may depend on the shape, so a length has one shape.
+        length = len(batch[0])
+        return self._model[1](np.resize(np.array(batch, dtype=np.int64), (_batch_size(length), length)))[0]
 
     @cached_property
     def _model(self) -> tuple[Tokenizer, Graph]:
         code = PACKAGE / "entities/embedding_export.py"
         folder = exported("telin.entities.embedding_export", self._folder, FP32, [self._folder, code])
         return Tokenizer.from_file(str(folder / TOKENIZER_FILE)), Runtime("cpu").load(folder / GRAPH_FILE)
+
+
+def _batch_size(length: int) -> int:
+    return max(1, _BATCH_PIECES // length)

@@ -1,7 +1,6 @@
 """Papers shared out among workers, which are replaced when they are lost. They may be here or on a cluster."""
 
 import logging
-import os
 import queue
 import threading
 from collections import Counter, deque
@@ -10,6 +9,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Protocol, Self
 
+from telin.cores import cores
 from telin.errors import TelinError
 from telin.runner.inputs import Input, printable
 from telin.runner.process import WorkerProcess
@@ -30,10 +30,6 @@ class Worker(Protocol):
         """From any thread. It ends a `load` or an `ask` that is under way."""
 
     def close(self) -> None: ...
-
-
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 class Pool:

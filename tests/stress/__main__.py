@@ -9,10 +9,10 @@ from collections import Counter
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from telin.cores import cores
 from telin.knowledge.answers import Kind
 from telin.review.actions import Action
 from telin.review.session import Session
-from telin.runner.pool import cores
 from telin.workspace import WORKSPACE_FILE, open_workspace
 from tests.builders import SAMPLES
 from tests.runner.helpers import outputs
