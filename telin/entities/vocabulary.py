@@ -22,6 +22,7 @@ SYNONYMS = {
     r"mean reciprocal rank": "mrr",
     r"m ?io?u": "mean iou",
     r"intersection[- ]over[- ]union|(?-i:IU)": "iou",
+    r"pr[- ]?auc|auc[- ]?pr|aupr": "auprc",
     r"area under (?:the )?(?:roc )?curve|(?:roc[- ]?)?auc|auroc": "auc",
     r"log[- ]?loss": "logloss",
     r"root mean squared? error": "rmse",
@@ -80,6 +81,12 @@ FIELDS = _set(
 )
 """The keys of names that are too wide to be a task, or are steps of any work."""
 
+COMMON_TERMS = _set(
+    "cnn convnet rnn lstm bilstm gru mlp dnn gan llm lm gpu cpu nlp nmt asr ner qa rl fc roi oov kb 1d 2d 3d "
+    "tensorflow pytorch"
+)
+"""The keys of names that many papers "propose", and that are no paper's own."""
+
 NOT_SCORES = _set(
     "params size sizes flops flop gflops mflops madds macs mult time times speed latency runtime memory mem fps "
     "epoch epochs steps iterations iters layers depth width dim dims dimension hidden units heads year batch lr "
@@ -97,7 +104,8 @@ SHARES_HIGH = {
     "ap": "AP", "ar": "AR", "iou": "IoU", "auc": "AUC", "mrr": "MRR", "hits": "Hits", "ndcg": "nDCG", "bleu": "BLEU",
     "rouge": "ROUGE", "meteor": "METEOR", "uas": "UAS", "las": "LAS", "ssim": "SSIM", "dice": "Dice", "nmi": "NMI",
     "pck": "PCK", "pckh": "PCKh", "pq": "PQ", "mota": "MOTA", "jaccard": "Jaccard", "pearson": "Pearson",
-    "spearman": "Spearman", "correlation": "Correlation",
+    "spearman": "Spearman", "correlation": "Correlation", "gauc": "GAUC", "auprc": "AUPRC", "mcc": "MCC",
+    "chrf": "chrF", "bertscore": "BERTScore", "bleurt": "BLEURT",
 }  # fmt: skip
 """Metrics that are a fraction or a percentage, and better the higher they are."""
 SHARES_LOW = {"wer": "WER", "cer": "CER", "eer": "EER", "error": "Error"}
@@ -108,7 +116,7 @@ AMOUNTS_HIGH = {
 AMOUNTS_LOW = {
     "perplexity": "Perplexity", "bpc": "BPC", "bpd": "Bits per dimension", "nll": "NLL", "nats": "Nats",
     "logloss": "Log loss", "rmse": "RMSE", "mse": "MSE", "mae": "MAE", "fid": "FID", "lpips": "LPIPS",
-    "mpjpe": "MPJPE", "nme": "NME", "epe": "EPE", "aepe": "AEPE", "ter": "TER",
+    "mpjpe": "MPJPE", "nme": "NME", "epe": "EPE", "aepe": "AEPE", "ter": "TER", "nmse": "NMSE", "fvd": "FVD",
 }  # fmt: skip
 METRICS = SHARES_HIGH | SHARES_LOW | AMOUNTS_HIGH | AMOUNTS_LOW
 

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import defaultdict
 
+from telin.entities.vocabulary import COMMON_TERMS
 from telin.entities.words import CITATION, bare_name, name_key, name_words
 from telin.knowledge.headers import OURS
 from telin.knowledge.lexicon import BOARD_TYPES, Lexicon, can_be_name
@@ -30,6 +31,7 @@ _ONLY_SORTS = re.compile(
     re.IGNORECASE,
 )
 _PROPER_NAME = r"(?<![\w-])(?=[\w-]+[A-Z])[A-Za-z\d][\w-]*\w\+*"
+_TITLE_CASE_AFTER_A_HYPHEN = re.compile(r"-[A-Z](?=[a-z]+\b)")
 _INTRODUCES = re.compile(
     r"\b[Ww]e (?:\w+ ){0,2}(?:propose|present|introduce|develop|design|describe)\b|"
     r"\b(?:called|named|dubbed|termed|coined|[Ww]e (?:call|name|dub|term|refer to))\b"
@@ -40,7 +42,7 @@ _POSSESSED = re.compile(rf"\b(?:[Oo]ur|proposed) (?:(?:model|method|system|appro
 def introduced_names(name: str, prose: Prose, lexicon: Lexicon) -> frozenset[str]:
     """The keys of the names that the title and the opening give to the paper's own work."""
     paper, acronyms = prose.paper, lexicon.acronyms[name]
-    titled = re.findall(_PROPER_NAME, "" if paper.title.isupper() else re.sub(r"-[A-Z](?=[a-z])", " ", paper.title))
+    titled = re.findall(_PROPER_NAME, "" if paper.title.isupper() else _TITLE_CASE_AFTER_A_HYPHEN.sub(" ", paper.title))
     head, colon, _ = paper.title.partition(":")
     titled += [head] if colon and len(head.split()) <= _LONGEST_TITLE_NAME else []
     titled += [short for short, long in acronyms.items() if name_key(long).rstrip("s") in name_key(paper.title)]
@@ -50,6 +52,7 @@ def introduced_names(name: str, prose: Prose, lexicon: Lexicon) -> frozenset[str
             announced += re.findall(_PROPER_NAME, bare_name(sentence.text[verb.end() :]))[:1]
     named = [text for text in titled if prose.cited.get(name_key(text), 0) < 2]
     named += [text for text in announced if name_key(text) not in prose.cited]
+    named = [text for text in named if name_key(text).removesuffix("s") not in COMMON_TERMS]
     named += [acronyms[short] for short in named if short in acronyms]
     keys = {name_key(text) for text in named if can_be_name(text) and lexicon.type_of(name, text) not in BOARD_TYPES}
     return frozenset(keys | {key.removesuffix("s") for key in keys})

@@ -21,13 +21,14 @@ from telin.results.prose import OPENING_SENTENCES, Prose
 _NO_SYSTEM = re.compile(
     r"\W*(?:(?:humans?|random|majority|chance)"
     r"(?: (?:transcr|perf|lev|base|guess|class|play|agent|agree|annot|expert)\w*.*)?"
-    r"|ground.?truth|real data|reference)\W*(?:\(.*)?$|.*\b(?:oracle|upper.?bound)\b",
+    r"|ground.?truth|real data|reference)\W*(?:\(.*)?$|(?!.*\b(?:dyn\w*|static)\W+oracle).*\b(?:oracle|upper.?bound)\b",
     re.IGNORECASE,
 )
 _MORE_THAN_ONE_RUN = re.compile(r"ensembl|\bens\b|multi-?(?:scale|crop)|\bms\b|re-?rank|\d+ (?:models|nets)", re.I)
 _WEAKENED = re.compile(r"w/o|without|\bno\b|\bonly\b|^\s*[-–−]|vanilla", re.IGNORECASE)
 _COMPLETE = re.compile(r"\b(?:full|final|best|all)\b", re.IGNORECASE)
 _ODDS_AGAINST_AN_UNMARKED_LINE, _MORE_BESIDE_OURS = 10, 3
+_SHORTEST_FAMILY_NAME = 5
 _SAID_OF_THE_TABLE = ("ours", "introduced", "cited", "claimed", "in_opening", "wins", "bold_numbers")
 _COMPARED_IN_A_TABLE = ("title_words", "in_headings", "in_closing", "most_claimed", "first_word_count", "in_text")
 
@@ -114,7 +115,7 @@ def _said(text: str, title: str, prose: Prose, introduced: frozenset[str]) -> Ro
         "cited": bool(CITATION.search(text)),
         "title_ours": says_ours(title),
         "title_quoted": bool(QUOTED.search(title)),
-        "introduced": bool(keys & introduced),
+        "introduced": bool(keys & introduced) or first.startswith(_family_names(introduced)),
         "just_introduced": name_key(text) in introduced,
         "cited_in_text": prose.cited.get(name_key(text), 0),
         "first_word_cited": prose.cited.get(first, 0) / max(count, 1),
@@ -128,6 +129,11 @@ def _said(text: str, title: str, prose: Prose, introduced: frozenset[str]) -> Ro
         "weakened": bool(_WEAKENED.search(text)),
         "complete": bool(_COMPLETE.search(text)),
     }
+
+
+def _family_names(introduced: frozenset[str]) -> tuple[str, ...]:
+    """Those that are long enough to tell a variant by: "FooNetExt" is FooNet's."""
+    return tuple(key for key in introduced if len(key) >= _SHORTEST_FAMILY_NAME)
 
 
 def _telling_words(text: str) -> frozenset[str]:

@@ -48,6 +48,37 @@ def test_people_and_oracles_are_nobodys_result(label, own):
     assert results(grid, "Results on Oak.", "own")[-1] == (str(own),)
 
 
+def test_a_model_trained_with_a_dynamic_oracle_is_a_result():
+    grid = "Model | WER\nBarNet [1] | 8.1\nFooNet | 7.2\nFooNet (dynamic oracle) | *5.9"
+    assert results(grid, "Results on Oak.", "own")[-1] == ("True",)
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("Foo-BarNet for Multi-Task Tagging", {"foobarnet"}),
+        ("Tagging\nWe propose an LSTM. Our FooNet is one.", {"foonet"}),
+    ],
+)
+def test_a_paper_introduces_whole_names_and_no_common_terms(text, names):
+    found = linked(paper(text, table("Model | WER\nBarNet [1] | 8.1\nFooNet | 7.2", "Results on Oak.")))
+    assert found.assembled.studies["p"].introduced == names
+
+
+def test_a_name_that_extends_the_introduced_one_is_marked_as_the_papers():
+    found = linked(paper(TEXT, table("Model | WER\nBarNet | 8.1\nFooNetExt | 7.2", "Results on Oak.")))
+    assert found.assembled.studies["p"].line_features["introduced"].tolist() == [0, 1]
+
+
+def test_metrics_of_newer_fields_are_no_datasets():
+    grid = "Model | GAUC | PR-AUC | NMSE\nBarNet [1] | 0.61 | 0.52 | 0.09\nFooNet | 0.66 | 0.57 | 0.07"
+    assert results(grid, "Results on Oak.", "dataset", "metric", "higher_is_better")[:3] == [
+        ("Oak", "GAUC", "True"),
+        ("Oak", "AUPRC", "True"),
+        ("Oak", "NMSE", "False"),
+    ]
+
+
 def test_tables_of_statistics_and_settings_give_nothing():
     for caption in ("Statistics of the Oak dataset.", "Hyper-parameters for Oak."):
         assert results("Split | Mean\nFooNet | 12.5", caption, "score") == []
