@@ -38,6 +38,7 @@ _SEEDED_ENTRY_FEATURES = (
 )
 _NO_ROWS = np.zeros(1)
 _SURE_TIE, _SINGLE_TIE, _SURE_PARTNER = 0.9, 0.4, 0.5
+_IN_USE = 5
 _SOURCES = {
     Level.NOWHERE: "the taxonomy alone",
     Level.PAPER: "the paper's text",
@@ -205,7 +206,8 @@ def _tempered(answers: Vector, options: Options) -> Vector:
     """The trees know little of a field that they have not seen, so how well the words fit has a say beside them."""
     # Known scores need no words.
     fit = options.features["rough_fit"] + np.minimum(options.features.get("quoted_by_name", 0), 3) / 3 + 0.01
-    weighed = answers * fit
+    # Of boards that fit alike, people add to the one that is in use.
+    weighed = answers * fit * np.minimum(options.features.get("board_papers", _IN_USE) + 1, _IN_USE)
     shared_out = weighed * group_sum(answers, options.columns) / np.maximum(group_sum(weighed, options.columns), 1e-12)
     in_table = np.maximum(options.features["share_in_table"], options.features.get("quoted_by_name", 0) > 0)
     return np.asarray(np.round(np.minimum(shared_out, 1) * np.sqrt(np.maximum(in_table, 0.1)), 4))

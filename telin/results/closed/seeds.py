@@ -6,6 +6,7 @@ from decimal import Decimal
 
 import numpy as np
 
+from telin.arxiv_ids import is_later
 from telin.entities.words import name_key, name_words
 from telin.knowledge.evaluation_tables import arxiv_id
 from telin.knowledge.taxonomy import KnownScore, Taxonomy
@@ -48,13 +49,17 @@ class PaperSeeds:
         self._id, self._title = arxiv_id(paper.arxiv_id or study.name), name_key(paper.title)
         self.quoted: dict[Candidate, dict[Reading, bool]] = {}
         """For each number, the boards that hold it, and whether under a like name."""
+        self._of_others: set[Candidate] = set()
         for line, model in zip(study.lines, study.models, strict=True):
             for candidate in (one for one in line.candidates if is_telling(one.value)):
                 found = self.quoted[candidate] = {}
                 for known, converted in seeds.matches(candidate.value):
                     if not self.is_own(known):
-                        reading = known.board, converted
-                        found[reading] = found.get(reading) or same_model(model, known.model)
+                        reading, alike = (known.board, converted), same_model(model, known.model)
+                        found[reading] = found.get(reading) or alike
+                        # A later paper can only have quoted it.
+                        if alike and not is_later(known.arxiv_id, self._id):
+                            self._of_others.add(candidate)
         counted = {peers: self._counted(peers) for peers in {column.peers for column in study.columns}}
         self.counts = [counted[column.peers] for column in study.columns]
         """For each column and reading: how many of its numbers the board holds, and how many under a like name."""
@@ -66,8 +71,7 @@ class PaperSeeds:
         """For each line, whether half its numbers are another paper's rows, under a like name."""
         return np.array(
             [
-                2 * sum(any(self.quoted.get(one, {}).values()) for one in line.candidates)
-                >= min(len(line.candidates), 4)
+                2 * len(self._of_others.intersection(line.candidates)) >= min(len(line.candidates), 4)
                 and not says_ours(line.text)
                 for line in self._study.lines
             ],
