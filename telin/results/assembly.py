@@ -3,14 +3,15 @@
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 
 from telin.entities.embedding import Embedder
+from telin.forks import Forks
 from telin.knowledge.aliases import Aliases
 from telin.knowledge.answers import Facts
 from telin.knowledge.base import KnowledgeBase
 from telin.knowledge.confirmed import Propagation
 from telin.knowledge.taxonomy import Taxonomy
-from telin.records import Paper
 from telin.results.agreement import Ties, find_ties
 from telin.results.closed import BoardFinder, BoardOdds
 from telin.results.closed.seeds import PaperSeeds
@@ -22,9 +23,12 @@ from telin.results.open import discover_boards
 from telin.results.open.naming import NamedPaper, Namer
 from telin.results.ownership import own_odds
 from telin.results.placement import Placed, Placement
-from telin.results.prose import read_prose
+from telin.results.prose import Prose
 from telin.results.study import Study, study_paper
 from telin.results.verdicts import Judged, Owners, judge
+
+_TUPLES_OF_A_TABLE, _COLUMNS_OF_A_PAPER = 25, 30
+"""The time that each takes however small it is, for sharing out the work."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,17 +54,18 @@ class Assembly:
 
     def __init__(
         self,
-        papers: Mapping[str, Paper],
+        prose: Mapping[str, Prose],
         knowledge: KnowledgeBase,
         taxonomy: Taxonomy | None,
         embedder: Embedder,
         linker: Linker,
         aliases: Aliases,
+        forks: Forks,
     ) -> None:
         self._knowledge, self._embedder, self._linker, self._aliases = knowledge, embedder, linker, aliases
         self._propagation = Propagation(knowledge)
-        self._prose = {name: read_prose(paper) for name, paper in papers.items() if paper.tables}
-        titles = [prose.paper.title for prose in self._prose.values()]
+        self._prose, self._forks = prose, forks
+        titles = [one.paper.title for one in prose.values()]
         self._finder = BoardFinder(taxonomy, knowledge.lexicon, embedder, titles, aliases) if taxonomy else None
         self._question = (
             Question.OPEN_ENTRY if not taxonomy else Question.SEEDED_ENTRY if taxonomy.known else Question.ENTRY
@@ -94,16 +99,27 @@ class Assembly:
                 tables[table.paper].append(table)
         if not tables:
             return {}
-        studies = [study_paper(name, self._prose[name], of, knowledge.lexicon, linker) for name, of in tables.items()]
-        namer, found = Namer(studies, knowledge, self._embedder), {}
-        for study in studies:
+        sizes = [sum(_TUPLES_OF_A_TABLE + len(table.item.tuples) for table in of) for of in tables.values()]
+        items = [table.item for of in tables.values() for table in of]
+        cells = (cell for item in items for one in item.tuples for cell in (one.cell, *one.descriptions))
+        studies = self._forks.map(
+            lambda name: study_paper(name, self._prose[name], tables[name], knowledge.lexicon, linker),
+            list(tables),
+            sizes,
+            chain(self._prose.values(), knowledge.tables, cells),
+        )
+        namer = Namer(studies, knowledge, self._embedder)
+
+        def alone(study: Study) -> _Alone:
             own, odds = own_odds(study.lines, study.line_features, linker), None
             if finder := self._finder:
                 seeds = PaperSeeds(finder.seeds, study) if finder.seeds else None
                 odds = finder.odds(study, finder.options(study, linker.hints, seeds), linker)
                 own = seeds.credited(own) if seeds else own
-            found[study.name] = _Alone(study, namer.name(study, linker), own, odds)
-        return found
+            return _Alone(study, namer.name(study, linker), own, odds)
+
+        sizes = [_COLUMNS_OF_A_PAPER + len(study.columns) for study in studies]
+        return dict(zip(tables, self._forks.map(alone, studies, sizes, studies), strict=True))
 
     def _place(self, papers: list[_Alone], given: GivenNames, knowledge: KnowledgeBase) -> list[Placed]:
         if papers != self._tied[0]:

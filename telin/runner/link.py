@@ -7,6 +7,7 @@ from pathlib import Path
 
 from telin.entities.embedding import Embedder, Remembering, SentenceEmbedder
 from telin.errors import TelinError
+from telin.forks import Forks
 from telin.garbage import no_garbage_collection
 from telin.hub import DEFAULT_ENCODER
 from telin.knowledge.aliases import Aliases, read_aliases
@@ -18,6 +19,7 @@ from telin.limits import LIMITS, Limits
 from telin.records import Paper, Result
 from telin.results.assembly import Assembled, Assembly
 from telin.results.learned import Linker, load_linker
+from telin.results.prose import read_prose
 from telin.results.ranking import Leaderboard, leaderboards, own_best
 from telin.results.verdicts import Verdict
 from telin.shipped import shipped_model
@@ -86,7 +88,10 @@ def load_link_models(setting: LinkSetting) -> tuple[Embedder, Linker]:
 class Linking:
     """A collection, ready to be linked under one set of answers after another."""
 
-    def __init__(self, papers: Mapping[str, Paper], setting: LinkSetting, embedder: Embedder, linker: Linker) -> None:
+    def __init__(
+        self, papers: Mapping[str, Paper], setting: LinkSetting, embedder: Embedder, linker: Linker, processes: int = 1
+    ) -> None:
+        self._forks = Forks(processes).for_items(len(papers))
         self._papers, self._setting, self._embedder, self._linker = papers, setting, Remembering(embedder), linker
         self._prepared: tuple[Aliases, Assembly] | None = None
 
@@ -105,8 +110,12 @@ class Linking:
         if not self._prepared or self._prepared[0] != aliases:
             papers = {name: aliases.applied_to(self._papers[name]) for name in sorted(self._papers)}
             taxonomy = self._setting.taxonomy
-            knowledge = build_knowledge(papers, taxonomy, self._embedder)
-            self._prepared = aliases, Assembly(papers, knowledge, taxonomy, self._embedder, self._linker, aliases)
+            with self._forks.beside(
+                lambda: {name: read_prose(paper) for name, paper in papers.items() if paper.tables}, papers.values()
+            ) as wait:
+                knowledge, prose = build_knowledge(papers, taxonomy, self._embedder), wait()
+            assembly = Assembly(prose, knowledge, taxonomy, self._embedder, self._linker, aliases, self._forks)
+            self._prepared = aliases, assembly
         return self._prepared[1]
 
 

@@ -7,6 +7,7 @@ from contextlib import ExitStack
 from dataclasses import astuple, dataclass, replace
 from pathlib import Path
 
+from telin.cores import cores
 from telin.errors import TelinError
 from telin.export.csv_files import holds_other_than
 from telin.export.outputs import PaperReport, Sheet, sheets, write_sheets
@@ -17,7 +18,7 @@ from telin.records import Paper, Result
 from telin.results.ranking import Leaderboard, leaderboards, own_best
 from telin.runner.collection import Collection, collect
 from telin.runner.inputs import Input, examined, find_pdfs
-from telin.runner.link import LinkSetting, link
+from telin.runner.link import Linking, LinkSetting
 from telin.runner.models import Models
 from telin.runner.pool import reading
 from telin.runner.progress import OnProgress
@@ -100,7 +101,7 @@ def run_pipeline(
             facts, results = collection.facts(steps, setting), workspace.results(digest)
         if results is None:
             logger.info("Linking %d papers", len(collection.papers))
-            results = link(collection.papers, setting, embedder, linker, facts).results
+            results = Linking(collection.papers, setting, embedder, linker, workers or cores()).link(facts).results
             with timed("workspace"):
                 workspace.save_results(results, digest)
         return replace(write_outputs(out, collection, results, fingerprint), read_now=len(unread), facts=facts)

@@ -38,8 +38,8 @@ def scores(folder):
 
 
 def test_a_second_run_links_nothing_until_something_that_feeds_the_link_changes(telin, pdfs, folder, monkeypatch):
-    links, link = [], run.link
-    monkeypatch.setattr(run, "link", lambda *given: links.append(1) or link(*given))
+    links, linking = [], run.Linking
+    monkeypatch.setattr(run, "Linking", lambda *given: links.append(1) or linking(*given))
 
     def links_again(*options):
         links.clear()
