@@ -9,13 +9,15 @@ import networkx as nx
 from telin.entities.embedding import Embedder
 from telin.entities.matching import match_names
 from telin.entities.words import bare_name
-from telin.knowledge.headers import Header, find_headers
+from telin.knowledge.headers import Header, LabelledHeader, find_headers, label_header
 from telin.knowledge.lexicon import Lexicon, Name, can_be_name, majority
-from telin.knowledge.tables import LabelledTable, PaperNames, label_table, paper_names, surroundings
+from telin.knowledge.tables import LabelledTable, PaperNames, Surroundings, label_table, paper_names, surroundings
 from telin.knowledge.taxonomy import Taxonomy
-from telin.records import EntityType, Paper
+from telin.records import EntityType, Paper, PaperTable
 
 _FEWEST_NAMES_TO_TEACH = 3
+
+_Table = tuple[str, PaperTable, Surroundings, list[Header]]
 
 
 @dataclass(frozen=True)
@@ -51,16 +53,43 @@ def build_knowledge(papers: Mapping[str, Paper], taxonomy: Taxonomy | None, embe
         if item.tuples
     ]
     _match_cells([(name, header) for name, *_, headers in tables for header in headers], lexicon, embedder)
+
+    def labelled(some: Sequence[_Table], names: Mapping[str, PaperNames]) -> list[LabelledTable]:
+        return [label_table(name, item, around, headers, names[name], lexicon) for name, item, around, headers in some]
+
+    def names_in(wanted: Iterable[str]) -> dict[str, PaperNames]:
+        return {name: paper_names(name, papers[name], lexicon) for name in wanted}
+
+    # Few tables have anything to teach, and only those are labelled in each round.
+    untyped = [(table, header) for table in tables for header in table[-1]]
     while True:
-        names = {name: paper_names(name, paper, lexicon) for name, paper in papers.items()}
-        labelled = [
-            label_table(name, item, around, headers, names[name], lexicon) for name, item, around, headers in tables
-        ]
-        candidates = [table for table in labelled if not table.holds_other_content]
-        results_tables = [table for table in candidates if table.holds_results]
-        if not learn_from_headers(results_tables, lexicon):
-            ruled_out = [table for table in labelled if table.holds_other_content]
-            return KnowledgeBase(lexicon, names, candidates, ruled_out, _graph(results_tables, names))
+        judged = [(table, label_header(table[0], header, lexicon)) for table, header in untyped]
+        untyped = [(table, one.header) for table, one in judged if None in one.own_types.values()]
+        teaching = list({id(table): table for table, one in judged if _untaught(table[0], one, lexicon)}.values())
+        if not learn_from_headers(_with_results(labelled(teaching, names_in({one[0] for one in teaching}))), lexicon):
+            break
+    names = names_in(papers)
+    final = labelled(tables, names)
+    ruled_out = [table for table in final if table.holds_other_content]
+    candidates = [table for table in final if not table.holds_other_content]
+    return KnowledgeBase(lexicon, names, candidates, ruled_out, _graph(_with_results(final), names))
+
+
+def _with_results(tables: Iterable[LabelledTable]) -> list[LabelledTable]:
+    return [table for table in tables if table.holds_results and not table.holds_other_content]
+
+
+def _untaught(paper: str, header: LabelledHeader, lexicon: Lexicon) -> list[tuple[str, str]]:
+    """The key and text of each cell to which a header would pass its type."""
+    if not (header.type and len(header.own_types) >= _FEWEST_NAMES_TO_TEACH):
+        return []
+    texts = [cell.text for cell, kind in header.own_types.items() if not kind and can_be_name(cell.text)]
+    keys = [lexicon.key(paper, text) for text in texts]
+    return [
+        (key, text)
+        for key, text in zip(keys, texts, strict=True)
+        if key not in lexicon.confirmed and lexicon.types.get(key, EntityType.OTHER) is EntityType.OTHER
+    ]
 
 
 def _match_cells(headers: Iterable[tuple[str, Header]], lexicon: Lexicon, embedder: Embedder) -> None:
@@ -82,17 +111,12 @@ def learn_from_headers(tables: Iterable[LabelledTable], lexicon: Lexicon) -> lis
     spellings: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for table in tables:
         for header in table.headers:
-            if header.type and len(header.own_types) >= _FEWEST_NAMES_TO_TEACH:
-                for cell in (cell for cell, kind in header.own_types.items() if not kind and can_be_name(cell.text)):
-                    key = lexicon.key(table.paper, cell.text)
-                    votes[key][header.type] += 1
-                    spellings[key][cell.text] += 1
-    new = [
-        key for key in votes.keys() - lexicon.confirmed if lexicon.types.get(key, EntityType.OTHER) is EntityType.OTHER
-    ]
-    for key in new:
+            for key, text in _untaught(table.paper, header, lexicon):
+                votes[key][header.type or EntityType.OTHER] += 1
+                spellings[key][text] += 1
+    for key in votes:
         lexicon.learn(key, majority(votes[key]), majority(spellings[key]))
-    return new
+    return list(votes)
 
 
 def _graph(tables: Iterable[LabelledTable], names: Mapping[str, PaperNames]) -> "nx.Graph[Name]":

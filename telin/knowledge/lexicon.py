@@ -204,8 +204,9 @@ def _votes(paper: Paper) -> Iterator[tuple[str, EntityType, float]]:
     """SpERT's mentions, and the names that the text itself calls datasets."""
     for mention in paper.mentions:
         yield mention.text, mention.type, mention.probability
-    for sentence in paper.sentences:
-        yield from ((name, EntityType.DATASET, 1.0) for name in _CALLED_A_DATASET.findall(sentence.text))
+    for text in (one.text for one in paper.sentences):
+        if "data" in text or "corpus" in text or "benchmark" in text:
+            yield from ((name, EntityType.DATASET, 1.0) for name in _CALLED_A_DATASET.findall(text))
 
 
 def _expansions(acronyms: Mapping[str, str]) -> dict[str, str]:

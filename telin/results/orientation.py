@@ -1,11 +1,10 @@
 """What tells a table with its models in its columns, as Atari's are, from the usual kind."""
 
+import math
 import re
 from collections import defaultdict
 from collections.abc import Sequence
 from statistics import fmean, median
-
-import numpy as np
 
 from telin.entities.metrics import is_metric_name
 from telin.entities.vocabulary import STUB_HEADS
@@ -67,4 +66,5 @@ def mirrored(features: Features) -> Features:
 
 def _variation(values: Sequence[float]) -> float:
     """Models differ less on one board than one model does between boards."""
-    return float(np.std(np.log1p(np.abs(values))))
+    logarithms = [math.log1p(abs(value)) for value in values]
+    return math.dist(logarithms, [fmean(logarithms)] * len(values)) / math.sqrt(len(values))

@@ -27,9 +27,15 @@ class BoardTasks:
         self._spelled = {key: commonest[self._stems(key)] for key in heard}
         """One key for "language modeling" and "language modelling"."""
         self._odds: dict[int, dict[str, float]] = {}
+        self._are_alike = cache(self._is_narrower_or_wider)
+        cast: set[object] = set()
         votes: defaultdict[object, dict[tuple[int, str], float]] = defaultdict(dict)
         for spot, board in boards.items():
-            for voters in (votes[board], votes[board.dataset, board.measure]):
+            for subject in (board, (board.dataset, board.measure)):
+                if (ballot := (subject, spot.paper, id(namings[spot].tasks))) in cast:
+                    continue
+                cast.add(ballot)
+                voters = votes[subject]
                 for key, odds in self._liked(namings[spot].tasks).items():
                     voters[spot.paper, key] = max(voters.get((spot.paper, key), 0), odds)
         totals: defaultdict[object, defaultdict[str, float]] = defaultdict(lambda: defaultdict(float))
@@ -83,7 +89,7 @@ class BoardTasks:
     def _support(self, key: str, tasks: Mapping[str, Found]) -> float:
         return sum(task.odds for other, task in tasks.items() if self._are_alike(key, other))
 
-    def _are_alike(self, one: str, other: str) -> bool:
+    def _is_narrower_or_wider(self, one: str, other: str) -> bool:
         """A narrower or wider name of the same task is no rival."""
         return self._stems(one) <= self._stems(other) or self._stems(other) <= self._stems(one)
 
