@@ -11,7 +11,7 @@ import pickle
 import signal
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, NoReturn, TypeVar
@@ -81,8 +81,10 @@ class Forks:
                 yield wait
             finally:
                 if child:
-                    os.kill(child, signal.SIGKILL)
-                    os.waitpid(child, 0)
+                    # A host program that ignores SIGCHLD leaves no child to wait for.
+                    with suppress(ProcessLookupError, ChildProcessError):
+                        os.kill(child, signal.SIGKILL)
+                        os.waitpid(child, 0)
 
 
 def _even_shares(sizes: Sequence[int], count: int) -> list[list[int]]:

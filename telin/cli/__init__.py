@@ -1,5 +1,7 @@
 """The command line. Each command imports its heavy libraries itself, so that `--help` starts at once."""
 
+import atexit
+import gc
 import io
 import logging
 import sys
@@ -95,6 +97,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A pipe's encoding may lack a paper's characters.
         sys.stdout.reconfigure(errors="replace")
+    # As it ends, Python would search all of a run's records for cycles.
+    atexit.register(gc.freeze)
     command = typer.main.get_command(app)
     _share(command.params[:], command)
     with reporting():

@@ -101,7 +101,8 @@ def run_pipeline(
             facts, results = collection.facts(steps, setting), workspace.results(digest)
         if results is None:
             logger.info("Linking %d papers", len(collection.papers))
-            results = Linking(collection.papers, setting, embedder, linker, workers or cores()).link(facts).results
+            processes = min(workers or cores(), cores())
+            results = Linking(collection.papers, setting, embedder, linker, processes).link(facts).results
             with timed("workspace"):
                 workspace.save_results(results, digest)
         return replace(write_outputs(out, collection, results, fingerprint), read_now=len(unread), facts=facts)
