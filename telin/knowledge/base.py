@@ -17,8 +17,6 @@ from telin.records import EntityType, Paper, PaperTable
 
 _FEWEST_NAMES_TO_TEACH = 3
 
-_Table = tuple[str, PaperTable, Surroundings, list[Header]]
-
 
 @dataclass(frozen=True)
 class KnowledgeBase:
@@ -47,32 +45,41 @@ def build_knowledge(papers: Mapping[str, Paper], taxonomy: Taxonomy | None, embe
     """
     lexicon = Lexicon(papers, taxonomy)
     tables = [
-        (name, item, surroundings(papers[name], item), find_headers(item))
+        _Unlabelled(name, item, surroundings(papers[name], item), find_headers(item))
         for name in sorted(papers)
         for item in papers[name].tables
         if item.tuples
     ]
-    _match_cells([(name, header) for name, *_, headers in tables for header in headers], lexicon, embedder)
+    _match_cells([(table.paper, header) for table in tables for header in table.headers], lexicon, embedder)
+    _learn_all(tables, papers, lexicon)
+    names = {name: paper_names(name, paper, lexicon) for name, paper in papers.items()}
+    labelled = [table.labelled(names, lexicon) for table in tables]
+    ruled_out = [table for table in labelled if table.holds_other_content]
+    candidates = [table for table in labelled if not table.holds_other_content]
+    return KnowledgeBase(lexicon, names, candidates, ruled_out, _graph(_with_results(labelled), names))
 
-    def labelled(some: Sequence[_Table], names: Mapping[str, PaperNames]) -> list[LabelledTable]:
-        return [label_table(name, item, around, headers, names[name], lexicon) for name, item, around, headers in some]
 
-    def names_in(wanted: Iterable[str]) -> dict[str, PaperNames]:
-        return {name: paper_names(name, papers[name], lexicon) for name in wanted}
+@dataclass(frozen=True, eq=False)
+class _Unlabelled:
+    paper: str
+    item: PaperTable
+    around: Surroundings
+    headers: Sequence[Header]
 
-    # Few tables have anything to teach, and only those are labelled in each round.
-    untyped = [(table, header) for table in tables for header in table[-1]]
+    def labelled(self, names: Mapping[str, PaperNames], lexicon: Lexicon) -> LabelledTable:
+        return label_table(self.paper, self.item, self.around, self.headers, names[self.paper], lexicon)
+
+
+def _learn_all(tables: Sequence[_Unlabelled], papers: Mapping[str, Paper], lexicon: Lexicon) -> None:
+    """Few tables have anything to teach, and only those are labelled in a round."""
+    untyped = [(table, header) for table in tables for header in table.headers]
     while True:
-        judged = [(table, label_header(table[0], header, lexicon)) for table, header in untyped]
+        judged = [(table, label_header(table.paper, header, lexicon)) for table, header in untyped]
         untyped = [(table, one.header) for table, one in judged if None in one.own_types.values()]
-        teaching = list({id(table): table for table, one in judged if _untaught(table[0], one, lexicon)}.values())
-        if not learn_from_headers(_with_results(labelled(teaching, names_in({one[0] for one in teaching}))), lexicon):
-            break
-    names = names_in(papers)
-    final = labelled(tables, names)
-    ruled_out = [table for table in final if table.holds_other_content]
-    candidates = [table for table in final if not table.holds_other_content]
-    return KnowledgeBase(lexicon, names, candidates, ruled_out, _graph(_with_results(final), names))
+        teaching = dict.fromkeys(table for table, one in judged if _untaught(table.paper, one, lexicon))
+        names = {name: paper_names(name, papers[name], lexicon) for name in {table.paper for table in teaching}}
+        if not learn_from_headers(_with_results(table.labelled(names, lexicon) for table in teaching), lexicon):
+            return
 
 
 def _with_results(tables: Iterable[LabelledTable]) -> list[LabelledTable]:
@@ -111,9 +118,10 @@ def learn_from_headers(tables: Iterable[LabelledTable], lexicon: Lexicon) -> lis
     spellings: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for table in tables:
         for header in table.headers:
-            for key, text in _untaught(table.paper, header, lexicon):
-                votes[key][header.type or EntityType.OTHER] += 1
-                spellings[key][text] += 1
+            if header.type:
+                for key, text in _untaught(table.paper, header, lexicon):
+                    votes[key][header.type] += 1
+                    spellings[key][text] += 1
     for key in votes:
         lexicon.learn(key, majority(votes[key]), majority(spellings[key]))
     return list(votes)

@@ -39,9 +39,9 @@ class BoardTasks:
                 for key, odds in self._liked(namings[spot].tasks).items():
                     voters[spot.paper, key] = max(voters.get((spot.paper, key), 0), odds)
         totals: defaultdict[object, defaultdict[str, float]] = defaultdict(lambda: defaultdict(float))
-        for subject, voters in votes.items():
+        for voted_on, voters in votes.items():
             for (_, key), odds in voters.items():
-                totals[subject][key] += odds
+                totals[voted_on][key] += odds
         self._votes = {
             board: {
                 key: odds + _ON_THE_SAME_DATASET * totals[board.dataset, board.measure][key]
