@@ -10,6 +10,7 @@ from telin.entities.words import is_number, name_words, words
 _BEFORE_A_METRIC = frozenset(("mean", "macro", "micro", "pearson", "spearman", "wer", "cer"))
 _WITH_A_CUT_OFF = frozenset(("hits", "recall", "precision", "ndcg", "ap", "pck", "pckh", "rouge", "bleu"))
 _SHORT_SPELLINGS = {"mean AP": "mAP", "mean IoU": "mIoU", "WER Error": "WER", "CER Error": "CER"}
+_INITIALS = {"p": "Precision", "r": "Recall", "f": "F1"}
 _METRIC_STARTS = frozenset((*METRICS, "top", "rank"))
 _RANKED = re.compile(r"(?:top|rank|[rph]|hr)\d")
 
@@ -45,13 +46,18 @@ def is_share(metric: str) -> bool:
 
 
 def initials_spelled_out(heads: Iterable[str]) -> dict[str, str]:
-    """A letter is a metric only in company: "P" beside "R", "R-1" beside "R-L"."""
+    """A letter is a metric only in company: "P" beside "R", "Span P" beside "Span R", "R-1" beside "R-L"."""
     by_key = {head: "".join(words(head)) for head in heads}
     keys = set(by_key.values())
-    spelled = {"p": "Precision", "r": "Recall", "f": "F1"} if {"p", "r"} <= keys else {}
+    spelled = dict(_INITIALS) if {"p", "r"} <= keys else {}
     if {"r1", "rl"} <= keys:
         spelled |= {f"r{kind}": f"ROUGE-{kind.upper()}" for kind in "12l"}
-    return {head: spelled[key] for head, key in by_key.items() if key in spelled}
+    found = {head: spelled[key] for head, key in by_key.items() if key in spelled}
+    for head in by_key:
+        subject, _, letter = head.rpartition(" ")
+        if letter in ("P", "R", "F") and f"{subject} P" in by_key and f"{subject} R" in by_key:
+            found[head] = f"{subject} {_INITIALS[letter.lower()]}"
+    return found
 
 
 def metrics_in(text: str) -> list[str]:

@@ -1,5 +1,6 @@
 """Which words of a column's heads keep it on a board of its own."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
@@ -23,17 +24,26 @@ def _without_idle_details(namings: Sequence[Naming | str], study: Study) -> list
         if isinstance(naming, Naming):
             rivals[table, naming.dataset.key].append(naming.details)
 
-    def telling(detail: str, others: Sequence[tuple[str, ...]]) -> bool:
-        words = name_words(detail)
-        fixed = (len(words) > 1 and is_number(words[0]) and words[1] != "k") or bool(language_pair(detail))
-        return fixed or any(detail not in details for details in others)
+    def telling(naming: Naming, table: int, heads: Sequence[str]) -> tuple[str, ...]:
+        others = rivals[table, naming.dataset.key]
+        return tuple(
+            detail
+            for detail in naming.details
+            if _narrows_a_dataset(detail, heads) or any(detail not in details for details in others)
+        )
 
     return [
-        replace(one, details=tuple(detail for detail in one.details if telling(detail, rivals[table, one.dataset.key])))
-        if isinstance(one, Naming)
-        else one
-        for table, one in zip(study.table_of_column, namings, strict=True)
+        replace(one, details=telling(one, table, column.place.heads)) if isinstance(one, Naming) else one
+        for table, one, column in zip(study.table_of_column, namings, study.columns, strict=True)
     ]
+
+
+def _narrows_a_dataset(detail: str, heads: Sequence[str]) -> bool:
+    """ "4000 labels", "En-De", or the last word of a head such as "Faces-10 cropped"."""
+    words = name_words(detail)
+    counts = len(words) > 1 and is_number(words[0]) and words[1] != "k"
+    ends_a_name = detail.isalpha() and any(re.search(rf"\d {detail}$", head) for head in heads)
+    return counts or ends_a_name or bool(language_pair(detail))
 
 
 def _kept_apart(namings: Sequence[Naming | str], study: Study) -> list[Naming | str]:

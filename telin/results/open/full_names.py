@@ -8,6 +8,7 @@ from telin.entities.words import is_number
 from telin.knowledge.lexicon import entity_words, majority
 
 _YEAR = re.compile(r"(?<!\d)20[0-3]\d(?!\d)")
+_LIST_OR_DESCRIPTION = re.compile(r"/|[ -][a-z]")
 _SHORTEST_ABBREVIATION, _LONGEST_PLAIN_NAME = 3, 16
 
 
@@ -45,14 +46,16 @@ def shortens(short: str, text: str) -> bool:
     if _numbers(brief) and long[1:] == tuple(brief) and text.split()[0].isupper():
         return True
     clipped = "." in short or bool(re.search("[A-Z]{2}|_", short))
-    return clipped and tuple(brief) != long[: len(brief)] and _word_by_word(brief, long)
+    # "Amz. F." skips a word of "Amazon Review Full"; but "CNN News" is only a part of "CNN/Daily Mail news".
+    may_skip = not _LIST_OR_DESCRIPTION.search(text)
+    return clipped and tuple(brief) != long[: len(brief)] and _word_by_word(brief, long, may_skip)
 
 
 def _numbers(words: Iterable[str]) -> list[str]:
     return sorted(filter(is_number, words))
 
 
-def _word_by_word(brief: Sequence[str], long: Sequence[str]) -> bool:
+def _word_by_word(brief: Sequence[str], long: Sequence[str], may_skip: bool) -> bool:
     """Each short word has the letters of a run of the long ones, and all runs together are the whole name."""
     if not brief or not long:
         return not brief and not long
@@ -60,7 +63,8 @@ def _word_by_word(brief: Sequence[str], long: Sequence[str]) -> bool:
     return any(
         (word == long[0] if is_number(word) else abbreviates(word, "".join(long[:taken])))
         and (taken == 1 or long[taken - 1][0] in word[1:] or len(brief) > 1)
+        and (may_skip or all(other[0] in word[1:] for other in long[1:taken]))
         and not any(map(is_number, long[1:taken]))
-        and _word_by_word(brief[1:], long[taken:])
+        and _word_by_word(brief[1:], long[taken:], may_skip)
         for taken in range(1, min(len(long), max(len(word), 2)) + 1)
     )

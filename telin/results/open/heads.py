@@ -37,7 +37,7 @@ def read_heads(place: Place, dataset_forms: Set[str], paper: str, lexicon: Lexic
     printed, details = [], []
     for text in (*place.heads, *place.notes):
         words, kind = entity_words(text), lexicon.type_of(paper, text)
-        named = {index for form, span in forms(words) if form in dataset_forms for index in span}
+        named = _dataset_words(words, dataset_forms)
         # The "CoNLL-2009" of a head "CoNLL-2009 WSJ", where the dataset is "CoNLL-2009 English".
         first = entity_words(text.partition(" ")[0])
         if len(first) > 1 and any(form.startswith("".join(first)) for form in dataset_forms):
@@ -58,6 +58,14 @@ def read_heads(place: Place, dataset_forms: Set[str], paper: str, lexicon: Lexic
         elif not is_note or kind is EntityType.DATASET or any(map(_LANGUAGE_PAIR.fullmatch, left)):
             details.append(_detail(text, [word for word in left if not _is_citation(word, text)]))
     return Heads(measured, " ".join(printed), list(filter(None, details)))
+
+
+def _dataset_words(words: tuple[str, ...], dataset_forms: Set[str]) -> set[int]:
+    """Eq. 2 matches "Faces-10 Night" to "Faces-10", but the word after a numbered name is one of its subsets."""
+    spans = [span for form, span in forms(words) if form in dataset_forms]
+    ends = {(span.start, span.stop) for span in spans if is_number(words[span.stop - 1])}
+    whole = (span for span in spans if not any(start == span.start and stop < span.stop for start, stop in ends))
+    return {index for span in whole for index in span}
 
 
 def _is_phrase(words: Sequence[str]) -> bool:
