@@ -40,4 +40,6 @@ def left_over(
     ).reshape(len(words), 6)
     left = ~(sure[paper.dataset] | sure[paper.metric] | of_task[tasks])
     at_least = left & ~(possible[paper.dataset] | possible[paper.metric])
-    return np.column_stack([left @ kinds, at_least @ kinds[:, :2], ~left @ kinds[:, 0]])
+    # Both factors are finite, but OpenBLAS now and then raises the flag on small ones.
+    with np.errstate(invalid="ignore"):
+        return np.column_stack([left @ kinds, at_least @ kinds[:, :2], ~left @ kinds[:, 0]])
