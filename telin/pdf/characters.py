@@ -13,6 +13,7 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 from numpy.typing import NDArray
 
+from telin.errors import UnreadablePaperError
 from telin.pdf.frame import Frame
 
 Floats = NDArray[np.float64]
@@ -88,9 +89,11 @@ class Characters:
             raw.FPDFText_GetMatrix(self.handle, index, matrix)
             raw.FPDFText_GetFontInfo(self.handle, index, name, len(name), None)
             size, a, b = raw.FPDFText_GetFontSize(self.handle, index), matrix.a, matrix.b
+            if math.isnan(angle := self.frame.angle(a * size, b * size)):
+                raise UnreadablePaperError("the content is damaged: some text has no finite size")
             self._styles[owner] = Style(
                 name.value.decode("latin-1"),
-                self.frame.angle(a * size, b * size),
+                angle,
                 abs(size * (a * matrix.d - b * matrix.c)) / (math.hypot(a, b) or 1),
                 abs(size) * math.hypot(a, b),
             )

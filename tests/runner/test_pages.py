@@ -114,6 +114,12 @@ def test_content_that_fails_its_checksum_is_not_believed(reader, tmp_path):
         reader.read(tmp_path / "flipped.pdf")
 
 
+def test_text_of_endless_size_is_damage(reader, tmp_path):
+    raw_pdf(path := tmp_path / "endless.pdf", f"BT /Times {'9' * 40}.0 Tf 100 700 Td (The score is 77.3) Tj ET")
+    with pytest.raises(UnreadablePaperError, match="page 1 was not read: the content is damaged"):
+        reader.read(path)
+
+
 def test_a_corrupt_font_is_reported(reader, tmp_path):
     data = bytearray(SAMPLE.read_bytes())
     data[data.index(b"/Length1") + 1000] ^= 0xFF
