@@ -9,16 +9,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
-from telin.errors import TelinError
-from telin.hub import DEFAULT_ENCODER
-from telin.limits import named_limits
-from telin.tables import DEFAULT_SPLITTER
-from telin.tuples import DEFAULT_TUPLE_MODEL
+from telin.options import DEFAULT_ENCODER, DEFAULT_SPLITTER, DEFAULT_TUPLE_MODEL, Options, named_limits
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-    from telin.export.outputs import Sheet
+    from telin.io.export.outputs import Sheet
     from telin.records import Paper
 
 StrPath = str | os.PathLike[str]
@@ -74,41 +70,38 @@ def extract(
     Nothing is printed, unless `progress` asks for a bar.
     Raises `TelinError` for a wrong call or an unusable input. A paper that fails is a row of `papers`.
     """
-    from telin.runner.link import read_setting
-    from telin.runner.models import Models, region_kinds
-    from telin.runner.progress import unwatched
-    from telin.runner.run import run_pipeline
-    from telin.terminal import progress_bar
+    from telin.run.progress import unwatched
+    from telin.run.run import run_pipeline
+    from telin.run.terminal import progress_bar
 
-    if workers is not None and workers < 1:
-        raise TelinError(f"workers is {workers}; it must be 1 or more")
     # In a notebook without ipywidgets, the hub's progress bars complain as they are imported.
     warnings.filterwarnings("ignore", "IProgress not found", module="tqdm")
-    bounds = named_limits(limits or {})
     with (
         TemporaryDirectory(prefix="telin-") as scratch,
         progress_bar() if progress else nullcontext(unwatched) as on_progress,
     ):
-        outcome = run_pipeline(
-            [Path(path).expanduser() for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)],
-            Path(out or scratch).expanduser(),
-            Models(
-                os.fspath(layout_weights or ""),
-                region_kinds(layout_classes or {}),
-                os.fspath(spert or ""),
-                os.fspath(splitter),
-                os.fspath(tuple_model),
-                device,
-                reference,
-            ),
-            read_setting(_path(taxonomy), _path(aliases), min_confidence, os.fspath(sbert), _path(linker), bounds),
+        options = Options(
+            out=Path(out or scratch).expanduser(),
+            taxonomy=_path(taxonomy),
+            aliases=_path(aliases),
+            min_confidence=min_confidence,
             workers=workers,
             retry_failed=retry_failed,
-            on_progress=on_progress,
             prune=prune,
-            limits=bounds,
             ray=ray,
+            limits=named_limits(limits or {}),
+            device=device,
+            reference=reference,
+            layout_weights=_path(layout_weights),
+            layout_classes=layout_classes or {},
+            splitter=os.fspath(splitter),
+            tuple_model=os.fspath(tuple_model),
+            spert=_path(spert),
+            sbert=os.fspath(sbert),
+            linker=_path(linker),
         )
+        given = [paths] if isinstance(paths, str | os.PathLike) else paths
+        outcome = run_pipeline([Path(path).expanduser() for path in given], options, on_progress)
     return _extraction(outcome.sheets, outcome.papers)
 
 
@@ -117,7 +110,7 @@ def load(out: StrPath) -> Extraction:
 
     Raises `TelinError` if the folder holds no finished run.
     """
-    from telin.runner.saved import saved_findings
+    from telin.run.saved import saved_findings
 
     findings = saved_findings(Path(out).expanduser())
     return _extraction(findings.sheets, {name: source.paper for name, source in findings.sources.items()})
@@ -126,7 +119,7 @@ def load(out: StrPath) -> Extraction:
 def _extraction(sheets: Mapping[str, "Sheet"], papers: Mapping[str, "Paper"]) -> Extraction:
     from pandas import DataFrame
 
-    from telin.export.outputs import tuple_sheet
+    from telin.io.export.outputs import tuple_sheet
 
     frames = {}
     for name, sheet in {**sheets, "tuples": tuple_sheet(papers)}.items():

@@ -7,12 +7,12 @@ from pathlib import Path
 
 import numpy as np
 
-from telin.knowledge.taxonomy_files import read_taxonomy
+from telin.io.files.taxonomy import read_taxonomy
+from telin.link.results.learned import load_linker
+from telin.read.runtime.shipped import shipped_model
+from telin.read.tuples.header_paths import header_path_tuples
 from telin.records import Box, Cell, EntityType, Mention, Paper, PaperTable, Relation, Sentence, Table
-from telin.results.learned import load_linker
-from telin.runner.link import LinkSetting, link
-from telin.shipped import shipped_model
-from telin.tuples.header_paths import header_path_tuples
+from telin.run.link import LinkSetting, link
 
 SAMPLES = Path(__file__).parents[1] / "data" / "samples"
 _TAG = re.compile(r"\{(\w+) ([^}]*)\}")

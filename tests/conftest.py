@@ -8,7 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from telin.hub import DEFAULT_ENCODER, encoder_folder
+from telin.options import DEFAULT_ENCODER
+from telin.read.runtime.hub import encoder_folder
 
 CONNECTIONS_LOG = "connections.log"
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")

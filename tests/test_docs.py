@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from tests.builders import SAMPLES
-from tests.fetch.mock import mock_arxiv
+from tests.io.fetch.mock import mock_arxiv
 
 ROOT = Path(__file__).parents[1]
 BOARD = {"task": "Language Modelling", "dataset": "FableText", "metric": "Test perplexity"}

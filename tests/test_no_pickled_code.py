@@ -9,12 +9,12 @@ from pathlib import Path
 import pytest
 import torch
 
-from telin.entities.spert.checkpoints import load_spert
 from telin.errors import TelinError
-from telin.layout.detector import load_detector
-from telin.runner.collection import last_run
-from telin.shipped import shipped_model
-from telin.workspace import open_workspace
+from telin.read.entities.spert.checkpoints import load_spert
+from telin.read.layout.detector import load_detector
+from telin.read.runtime.shipped import shipped_model
+from telin.run.collection import last_run
+from telin.store import open_workspace
 
 
 class Touching:

@@ -8,7 +8,7 @@ from tests.builders import SAMPLES
 
 RUN = """
 import sys, telin
-from telin.shipped import shipped_model
+from telin.read.runtime.shipped import shipped_model
 print(shipped_model("spert"))
 print(telin.extract(sys.argv[1]).best.score.tolist())
 """

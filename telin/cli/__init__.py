@@ -26,7 +26,7 @@ from telin.cli.splitter import train_splitter
 from telin.cli.tablelm import evaluate_tablelm, train_tablelm
 from telin.cli.tables import tables
 from telin.errors import TelinError
-from telin.terminal import be_quiet, be_verbose, complain, reporting
+from telin.run.terminal import be_quiet, be_verbose, complain, reporting
 
 logger = logging.getLogger(__name__)
 

@@ -14,10 +14,10 @@ def explain(
     paper: Annotated[str, typer.Argument(help="A name from papers.csv, or its file's.")],
 ) -> None:
     """Say why each table and number of a paper was kept or rejected, and where each name came from."""
-    from telin.evaluation.results import unversioned
-    from telin.export.explanation import explanation
-    from telin.runner.collection import last_run
-    from telin.runner.link import link, load_link_models
+    from telin.io.export.explanation import explanation
+    from telin.lab.evaluation.results import unversioned
+    from telin.run.collection import last_run
+    from telin.run.link import link, load_link_models
 
     collection, setting, facts = last_run(out)
     files = {collection.names[file.path]: file for file in collection.files}

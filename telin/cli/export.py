@@ -8,12 +8,12 @@ import typer
 
 from telin.cli.options import Out
 from telin.errors import TelinError
-from telin.export.destination import sealed, write_file, write_folder
-from telin.export.formats import FILE_NAMES, Format, rendered
-from telin.terminal import console
+from telin.io.export.destination import sealed, write_file, write_folder
+from telin.io.export.formats import FILE_NAMES, Format, rendered
+from telin.run.terminal import console
 
 if TYPE_CHECKING:
-    from telin.export.findings import Findings
+    from telin.io.export.findings import Findings
 
 logger = logging.getLogger(__name__)
 
@@ -32,7 +32,7 @@ def export(
     per_board: Annotated[bool, typer.Option("--per-board", help="With csv: write one file a board.")] = False,
 ) -> None:
     """Write the leaderboards as tables for a paper, a workbook, a web site, or data."""
-    from telin.runner.saved import saved_findings
+    from telin.run.saved import saved_findings
 
     if per_board and kind is not Format.CSV:
         raise TelinError("--per-board goes with --format csv")
@@ -65,7 +65,7 @@ def export(
 
 def _warn_of_lost_leaders(whole: "Findings", sure: "Findings") -> None:
     """A paper's own entry is often less sure than its baselines, and without it a worse score is set in bold."""
-    from telin.export.wording import board_label, model_label
+    from telin.io.export.wording import board_label, model_label
 
     scores = {(leader := board.entries[0].result).board: leader.score for board in sure.boards}
     leaders = (board.entries[0].result for board in whole.boards)

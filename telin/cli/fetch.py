@@ -6,8 +6,8 @@ from typing import Annotated
 import typer
 
 from telin.cli.limits import with_limits
-from telin.limits import LIMITS, Limits
-from telin.terminal import console, progress_bar
+from telin.options import LIMITS, Limits
+from telin.run.terminal import console, progress_bar
 
 
 @with_limits("file_mb", "unpacked_mb")
@@ -20,8 +20,8 @@ def fetch(
     limits: Limits = LIMITS,
 ) -> None:
     """Download papers from arXiv, one in three seconds."""
-    from telin.fetch.folder import fetch_into
-    from telin.fetch.lists import wanted_ids
+    from telin.io.fetch.folder import fetch_into
+    from telin.io.fetch.lists import wanted_ids
 
     wanted = wanted_ids(ids, limits)
     with progress_bar("Fetching", "Fetching") as on_progress:

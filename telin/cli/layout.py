@@ -19,7 +19,7 @@ def train_layout(
     seed: int = 0,
 ) -> None:
     """Train the layout model; needs TeX Live. An interrupted training goes on when it is called again."""
-    from telin.training import layout
+    from telin.lab.training import layout
 
     logging.getLogger(layout.__name__).setLevel(logging.INFO)
     typer.echo(f"Wrote {layout.train_layout(data, out, minutes=minutes, pages=pages, seed=seed)}")
@@ -33,8 +33,8 @@ def evaluate_layout(
     iou: Annotated[float, typer.Option(min=0.01, max=1, help="The overlap from which a table counts as found.")] = 0.5,
 ) -> None:
     """Measure the table recall and precision of the layout model alone."""
-    from telin.evaluation.layout import read_table_labels, score_layout
-    from telin.layout.detector import load_detector
+    from telin.lab.evaluation.layout import read_table_labels, score_layout
+    from telin.read.layout.detector import load_detector
 
     try:
         kinds = {name: RegionKind(kind) for name, kind in class_map(layout_classes).items()}

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 import typer
 
-from telin.limits import Limits
+from telin.options import Limits
 
 _HELP = {
     "file_mb": "The size of a PDF.",

@@ -8,9 +8,9 @@ import typer
 
 from telin.cli.limits import with_limits
 from telin.errors import TelinError
-from telin.limits import LIMITS, Limits
-from telin.runner.ablations import Part
-from telin.shipped import shipped_model
+from telin.lab.evaluation.ablations import Part
+from telin.options import LIMITS, Limits
+from telin.read.runtime.shipped import shipped_model
 
 
 def train_linker(
@@ -26,7 +26,7 @@ def train_linker(
     seed: int = 0,
 ) -> None:
     """Train the linker by distant supervision. The tagged papers stay in OUT, and a second call reuses them."""
-    from telin.training.linker import train_linker as train
+    from telin.lab.training.linker import train_linker as train
 
     train(corpus, tables, out, hide_half=hide_half, seed=seed, report=typer.echo)
 
@@ -47,12 +47,12 @@ def evaluate_results(
     """Link a run's papers again; give each missed gold row the stage that lost it, and each false row its cause."""
     from dataclasses import replace
 
-    from telin.evaluation.losses import Stage, entry_of, find_losses, precision_by_confidence
-    from telin.evaluation.results import Entries, on_boards, read_entries, score_entries, unversioned
-    from telin.export.csv_files import write_csv
-    from telin.knowledge.taxonomy_files import read_taxonomy
-    from telin.runner.ablations import link_without
-    from telin.runner.collection import last_run
+    from telin.io.export.csv_files import write_csv
+    from telin.io.files.taxonomy import read_taxonomy
+    from telin.lab.evaluation.ablations import link_without
+    from telin.lab.evaluation.losses import Stage, entry_of, find_losses, precision_by_confidence
+    from telin.lab.evaluation.results import Claims, on_boards, read_entries, score_entries, unversioned
+    from telin.run.collection import last_run
 
     collection, setting, facts = last_run(out)
     if not setting.taxonomy:
@@ -69,7 +69,7 @@ def evaluate_results(
     counted = {board.names for board in boards.boards}
     results = (verdict.result for found in verdicts.values() for verdict in found if verdict.result)
     best = [result for result in results if result.best and result.board in counted]
-    predicted: Entries = {}
+    predicted: Claims = {}
     for result in best:
         predicted.setdefault(unversioned(result.paper), set()).add(entry_of(result))
     for level, means in list(score_entries(predicted, wanted).items())[:2]:
@@ -94,14 +94,14 @@ def evaluate_names(data: Annotated[Path, typer.Argument(help="The folder of MLTa
     """Score the open setting's task, dataset, metric and model on the tables of MLTables."""
     from dataclasses import replace
 
-    from telin.evaluation.names import read_mltables, score_names
+    from telin.lab.evaluation.names import read_mltables, score_names
 
     tables = read_mltables(data)
-    from telin.entities.tagger import Tagger
-    from telin.runner.link import LinkSetting, link, load_link_models
-    from telin.training.linker.papers import latex_paper
-    from telin.tuples import DEFAULT_TUPLE_MODEL
-    from telin.tuples.extractors import load_tuple_extractor
+    from telin.lab.latex.papers import latex_paper
+    from telin.options import DEFAULT_TUPLE_MODEL
+    from telin.read.entities.tagger import Tagger
+    from telin.read.tuples.extractors import load_tuple_extractor
+    from telin.run.link import LinkSetting, link, load_link_models
 
     tagger, extractor, papers = Tagger(shipped_model("spert")), load_tuple_extractor(DEFAULT_TUPLE_MODEL), {}
     for name, table in tables.items():

@@ -8,9 +8,9 @@ import typer
 
 from telin.cli.limits import with_limits
 from telin.errors import TelinError
-from telin.limits import LIMITS, Limits
+from telin.options import LIMITS, Limits
 from telin.review.orders import Order
-from telin.terminal import console
+from telin.run.terminal import console
 
 if TYPE_CHECKING:
     from telin.review.session import Session
@@ -38,7 +38,7 @@ def review(
     """Answer for the tables that matter most, on a page in your browser. With a flag that does a job, do it instead."""
     from telin.review.answer_files import described, export_answers, import_answers
     from telin.review.session import Session
-    from telin.runner.collection import last_run, require_workspace
+    from telin.run.collection import last_run, require_workspace
 
     require_workspace(out)
     if not (simulate or finetune or export or import_ or unfit):
@@ -70,8 +70,16 @@ def _serve(out: Path, port: int) -> None:
 
 
 def _simulate(out: Path, path: Path, budget: int, order: Order, seed: int, rounds: int, limits: Limits) -> None:
+    from telin.lab.evaluation.review import (
+        LOG_FILE,
+        PLOT_FILE,
+        forget_simulated,
+        micro_f1,
+        read_gold,
+        simulate,
+        write_report,
+    )
     from telin.review.session import Session
-    from telin.review.simulate import LOG_FILE, PLOT_FILE, forget_simulated, micro_f1, read_gold, simulate, write_report
 
     gold = read_gold(path, out, limits)
     forget_simulated(out)
@@ -102,7 +110,7 @@ def _simulate(out: Path, path: Path, budget: int, order: Order, seed: int, round
 def _tuned(session: "Session", rounds: int) -> "Session":
     if not rounds:
         return session
-    from telin.review.finetune import finetune
+    from telin.lab.training.spert.from_answers import finetune
 
     try:
         return finetune(session, rounds, console().print)

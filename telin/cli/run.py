@@ -18,14 +18,11 @@ from telin.cli.options import (
     Workers,
     class_map,
 )
-from telin.hub import DEFAULT_ENCODER
-from telin.limits import LIMITS, Limits
-from telin.tables import DEFAULT_SPLITTER
-from telin.terminal import complain, console, progress_bar
-from telin.tuples import DEFAULT_TUPLE_MODEL
+from telin.options import DEFAULT_ENCODER, DEFAULT_SPLITTER, DEFAULT_TUPLE_MODEL, LIMITS, Limits, Options
+from telin.run.terminal import complain, console, progress_bar
 
 if TYPE_CHECKING:
-    from telin.runner.run import Outcome
+    from telin.run.run import Outcome
 
 _BOARDS_SHOWN = 5
 _PROBLEMS_SHOWN = 10
@@ -71,26 +68,30 @@ def run(
     limits: Limits = LIMITS,
 ) -> None:
     """Read papers and write their leaderboards as CSV files."""
-    from telin.runner.link import read_setting
-    from telin.runner.models import Models, region_kinds
-    from telin.runner.run import run_pipeline
+    from telin.run.run import run_pipeline
 
-    classes = region_kinds(class_map(layout_classes))
-    models = Models(str(layout_weights or ""), classes, str(spert or ""), splitter, tuple_model, device, reference)
-    setting = read_setting(taxonomy, aliases, min_confidence, sbert, linker, limits)
+    options = Options(
+        out=out,
+        taxonomy=taxonomy,
+        aliases=aliases,
+        min_confidence=min_confidence,
+        workers=workers,
+        retry_failed=retry_failed,
+        prune=prune,
+        ray=ray,
+        limits=limits,
+        device=device,
+        reference=reference,
+        layout_weights=layout_weights,
+        layout_classes=class_map(layout_classes),
+        splitter=splitter,
+        tuple_model=tuple_model,
+        spert=spert,
+        sbert=sbert,
+        linker=linker,
+    )
     with _saying_what_is_kept(), progress_bar() as on_progress:
-        outcome = run_pipeline(
-            pdfs,
-            out,
-            models,
-            setting,
-            workers=workers,
-            retry_failed=retry_failed,
-            on_progress=on_progress,
-            prune=prune,
-            limits=limits,
-            ray=ray,
-        )
+        outcome = run_pipeline(pdfs, options, on_progress)
     console().print("\n".join(_summary(outcome, out)))
     if console().quiet:
         for problem in _problems(outcome):
@@ -108,7 +109,7 @@ def _saying_what_is_kept() -> Iterator[None]:
 
 
 def _summary(outcome: "Outcome", out: Path) -> list[str]:
-    from telin.export.wording import board_label, model_label
+    from telin.io.export.wording import board_label, model_label
 
     reports, boards = outcome.reports, outcome.leaderboards
     failed = sum(report.status == "failed" for report in reports)

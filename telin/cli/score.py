@@ -9,10 +9,10 @@ import typer
 
 from telin.cli.limits import with_limits
 from telin.errors import TelinError
-from telin.evaluation.results import Entries, on_boards, read_entries, score_entries, training_papers
-from telin.knowledge.taxonomy_files import read_taxonomy
-from telin.limits import LIMITS, Limits
-from telin.terminal import remark
+from telin.io.files.taxonomy import read_taxonomy
+from telin.lab.evaluation.results import Claims, on_boards, read_entries, score_entries, training_papers
+from telin.options import LIMITS, Limits
+from telin.run.terminal import remark
 
 logger = logging.getLogger(__name__)
 
@@ -59,7 +59,7 @@ def score(
     )
 
 
-def _paper_counts(predicted: Entries, wanted: Entries) -> dict[str, int]:
+def _paper_counts(predicted: Claims, wanted: Claims) -> dict[str, int]:
     return {
         "gold": len(wanted),
         "without_results": len(wanted.keys() - predicted.keys()),
@@ -67,7 +67,7 @@ def _paper_counts(predicted: Entries, wanted: Entries) -> dict[str, int]:
     }
 
 
-def _warn_of_zero(best: Path, predicted: Entries, wanted: Entries) -> None:
+def _warn_of_zero(best: Path, predicted: Claims, wanted: Claims) -> None:
     ours, theirs = ({entry[:3] for rows in entries.values() for entry in rows} for entries in (predicted, wanted))
     if not predicted.keys() & wanted.keys():
         logger.warning("%s has no result that counts for any of the gold's papers", best)

@@ -7,7 +7,7 @@ from rich.text import Text
 
 from telin.cli.options import Out
 from telin.errors import TelinError
-from telin.terminal import console
+from telin.run.terminal import console
 
 
 def show(
@@ -15,8 +15,8 @@ def show(
     query: Annotated[list[str] | None, typer.Argument(help="Words of a task, dataset or metric.")] = None,
 ) -> None:
     """List the leaderboards, or print those that match."""
-    from telin.export.board_text import board_lines, board_list, matching
-    from telin.runner.saved import saved_findings
+    from telin.io.export.board_text import board_lines, board_list, matching
+    from telin.run.saved import saved_findings
 
     boards, terminal = saved_findings(out).boards, console(asked_for=True)
     width = terminal.width if terminal.is_terminal else None

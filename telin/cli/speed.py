@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
-from telin.benchmark import PEERS
 from telin.cli.options import Device, Workers
+from telin.lab.benchmark import PEERS
 
 _NO_PEERS = "none"
 
@@ -21,7 +21,7 @@ def evaluate_speed(
     reference: Annotated[bool, typer.Option("--reference", help="As for `telin run`.")] = False,
 ) -> None:
     """Time a cold run, a second run and one with a paper added, beside pdfplumber's text pass and gmft."""
-    from telin.benchmark.speed import RunOptions, benchmark
+    from telin.lab.benchmark.speed import RunOptions, benchmark
 
     chosen = [] if peers == _NO_PEERS else [name.strip() for name in peers.split(",")]
     for line in benchmark(pdf_dir, out, chosen, RunOptions(taxonomy, workers, device, reference)):
@@ -34,6 +34,6 @@ def evaluate_growth(
     papers: Annotated[int, typer.Option(min=10, help="The size of the larger collection.")] = 1600,
 ) -> None:
     """Time the link phase on a collection of LaTeX papers, and on a tenth of it."""
-    from telin.benchmark.growth import link_growth
+    from telin.lab.benchmark.growth import link_growth
 
     link_growth(corpus, work, papers, typer.echo)

@@ -5,11 +5,11 @@ from typing import Annotated
 
 import typer
 
-from telin.entities.corpora import Corpus, read_spert_json, read_split
 from telin.errors import TelinError
-from telin.hub import DEFAULT_ENCODER
-from telin.inference.runtime import Runtime
-from telin.shipped import shipped_model
+from telin.lab.corpora import Corpus, read_spert_json, read_split
+from telin.options import DEFAULT_ENCODER
+from telin.read.runtime.runtime import Runtime
+from telin.read.runtime.shipped import shipped_model
 
 _DATA_HELP = "A folder with the sub-folders scierc, tdmsci and scirex."
 
@@ -34,7 +34,7 @@ def train_spert(
         validation = read_split(data, "scierc", "dev")
     if not main:
         raise TelinError("Nothing to train on: give a data folder, or --json FILE")
-    from telin.training.spert import train_spert as train
+    from telin.lab.training.spert import train_spert as train
 
     train(main, auxiliary, validation, out, encoder=encoder, epochs=epochs, rate=rate, seed=seed, report=typer.echo)
 
@@ -47,8 +47,8 @@ def evaluate_spert(
     """Score the entity and relation model on the test splits of SciERC and TDMSci."""
     corpora = [read_split(data, name, "test") for name in ("scierc", "tdmsci")]
     trained_on = {sentence.words for sentence in read_split(data, "tdmsci", "train").sentences}
-    from telin.entities.spert.network import load_network
-    from telin.evaluation.spert import score_spert
+    from telin.lab.evaluation.spert import score_spert
+    from telin.read.entities.spert.network import load_network
 
     network = load_network(spert or shipped_model("spert"), Runtime(reference=reference))
     for corpus in corpora:

@@ -15,9 +15,9 @@ def train_splitter(
     seed: int = 0,
 ) -> None:
     """Train the split and merge networks; needs TeX Live. Tables that were typeset before are used again."""
-    from telin.training.splitter import train
+    from telin.lab.training.splitter import train
 
-    logging.getLogger("telin.training.splitter").setLevel(logging.INFO)
+    logging.getLogger("telin.lab.training.splitter").setLevel(logging.INFO)
     report = train.train_splitter(corpus, out, tables, epochs, seed)
     typer.echo(f"Trained on {report.trained_on} tables. Exactly right in {report.held_out} tables of other papers:")
     for name, exact in (("learned", report.learned), ("geometric", report.geometric)):

@@ -9,12 +9,11 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from telin.cli.options import TupleModel
-from telin.hub import DEFAULT_ENCODER
-from telin.inference.runtime import Runtime
-from telin.tuples import DEFAULT_TUPLE_MODEL
+from telin.options import DEFAULT_ENCODER, DEFAULT_TUPLE_MODEL
+from telin.read.runtime.runtime import Runtime
 
 if TYPE_CHECKING:
-    from telin.evaluation.tuples.labelled import LabelledGrid
+    from telin.lab.evaluation.tuples.labelled import LabelledGrid
 
 _HELD_OUT_TABLES = 400
 
@@ -44,9 +43,9 @@ def train_tablelm(
     seed: int = 0,
 ) -> None:
     """Pre-train and fine-tune the tuple model. An interrupted training goes on when it is called again."""
-    from telin.training.tablelm.train import Folders, Schedule
-    from telin.training.tablelm.train import train_tablelm as train
-    from telin.tuples.tablelm.config import TableLmConfig
+    from telin.lab.training.tablelm.train import Folders, Schedule
+    from telin.lab.training.tablelm.train import train_tablelm as train
+    from telin.read.tuples.tablelm.config import TableLmConfig
 
     config = TableLmConfig(str(Path(encoder).resolve()) if Path(encoder).is_dir() else encoder, layers, vision)
     schedule = Schedule(tables, classifier_steps, pretraining_steps, steps, contrastive, seed)
@@ -62,8 +61,8 @@ def evaluate_tablelm(
     reference: Annotated[bool, typer.Option("--reference", help="Score it in fp32, not as a run uses it.")] = False,
 ) -> None:
     """Score a tuple model and the header paths on the held-out sets."""
-    from telin.evaluation.tuples.scores import compare_with_baseline, reachable_share
-    from telin.tuples.extractors import load_tuple_extractor
+    from telin.lab.evaluation.tuples.scores import compare_with_baseline, reachable_share
+    from telin.read.tuples.extractors import load_tuple_extractor
 
     extractor = load_tuple_extractor(tuple_model, Runtime(reference=reference))
     with TemporaryDirectory() as scratch:
@@ -80,9 +79,9 @@ def evaluate_tablelm(
 
 
 def _held_out(data: Path, split: HeldOut, tables: int, work: Path) -> Iterator[tuple[str, list["LabelledGrid"]]]:
-    from telin.evaluation.tuples.sets import read_hitab, read_numericnlg, read_troy
-    from telin.training.tablelm.typeset import typeset_tables
-    from telin.training.tablelm.words import Split, read_corpus
+    from telin.lab.evaluation.tuples.sets import read_hitab, read_numericnlg, read_troy
+    from telin.lab.training.tablelm.typeset import typeset_tables
+    from telin.lab.training.tablelm.words import Split, read_corpus
 
     yield f"HiTab {split}", read_hitab(data / "tuples", split)
     if split == HeldOut.TEST:

@@ -16,10 +16,8 @@ from telin.cli.options import (
     Workers,
     class_map,
 )
-from telin.limits import LIMITS, Limits
-from telin.tables import DEFAULT_SPLITTER
-from telin.terminal import console, progress_bar
-from telin.tuples import DEFAULT_TUPLE_MODEL
+from telin.options import DEFAULT_SPLITTER, DEFAULT_TUPLE_MODEL, LIMITS, Limits
+from telin.run.terminal import console, progress_bar
 
 
 @with_limits(*PAPER_LIMITS)
@@ -41,8 +39,8 @@ def tables(
     limits: Limits = LIMITS,
 ) -> None:
     """Write each table's cells, one table a line."""
-    from telin.runner.models import Models, region_kinds
-    from telin.runner.tables import TableOptions, write_tables
+    from telin.run.models import Models, region_kinds
+    from telin.run.tables import TableOptions, write_tables
 
     models = Models(
         str(layout_weights or ""),

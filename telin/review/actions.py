@@ -3,16 +3,16 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
-from telin.entities.words import name_key
 from telin.errors import TelinError
-from telin.knowledge.aliases import Alias, Aliases
-from telin.knowledge.answers import Answer, CellAnchor, Kind, TableAnchor
-from telin.knowledge.lexicon import BOARD_TYPES
-from telin.knowledge.taxonomy import Taxonomy
+from telin.link.knowledge.aliases import Alias, Aliases
+from telin.link.knowledge.answers import Answer, CellAnchor, Kind, TableAnchor
+from telin.link.knowledge.lexicon import BOARD_TYPES
+from telin.link.knowledge.taxonomy import Taxonomy
+from telin.link.results.candidates import Candidate
+from telin.link.results.columns import ScoreTable
+from telin.read.entities.words import name_key
+from telin.read.tables.numbers import parse_numbers
 from telin.records import EntityType, PaperTable
-from telin.results.candidates import Candidate
-from telin.results.columns import ScoreTable
-from telin.tables.numbers import parse_numbers
 
 LONGEST_TEXT = 300
 

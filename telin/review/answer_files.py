@@ -6,12 +6,12 @@ from pathlib import Path
 
 import msgspec
 
-from telin.datafiles import read_text
 from telin.errors import TelinError
-from telin.export.csv_files import holds_other_than, replacing
-from telin.knowledge.answers import Answer, Kind
-from telin.tables.numbers import parse_numbers
-from telin.workspace import open_workspace
+from telin.io.export.csv_files import holds_other_than, replacing
+from telin.io.files.datafiles import read_text
+from telin.link.knowledge.answers import Answer, Kind
+from telin.read.tables.numbers import parse_numbers
+from telin.store import open_workspace
 
 FORMAT = 1
 _START = b'{\n  "telin_answers"'

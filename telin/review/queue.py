@@ -8,11 +8,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from telin.knowledge.answers import Facts
-from telin.knowledge.headers import LabelledHeader
-from telin.knowledge.lexicon import Lexicon
+from telin.link.knowledge.answers import Facts
+from telin.link.knowledge.headers import LabelledHeader
+from telin.link.knowledge.lexicon import Lexicon
+from telin.link.results.assembly import Assembled
 from telin.records import EntityType, Paper
-from telin.results.assembly import Assembled
 from telin.review.influence import entity_graph, entropy, header_entropy, influences, spreading
 from telin.review.orders import Order
 

@@ -17,13 +17,13 @@ from fastapi.staticfiles import StaticFiles
 from PIL import Image
 
 from telin.errors import TelinError, UnreadablePaperError
-from telin.export.pictures import READ_BEFORE, unchanged_file
-from telin.knowledge.answers import Kind
-from telin.pdf import open_pdf
+from telin.io.export.pictures import READ_BEFORE, unchanged_file
+from telin.link.knowledge.answers import Kind
+from telin.read.pdf import open_pdf
 from telin.review.actions import Action
 from telin.review.session import Session
 from telin.review.views import boards_view, names_view, shown_box, state_view
-from telin.runner.inputs import printable
+from telin.run.inputs import printable
 
 HOST = "127.0.0.1"
 _PIXELS_PER_POINT, _MOST_PIXELS = 2.5, 2400

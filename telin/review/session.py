@@ -6,21 +6,21 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from telin.entities.embedding import Embedder
 from telin.errors import TelinError
-from telin.knowledge.answers import Answer, Kind, TableAnchor
+from telin.link.knowledge.answers import Answer, Kind, TableAnchor
+from telin.link.results.learned import Linker
+from telin.link.results.verdicts import Verdict
+from telin.read.entities.embedding import Embedder
 from telin.records import Result
-from telin.results.learned import Linker
-from telin.results.verdicts import Verdict
 from telin.review.actions import Action, Subject, alias_answer, table_answers
 from telin.review.orders import Order
 from telin.review.queue import Queue, Waiting
-from telin.runner.collection import require_workspace, stored_run
-from telin.runner.link import Linking
-from telin.runner.reuse import kept_link_models
-from telin.runner.run import write_outputs
-from telin.workspace import Workspace, open_workspace
-from telin.workspace.lock import locked
+from telin.run.collection import require_workspace, stored_run
+from telin.run.link import Linking
+from telin.run.reuse import kept_link_models
+from telin.run.run import write_outputs
+from telin.store import Workspace, open_workspace
+from telin.store.lock import locked
 
 
 @dataclass(frozen=True)

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from typing import Any
 
+from telin.link.results.verdicts import Verdict
 from telin.records import Box, Result, Table, enclosing
-from telin.results.verdicts import Verdict
 from telin.review.session import Session
 
 View = dict[str, Any]

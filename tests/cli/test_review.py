@@ -1,12 +1,12 @@
 import csv
 
-from telin.knowledge.answers import Kind
+from telin.link.knowledge.answers import Kind
+from telin.read.runtime.shipped import shipped_model
 from telin.records import EntityType
 from telin.review.actions import Action
 from telin.review.server import listening_socket
 from telin.review.session import Session
-from telin.runner.collection import last_run
-from telin.shipped import shipped_model
+from telin.run.collection import last_run
 from tests.builders import SAMPLES
 
 

@@ -11,9 +11,9 @@ import pytest
 
 from telin import extract
 from telin.cli.run import _summary
-from telin.runner.run import Outcome
+from telin.run.run import Outcome
 from tests.builders import SAMPLES
-from tests.export.built import RESULTS
+from tests.io.export.built import RESULTS
 
 PDFS = SAMPLES / "pdfs"
 

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from telin.tables.drawing import SEPARATOR_COLOUR, TABLE_COLOUR
-from tests.tables.typesetting import BODY, HEADER, Paper
+from telin.read.tables.drawing import SEPARATOR_COLOUR, TABLE_COLOUR
+from tests.read.tables.typesetting import BODY, HEADER, Paper
 
 ROWS = [HEADER, BODY[0], ["+ dropout", "-1.5", "76.9"]]
 

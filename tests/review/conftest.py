@@ -4,8 +4,8 @@ import pytest
 
 from telin.records import Box, NumericTuple
 from telin.review.session import Session
-from telin.runner.link import LinkSetting
-from telin.workspace import open_workspace
+from telin.run.link import LinkSetting
+from telin.store import open_workspace
 from tests.builders import LetterEmbedder, shipped_linker
 
 

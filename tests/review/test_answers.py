@@ -3,14 +3,14 @@ from decimal import Decimal
 import pytest
 
 from telin.errors import TelinError
-from telin.evaluation.results import Entry
-from telin.knowledge.answers import Kind
+from telin.lab.evaluation.results import Claim
+from telin.lab.evaluation.review import forget_simulated, simulate
+from telin.link.knowledge.answers import Kind
 from telin.records import EntityType
 from telin.review.actions import Action
 from telin.review.answer_files import described, export_answers, import_answers
 from telin.review.orders import Order
-from telin.review.simulate import forget_simulated, simulate
-from telin.workspace import open_workspace
+from telin.store import open_workspace
 from tests.builders import paper, rows_of, table, taxonomy_of
 
 TEXT = "On {task tagging}\nWe test on {dataset Oak} and {dataset Elm}."
@@ -178,7 +178,7 @@ def test_a_step_with_a_wrong_action_stores_nothing(reviewing, tmp_path, action, 
 def test_the_simulated_reviewer_gives_names_and_own_models_and_nothing_else(reviewing, tmp_path):
     session = reviewing(ONE, taxonomy_of(tmp_path, "Tagging,Oak,F1,", "Parsing,Oak,F1,"))
     session.answer([Action(Kind.SKIP, "a", 1)])
-    gold = {"a": {Entry("Parsing", "Oak", "F1", Decimal("78.3")), Entry("Tagging", "Elm", "F1", Decimal("99.9"))}}
+    gold = {"a": {Claim("Parsing", "Oak", "F1", Decimal("78.3")), Claim("Tagging", "Elm", "F1", Decimal("99.9"))}}
     (shown,) = simulate(session, gold, 5, Order.INFLUENCE, 0)
     assert best(session, "task", "score") == [("Parsing", "78.3")]
     assert (round(shown.f1), len(session.linked.results)) == (67, 4)

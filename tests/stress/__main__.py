@@ -9,13 +9,13 @@ from collections import Counter
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from telin.cores import cores
-from telin.knowledge.answers import Kind
+from telin.link.knowledge.answers import Kind
+from telin.read.runtime.cores import cores
 from telin.review.actions import Action
 from telin.review.session import Session
-from telin.workspace import WORKSPACE_FILE, open_workspace
+from telin.store import WORKSPACE_FILE, open_workspace
 from tests.builders import SAMPLES
-from tests.runner.helpers import outputs
+from tests.run.helpers import outputs
 from tests.stress.damages import damaged_copies
 from tests.stress.runs import rows, watched_run
 

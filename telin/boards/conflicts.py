@@ -1,0 +1,53 @@
+"""Where papers print different numbers for one model on one board."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+
+from telin.boards.nameless import is_nameless
+from telin.link.thresholds import SETTINGS
+from telin.read.entities.words import name_key
+from telin.records import Result
+
+
+@dataclass(frozen=True)
+class Conflict:
+    reference: Result
+    """From the model's own paper, or else the number that most papers print."""
+    other: Result
+
+
+def conflicts(results: Iterable[Result]) -> list[Conflict]:
+    """One for each paper that prints none of the reference paper's numbers for the model, not even rounded."""
+    printed: dict[tuple[str, ...], dict[str, list[Result]]] = defaultdict(lambda: defaultdict(list))
+    for result in sorted(filter(_counts, results), key=lambda one: (not one.best, -one.confidence)):
+        printed[*result.board, name_key(result.model)][result.paper].append(result)
+    groups = (printed[key] for key in sorted(printed) if len(printed[key]) > 1)
+    return [conflict for papers in groups for conflict in _among([papers[name] for name in sorted(papers)])]
+
+
+def _counts(result: Result) -> bool:
+    return (
+        result.ranked and (result.best or result.confidence >= SETTINGS.least_quoted) and not is_nameless(result.model)
+    )
+
+
+def _among(papers: Sequence[Sequence[Result]]) -> Iterator[Conflict]:
+    reference = max(papers, key=lambda one: (one[0].own, sum(_agree(one, other) for other in papers)))
+    for other in papers:
+        if not _agree(reference, other):
+            pairs = (Conflict(one, two) for one in reference for two in other)
+            yield min(pairs, key=lambda pair: abs(pair.reference.score - pair.other.score))
+
+
+def _agree(ones: Sequence[Result], others: Sequence[Result]) -> bool:
+    return any(
+        2 * abs(one.score - other.score) <= max(_last_digit(one.score), _last_digit(other.score))
+        for one in ones
+        for other in others
+    )
+
+
+def _last_digit(score: Decimal) -> Decimal:
+    return Decimal(1).scaleb(min(0, int(score.as_tuple().exponent)))

@@ -1,0 +1,1 @@
+"""What comes in and goes out: fetched papers, users' files and exports."""

@@ -1,0 +1,25 @@
+"""A run's CSV files for a part of its results, or one file a board."""
+
+import io
+from collections.abc import Iterator
+
+from telin.io.export.csv_files import write_rows
+from telin.io.export.findings import Findings
+from telin.io.export.outputs import Sheet, leaderboard_sheet
+from telin.io.export.wording import board_label, distinct_slugs
+
+
+def run_files(findings: Findings) -> Iterator[tuple[str, bytes]]:
+    return ((f"{name}.csv", _content(sheet)) for name, sheet in findings.sheets.items())
+
+
+def board_files(findings: Findings) -> Iterator[tuple[str, bytes]]:
+    names = distinct_slugs([board_label(board.entries[0].result.board) for board in findings.boards])
+    for name, board in zip(names, findings.boards, strict=True):
+        yield f"{name}.csv", _content(leaderboard_sheet([board]))
+
+
+def _content(sheet: Sheet) -> bytes:
+    text = io.StringIO()
+    write_rows(text, sheet.lines)
+    return text.getvalue().encode()

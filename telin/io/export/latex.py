@@ -1,0 +1,103 @@
+"""Comparison tables in LaTeX, with booktabs."""
+
+from collections.abc import Iterator, Sequence
+from string import ascii_letters
+from textwrap import wrap
+from typing import TypeVar
+
+from telin.io.export.comparisons import Comparison, Metric, Row, comparisons
+from telin.io.export.destination import BLANK_SEAL
+from telin.io.export.findings import Findings
+from telin.io.export.latex_text import latex_text
+from telin.io.export.wording import OCR_NOTE, arrow, clipped, model_label, paper_label
+
+_ROWS_A_PAGE = 36
+_METRICS_A_TABLE = 6
+_FLOATS_HELD = 16
+"""LaTeX stops when too many tables wait for a place."""
+_LONGEST_NAME = 100
+_HEAD_WIDTH = 12
+
+_OPENING = r"""% Compile this file as it is, or \input it in a paper that loads booktabs.
+% With graphicx loaded too, a table that is wider than the text shrinks to fit.
+\expandafter\ifx\csname @nodocument\endcsname\relax
+  \providecommand{\resizebox}[3]{#3}\def\telinend{}
+\else
+  \documentclass{article}
+  \usepackage[margin=2cm]{geometry}
+  \usepackage{booktabs,graphicx}
+  \def\telinend{\end{document}}
+  \begin{document}
+\fi"""
+
+Item = TypeVar("Item")
+
+
+def latex(findings: Findings) -> bytes:
+    floats = [text for table in comparisons(findings) for text in _floats(table, findings)]
+    body = "\n\n\\clearpage\n\n".join("\n\n".join(held) for held in _parts(floats, _FLOATS_HELD))
+    return f"{_OPENING}\n\n{body}\n\n\\telinend\n% {BLANK_SEAL}\n".encode("ascii")
+
+
+def _parts(items: Sequence[Item], most: int) -> list[Sequence[Item]]:
+    """As few as will do, and of about one size."""
+    count = -(-len(items) // most)
+    return [items[len(items) * part // count : len(items) * (part + 1) // count] for part in range(count)]
+
+
+def _floats(table: Comparison, findings: Findings) -> Iterator[str]:
+    """A table that no page would hold goes on in the next."""
+    caption, continued = ": ".join(map(_name, filter(None, (table.dataset, table.task)))), ""
+    for metrics in _parts(table.metrics, _METRICS_A_TABLE):
+        filled = [row for row in table.rows if any(metric.name in row.scores for metric in metrics)]
+        for rows in _parts(filled, _ROWS_A_PAGE):
+            yield "\n".join(_float(caption + continued, metrics, rows, findings))
+            continued = " (continued)"
+
+
+def _float(caption: str, metrics: Sequence[Metric], rows: Sequence[Row], findings: Findings) -> Iterator[str]:
+    """Sources are letters, since a paper's own references are numbers."""
+    papers = {row.lead.paper: row.lead for row in rows}
+    letters = dict(zip(papers, ascii_letters, strict=False))
+    yield r"\begin{table}[!htbp]"
+    yield r"\centering\small"
+    yield rf"\caption{{{caption}.}}\smallskip"
+    yield r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%"
+    yield rf"\begin{{tabular}}{{l{'r' * len(metrics)}l}}"
+    yield r"\toprule"
+    yield _line(["Model", *map(_head, metrics), "Source"])
+    yield r"\midrule"
+    for row in rows:
+        lead = row.lead
+        source = f"{'' if lead.own else 'quoted in '}({letters[lead.paper]}), p.~{lead.page}"
+        yield _line([_name(model_label(lead)), *(_score(row, metric) for metric in metrics), source])
+    yield r"\bottomrule"
+    yield r"\end{tabular}}\par\smallskip\footnotesize"
+    for paper, lead in papers.items():
+        arxiv_id = findings.sources[paper].paper.arxiv_id
+        yield f"({letters[paper]})~{latex_text(paper_label(lead) + f', arXiv:{arxiv_id}' * bool(arxiv_id))}."
+    if any(result.ocr for row in rows for result in row.scores.values()):
+        yield rf"$^\dagger${OCR_NOTE}"
+    yield r"\end{table}"
+
+
+def _head(metric: Metric) -> str:
+    text = f"{clipped(metric.name, _LONGEST_NAME)}\N{NO-BREAK SPACE}{arrow(metric.higher_is_better)}"
+    lines = [latex_text(line) for line in wrap(text, _HEAD_WIDTH, break_long_words=False)]
+    return lines[0] if len(lines) == 1 else r"\shortstack[r]{" + r"\\".join(lines) + "}"
+
+
+def _name(text: str) -> str:
+    return latex_text(clipped(text, _LONGEST_NAME))
+
+
+def _line(cells: Sequence[str]) -> str:
+    return " & ".join(cells) + r" \\"
+
+
+def _score(row: Row, metric: Metric) -> str:
+    if not (result := row.scores.get(metric.name)):
+        return "--"
+    text = f"{result.score:f}".replace("-", "$-$")
+    text = rf"\textbf{{{text}}}" if result.score == metric.best else text
+    return text + (rf" $\pm$ {result.spread:f}" if result.spread is not None else "") + r"$^\dagger$" * result.ocr

@@ -1,0 +1,80 @@
+"""Hugging Face's model-card metadata."""
+
+import logging
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+import yaml
+
+from telin.io.export.comparisons import Row, comparisons
+from telin.io.export.destination import BLANK_SEAL
+from telin.io.export.findings import Findings
+from telin.io.export.markdown import escaped
+from telin.io.export.wording import distinct_slugs, model_label, plain, slug
+
+logger = logging.getLogger(__name__)
+
+_Entry = dict[str, object]
+_DUMPER = getattr(yaml, "CSafeDumper", yaml.SafeDumper)
+
+
+def model_cards(findings: Findings) -> Iterator[tuple[str, bytes]]:
+    """A folder a paper, and in it a card a model."""
+    papers = _by_paper(findings)
+    for folder, models in zip(distinct_slugs(list(papers)), papers.values(), strict=True):
+        for file, (name, rows) in zip(distinct_slugs(list(models)), models.items(), strict=True):
+            card = f"---\n{_yaml([_entry(name, rows, findings)])}---\n\n# {escaped(name)}\n"
+            yield f"{folder}/{file}.md", card.encode()
+
+
+def model_index(findings: Findings) -> bytes:
+    return f"{_yaml(_entries(findings))}# {BLANK_SEAL}\n".encode()
+
+
+def model_card(findings: Findings) -> bytes:
+    if len(entries := _entries(findings)) > 1:
+        logger.warning(
+            "This card holds %d models, and Hugging Face reads a card as one model's. "
+            "Give --to a folder for a card a model.",
+            len(entries),
+        )
+    return f"---\n{_yaml(entries)}---\n\n<!-- {BLANK_SEAL} -->\n".encode()
+
+
+def _by_paper(findings: Findings) -> dict[str, dict[str, list[Row]]]:
+    """Two papers' "LSTM" need not be one model."""
+    papers: dict[str, dict[str, list[Row]]] = defaultdict(lambda: defaultdict(list))
+    for table in comparisons(findings):
+        for row in table.rows:
+            papers[row.lead.paper][model_label(row.lead)].append(row)
+    return dict(sorted(papers.items()))
+
+
+def _entries(findings: Findings) -> list[_Entry]:
+    return [_entry(name, rows, findings) for models in _by_paper(findings).values() for name, rows in models.items()]
+
+
+def _entry(name: str, rows: Sequence[Row], findings: Findings) -> _Entry:
+    return {"name": name, "results": [_result(row, findings.sources[row.lead.paper].url) for row in rows]}
+
+
+def _result(row: Row, url: str) -> _Entry:
+    lead = row.lead
+    source = f"{'' if lead.own else 'Quoted in '}{plain(lead.title or lead.paper)}, p. {lead.page}"
+    metrics = [
+        {"type": slug(metric), "name": plain(metric), "value": float(result.score)}
+        | ({"args": {"ocr": True}} if result.ocr else {})
+        for metric, result in row.scores.items()
+    ]
+    return {
+        "task": {"type": slug(lead.task), "name": plain(lead.task)} if lead.task else {"type": "other"},
+        "dataset": {"type": slug(lead.dataset), "name": plain(lead.dataset)}
+        | ({"split": lead.split} if lead.split else {}),
+        "metrics": metrics,
+        # huggingface_hub refuses a source that has no link.
+        **({"source": {"name": source, "url": url}} if url else {}),
+    }
+
+
+def _yaml(entries: Sequence[_Entry]) -> str:
+    return yaml.dump({"model-index": entries}, Dumper=_DUMPER, sort_keys=False, allow_unicode=True, width=1000)

@@ -1,0 +1,108 @@
+"""The tables of a run, as CSV files and as DataFrames."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, fields
+from decimal import Decimal
+from pathlib import Path
+
+from telin.boards.conflicts import conflicts
+from telin.boards.ranking import Leaderboard
+from telin.io.export.csv_files import write_csvs
+from telin.records import Paper, Result
+
+_RESULT_COLUMNS = (
+    *("paper", "title", "task", "dataset", "metric", "score", "model", "own", "confidence", "split", "spread"),
+    *("printed", "page", "table", "row", "col", "ocr"),
+)
+_LEADERBOARD_COLUMNS = (
+    *("task", "dataset", "metric", "rank", "score", "model", "paper", "title", "confidence"),
+    *("page", "table", "row", "col", "ocr"),
+)
+_CONFLICT_SIDE = ("model", "score", "paper", "own", "page", "table", "row", "col", "ocr")
+OUTPUT_NAMES = ("results", "best", "leaderboards", "papers", "conflicts")
+
+
+@dataclass(frozen=True)
+class PaperReport:
+    paper: str
+    file: str
+    status: str
+    message: str
+    pages: int
+    tables: int
+    results: int
+
+
+@dataclass(frozen=True)
+class Sheet:
+    columns: Sequence[str]
+    rows: list[list[object]]
+
+    @property
+    def lines(self) -> list[Sequence[str]]:
+        """The header and the rows, as text."""
+        return [self.columns, *([_text(value) for value in row] for row in self.rows)]
+
+
+def sheets(
+    results: Sequence[Result], best: Sequence[Result], boards: Sequence[Leaderboard], reports: Sequence[PaperReport]
+) -> dict[str, Sheet]:
+    contents = (
+        _sheet(_RESULT_COLUMNS, results),
+        _sheet(_RESULT_COLUMNS, best),
+        leaderboard_sheet(boards),
+        _sheet([field.name for field in fields(PaperReport)], reports),
+        _conflict_sheet(results),
+    )
+    return dict(zip(OUTPUT_NAMES, contents, strict=True))
+
+
+def leaderboard_sheet(boards: Sequence[Leaderboard]) -> Sheet:
+    ranked = [
+        [entry.rank if column == "rank" else getattr(entry.result, column) for column in _LEADERBOARD_COLUMNS]
+        for board in boards
+        for entry in board.entries
+    ]
+    return Sheet(_LEADERBOARD_COLUMNS, ranked)
+
+
+def tuple_sheet(papers: Mapping[str, Paper]) -> Sheet:
+    rows: list[list[object]] = [
+        [
+            name,
+            item.table.page,
+            item.number,
+            one.cell.row,
+            one.cell.col,
+            one.cell.text,
+            tuple(cell.text for cell in one.descriptions),
+        ]
+        for name in sorted(papers)
+        for item in papers[name].tables
+        for one in item.tuples
+    ]
+    return Sheet(("paper", "page", "table", "row", "col", "value", "descriptions"), rows)
+
+
+def write_sheets(out: Path, named: dict[str, Sheet]) -> None:
+    write_csvs({out / f"{name}.csv": sheet.lines for name, sheet in named.items()})
+
+
+def _conflict_sheet(results: Sequence[Result]) -> Sheet:
+    rows = [
+        [*one.reference.board, *(getattr(side, name) for side in (one.reference, one.other) for name in _CONFLICT_SIDE)]
+        for one in conflicts(results)
+    ]
+    return Sheet(("task", "dataset", "metric", *_CONFLICT_SIDE, *(f"other_{name}" for name in _CONFLICT_SIDE)), rows)
+
+
+def _sheet(columns: Sequence[str], records: Sequence[object]) -> Sheet:
+    return Sheet(columns, [[getattr(record, column) for column in columns] for record in records])
+
+
+def _text(value: object) -> str:
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, Decimal):
+        return f"{value:f}"
+    return "" if value is None else str(value)

@@ -1,0 +1,60 @@
+"""Papers with Code's evaluation tables."""
+
+import json
+from itertools import groupby
+
+from telin.io.export.comparisons import Comparison, Row, comparisons
+from telin.io.export.destination import BLANK_SEAL
+from telin.io.export.findings import Findings
+from telin.io.export.wording import model_label
+
+Json = dict[str, object]
+
+
+def pwc_json(findings: Findings) -> bytes:
+    tasks: list[Json] = [
+        {
+            "task": task,
+            "description": "",
+            "categories": [],
+            "datasets": [_dataset(table, findings) for table in tables],
+            "subtasks": [],
+        }
+        for task, tables in groupby(comparisons(findings), key=lambda table: table.task)
+    ]
+    tasks[-1]["comment"] = BLANK_SEAL
+    return (json.dumps(tasks, ensure_ascii=False, indent=2) + "\n").encode()
+
+
+def _dataset(table: Comparison, findings: Findings) -> Json:
+    sota = {"metrics": [metric.name for metric in table.metrics], "rows": [_row(row, findings) for row in table.rows]}
+    return {
+        "dataset": table.dataset,
+        "description": "",
+        "dataset_links": [],
+        "dataset_citations": [],
+        "sota": sota,
+        "subdatasets": [],
+    }
+
+
+def _row(row: Row, findings: Findings) -> Json:
+    """The paper fields name a model's own paper, so a baseline that is only quoted has none."""
+    lead, source = row.lead, findings.sources[row.lead.paper]
+    date = source.paper.date + "-01" * (source.paper.date.count("-") == 1)
+    return {
+        "model_name": model_label(lead),
+        "metrics": {metric: f"{result.score:f}" for metric, result in row.scores.items()},
+        "paper_title": (lead.title or lead.paper) if lead.own else "",
+        "paper_url": source.url if lead.own else "",
+        "paper_date": date if lead.own and date else None,
+        "code_links": [],
+        "model_links": [],
+        "printed_in": {
+            "paper": lead.paper,
+            "title": lead.title,
+            "page": lead.page,
+            "table": lead.table,
+            "ocr": lead.ocr,
+        },
+    }

@@ -1,0 +1,107 @@
+"""A workbook: an index of the boards, and a sheet a task."""
+
+import io
+import re
+import zipfile
+from collections.abc import Sequence
+from decimal import Decimal
+from itertools import groupby
+
+from openpyxl import Workbook
+from openpyxl.styles import Font
+from openpyxl.utils import get_column_letter, quote_sheetname
+from openpyxl.worksheet.hyperlink import Hyperlink
+from openpyxl.worksheet.worksheet import Worksheet
+
+from telin.boards.ranking import Entry, Leaderboard
+from telin.io.export.destination import BLANK_SEAL
+from telin.io.export.findings import Findings, Source
+from telin.io.export.wording import model_label, plain
+from telin.io.files.formulas import guarded
+
+_INDEX = "Index"
+_INDEX_WIDTHS = {"task": 36, "dataset": 36, "metric": 22, "better": 9, "entries": 10, "best": 10, "model": 44}
+_TASK_WIDTHS = {
+    **{"dataset": 30, "metric": 20, "better": 9, "rank": 8, "score": 10, "spread": 9, "model": 40, "own": 8},
+    **{"paper": 16, "title": 50, "date": 12, "confidence": 13, "page": 8, "table": 8, "row": 7, "col": 7, "ocr": 8},
+}
+_LONGEST_SHEET_NAME = 31
+_BOLD, _LINK = Font(name="Calibri", bold=True), Font(name="Calibri", color="2456C4", underline="single")
+
+
+def xlsx(findings: Findings) -> bytes:
+    book = Workbook()
+    book.remove(book.worksheets[0])
+    index, listed = _sheet(book, _INDEX, _INDEX_WIDTHS), 1
+    boards = sorted(findings.boards, key=lambda board: (not _task(board), _task(board).casefold(), _task(board)))
+    for task, group in groupby(boards, key=_task):
+        sheet, row = _sheet(book, _sheet_name(task, book.sheetnames), _TASK_WIDTHS), 1
+        for board in group:
+            leader, listed = board.entries[0].result, listed + 1
+            better = "higher" if leader.higher_is_better else "lower"
+            _put(index, listed, [*leader.board, better, len(board.entries), leader.score, model_label(leader)])
+            link = index.cell(listed, 2)
+            link.hyperlink = Hyperlink(link.coordinate, location=f"{quote_sheetname(sheet.title)}!A{row + 1}")
+            link.font = _LINK
+            for entry in board.entries:
+                row += 1
+                values = _values(entry, better, findings.sources[entry.result.paper])
+                _put(sheet, row, values, bold=entry.rank == 1)
+        sheet.auto_filter.ref = sheet.dimensions
+    index.auto_filter.ref = index.dimensions
+    packed = io.BytesIO()
+    book.save(packed)
+    # A spreadsheet that saves the file drops the archive's comment.
+    with zipfile.ZipFile(packed, "a") as archive:
+        archive.comment = BLANK_SEAL.encode()
+    return packed.getvalue()
+
+
+def _task(board: Leaderboard) -> str:
+    return board.entries[0].result.task
+
+
+def _values(entry: Entry, better: str, source: Source) -> list[object]:
+    one = entry.result
+    return [
+        *(one.dataset, one.metric, better, entry.rank, one.score, one.spread, model_label(one), one.own, one.paper),
+        *(one.title, source.paper.date, one.confidence, one.page, one.table, one.row, one.col, one.ocr),
+    ]
+
+
+def _sheet(book: Workbook, name: str, widths: dict[str, int]) -> Worksheet:
+    sheet: Worksheet = book.create_sheet(name)
+    _put(sheet, 1, list(widths), bold=True)
+    for column, width in enumerate(widths.values(), 1):
+        sheet.column_dimensions[get_column_letter(column)].width = width
+    sheet.freeze_panes = "A2"
+    return sheet
+
+
+def _sheet_name(task: str, taken: Sequence[str]) -> str:
+    """Excel wants few characters, and not all; it ignores case, and keeps "History" for itself."""
+    wanted = plain(re.sub(r"[\[\]:*?/\\'\U00010000-\U0010ffff]", " ", task)) or "Task not known"
+    used = {name.casefold() for name in (*taken, "History")}
+    name, count = wanted[:_LONGEST_SHEET_NAME].strip(), 1
+    while name.casefold() in used:
+        ending = f" ({(count := count + 1)})"
+        name = wanted[: _LONGEST_SHEET_NAME - len(ending)] + ending
+    return name
+
+
+def _put(sheet: Worksheet, row: int, values: Sequence[object], *, bold: bool = False) -> None:
+    for column, value in enumerate(values, 1):
+        cell = sheet.cell(row, column)
+        if isinstance(value, str):
+            cell.value = text = plain(value)
+            # openpyxl takes "=..." for a formula, and so would Excel once the cell is edited.
+            cell.data_type = "s"
+            if guarded(text) != text:
+                cell.quotePrefix = True
+        elif isinstance(value, Decimal):
+            cell.value = float(value)
+            cell.number_format = re.sub(r"\d", "0", "0." + f"{value:f}".partition(".")[2]).removesuffix(".")
+        elif isinstance(value, int | float):
+            cell.value = value
+        if bold:
+            cell.font = _BOLD

@@ -1,0 +1,164 @@
+"""The benchmark's runs, one after the other, and its report."""
+
+import csv
+import os
+import shutil
+import sqlite3
+import sys
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from importlib.util import find_spec
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import msgspec
+
+from telin.errors import TelinError
+from telin.lab.benchmark import PEERS
+from telin.lab.benchmark.peers import PeerRun
+from telin.lab.benchmark.usage import Usage, measured
+from telin.options import DEFAULT_ENCODER
+from telin.read.runtime.hub import encoder_folder
+from telin.read.runtime.timing import TIMES_VARIABLE, stage_seconds
+from telin.run.inputs import find_pdfs, printable
+from telin.store import WORKSPACE_FILE, open_workspace
+
+_GB = 1e9
+_THREAD_LIMITS = ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS")
+_PREPARE = """
+import sys
+from telin.read.entities.embedding import SentenceEmbedder
+from telin.read.entities.tagger import Tagger
+from telin.errors import TelinError
+from telin.options import DEFAULT_ENCODER
+from telin.run.models import Models
+from telin.read.tuples.extractors import load_tuple_extractor
+
+try:
+    models = Models(device=sys.argv[1], reference=sys.argv[2] == "True")
+    Tagger(models.spert_folder, models.runtime), load_tuple_extractor(models.tuple_model, models.runtime)
+    SentenceEmbedder(DEFAULT_ENCODER).embed(["a"])
+except TelinError as error:
+    sys.exit(str(error))
+"""
+
+
+@dataclass(frozen=True)
+class RunOptions:
+    taxonomy: Path | None
+    workers: int | None
+    device: str
+    reference: bool
+
+    @property
+    def flags(self) -> list[str]:
+        valued = {"--taxonomy": self.taxonomy, "--workers": self.workers, "--device": self.device}
+        return [f"{flag}={value}" for flag, value in valued.items() if value] + ["--reference"] * self.reference
+
+
+def benchmark(pdfs: Path, keep: Path | None, peers: Sequence[str], options: RunOptions) -> Iterator[str]:
+    """The report's lines, each as soon as it is measured."""
+    find_pdfs([pdfs])
+    _require(peers)
+    if keep and keep.exists() and not (keep.is_dir() and not any(keep.iterdir())):
+        raise TelinError(f"{keep}: a cold run needs a folder that is empty or not there yet")
+    with TemporaryDirectory() as name:
+        scratch = Path(name)
+        out, times = keep or scratch / "cold", scratch / "times"
+        yield from _one_time_costs(options)
+        cold = _run(pdfs, out, options, times)
+        yield from _cold_report(cold, out, times)
+        yield _later_run("Second run", pdfs, out, options, cold, _files(out))
+        if one_short := _without_one_paper(out, scratch / "added", options):
+            yield _later_run(f"One paper added ({one_short})", pdfs, scratch / "added", options, cold, _files(out))
+    for peer in peers:
+        yield _peer_report(peer, pdfs, cold)
+
+
+def _require(peers: Sequence[str]) -> None:
+    for peer in peers:
+        if peer not in PEERS:
+            raise TelinError(f"'{peer}' is no peer; the peers are {', '.join(PEERS)}")
+        if not find_spec(peer):
+            raise TelinError(f'{peer} is not installed: run `pip install ".[bench]"`, or leave it out of --peers')
+
+
+def _python(what: str, *arguments: object, statuses: Sequence[int] = (0,), **variables: str) -> Usage:
+    # A limit on threads that happens to be set would slow gmft alone.
+    environment = {name: value for name, value in os.environ.items() if name not in _THREAD_LIMITS}
+    environment |= variables | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
+    usage = measured([sys.executable, "-P", *map(str, arguments)], environment)
+    # Python's own status after an exception is that of a run in which some papers failed.
+    if usage.status not in statuses or (usage.status and not usage.output):
+        raise TelinError(f"{what} failed: {''.join(usage.errors.strip().splitlines()[-1:]) or usage.status}")
+    return usage
+
+
+def _run(pdfs: Path, out: Path, options: RunOptions, times: Path | None = None) -> Usage:
+    arguments = "-m", "telin", "run", pdfs.absolute(), f"--out={out}", *options.flags
+    return _python("telin run", *arguments, statuses=(0, 1), **{TIMES_VARIABLE: str(times or "")})
+
+
+def _one_time_costs(options: RunOptions) -> Iterator[str]:
+    start = time.perf_counter()
+    encoder_folder(DEFAULT_ENCODER)
+    yield f"Apart: {time.perf_counter() - start:.1f} s to download the encoder, or find it in the cache"
+    usage = _python("The export", "-c", _PREPARE, options.device, options.reference)
+    yield f"Apart: {usage.seconds:.1f} s and {usage.peak_bytes / _GB:.2f} GB to export the models, or find them there"
+
+
+def _cold_report(cold: Usage, out: Path, times: Path) -> Iterator[str]:
+    with (out / "papers.csv").open(encoding="utf-8", newline="") as file:
+        papers = list(csv.DictReader(file))
+    pages, failed = sum(int(row["pages"]) for row in papers), sum(row["status"] == "failed" for row in papers)
+    yield f"Papers: {len(papers)} ({failed} failed). Pages: {pages}."
+    yield f"Cold run: {_figures(cold.seconds, cold.cpu_seconds, cold.peak_bytes)}"
+    stages = stage_seconds(times)
+    for stage, seconds in (stages | {"other": max(0, cold.cpu_seconds - sum(stages.values()))}).items():
+        yield f"  {stage:12}{seconds:8.1f} CPU s"
+
+
+def _figures(seconds: float, cpu_seconds: float, peak_bytes: int) -> str:
+    return f"{seconds:.1f} s, {cpu_seconds:.1f} CPU s, {peak_bytes / _GB:.2f} GB at the peak"
+
+
+def _files(out: Path) -> dict[str, bytes]:
+    return {path.name: path.read_bytes() for path in out.glob("*.csv")}
+
+
+def _later_run(label: str, pdfs: Path, out: Path, options: RunOptions, cold: Usage, expected: dict[str, bytes]) -> str:
+    usage, found = _run(pdfs, out, options), _files(out)
+    differing = sorted(name for name in expected | found if expected.get(name) != found.get(name))
+    files = f"DIFFERENT {', '.join(differing)}" if differing else "the same files"
+    return f"{label}: {usage.seconds:.1f} s, {usage.seconds / cold.seconds:.1%} of the cold run; {files}"
+
+
+def _without_one_paper(cold: Path, out: Path, options: RunOptions) -> str:
+    """Leaves in `out` what a run over all but the paper of median length would, without reading them again.
+
+    Returns that paper's file name; nothing if fewer than two different papers were read.
+    """
+    shutil.copytree(cold, out)
+    with open_workspace(out) as workspace:
+        read = {file.sha256: (file.paper.pages, file.path, file.sha256) for file in workspace.files() if file.paper}
+    if len(read) < 2:
+        return ""
+    by_length = sorted(read.values())
+    _, path, sha256 = by_length[len(by_length) // 2]
+    with closing(sqlite3.connect(out / WORKSPACE_FILE)) as connection, connection:
+        for table in ("files", "readings"):
+            connection.execute(f"DELETE FROM {table} WHERE sha256 = ?", (sha256,))
+        connection.execute("DROP TABLE IF EXISTS vectors")
+    _run(by_length[0][1], out, options)
+    return printable(path.name)
+
+
+def _peer_report(peer: str, pdfs: Path, cold: Usage) -> str:
+    usage = _python(peer, "-m", "telin.lab.benchmark.peers", peer, pdfs.absolute())
+    run = msgspec.json.decode(usage.output.splitlines()[-1], type=PeerRun)
+    return (
+        f"{peer} {run.version}: {_figures(run.seconds, run.cpu_seconds, usage.peak_bytes)}, {run.failed} failed; "
+        f"the cold run is {run.seconds / cold.seconds:.2f} times as fast"
+    )

@@ -1,0 +1,58 @@
+"""Results against gold, by AxCell's rules: sets of tuples a paper, and only the gold's papers count."""
+
+from collections import defaultdict
+from collections.abc import Set
+from pathlib import Path
+from statistics import fmean
+
+from telin.io.files.datafiles import read_text
+from telin.io.files.gold import Claim as Claim
+from telin.io.files.gold import read_gold_file
+from telin.lab.evaluation.measures import Scores, from_counts
+from telin.link.knowledge.taxonomy import Taxonomy
+from telin.options import LIMITS, Limits
+from telin.read.arxiv_ids import parse_id, without_version
+from telin.read.runtime.shipped import shipped_model
+
+Claims = dict[str, set[Claim]]
+LEVELS = {"TDMS": slice(0, 4), "TDM": slice(0, 3), "Task": slice(0, 1), "Dataset": slice(1, 2), "Metric": slice(2, 3)}
+
+
+def unversioned(paper: str) -> str:
+    """One spelling for an arXiv id, its link and its file's name."""
+    return without_version(parse_id(paper)) or paper
+
+
+def read_entries(path: Path, limits: Limits = LIMITS) -> Claims:
+    """By paper, of those that have any. An arXiv id's version does not count."""
+    entries = defaultdict(set)
+    for paper, found in read_gold_file(path, limits).items():
+        entries[unversioned(paper)].update(found)
+    return {paper: found for paper, found in entries.items() if found}
+
+
+def training_papers() -> set[str]:
+    return set(map(unversioned, read_text(shipped_model("linker") / "training-papers.txt").split()))
+
+
+def on_boards(entries: Claims, taxonomy: Taxonomy) -> Claims:
+    boards = {board.names for board in taxonomy.boards}
+    return {paper: kept for paper, rows in entries.items() if (kept := {row for row in rows if row[:3] in boards})}
+
+
+def score_entries(predicted: Claims, gold: Claims) -> dict[str, dict[str, Scores]]:
+    """For each level, `micro` over all results and `macro`, the mean over papers."""
+    table = {}
+    for level, fields in LEVELS.items():
+        counts = [_counts(predicted.get(paper, set()), wanted, fields) for paper, wanted in gold.items()]
+        by_paper = [from_counts(*count) for count in counts]
+        table[level] = {
+            "micro": from_counts(*map(sum, zip(*counts, strict=True))),
+            "macro": Scores(*map(fmean, zip(*by_paper, strict=True))),
+        }
+    return table
+
+
+def _counts(predicted: Set[Claim], wanted: Set[Claim], fields: slice) -> tuple[int, int, int]:
+    got, want = ({entry[fields] for entry in entries} for entries in (predicted, wanted))
+    return len(got & want), len(got), len(want)

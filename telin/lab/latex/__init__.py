@@ -1,0 +1,1 @@
+"""LaTeX sources as text, tables and papers."""

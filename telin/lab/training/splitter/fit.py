@@ -1,0 +1,61 @@
+"""One network for one kind of choice."""
+
+import math
+from itertools import pairwise
+
+import numpy as np
+import torch
+from torch import nn
+
+from telin.lab.training.splitter.examples import Examples
+from telin.read.tables.learned import Network
+
+HIDDEN_SIZES = (128, 64)
+GROUPS_IN_A_STEP = 128
+FEWEST_STEPS_AN_EPOCH = 40
+LEARNING_RATE = 4e-3
+WEIGHT_DECAY = 0.05
+DROPOUT = 0.1
+EVIDENCE_NOISE = 0.1
+"""In standard deviations. Real tables are less regular than typeset ones, so no measurement may be trusted exactly."""
+
+
+def fit_network(examples: Examples, epochs: int, seed: int, *, spans: bool) -> Network:
+    torch.manual_seed(seed)
+    mean, deviation = examples.evidence.mean(axis=0), np.maximum(examples.evidence.std(axis=0), 0.2)
+    evidence, right = torch.from_numpy((examples.evidence - mean) / deviation), torch.from_numpy(examples.right)
+    starts = torch.from_numpy(examples.groups)
+    sizes = torch.diff(starts, append=torch.tensor([len(evidence)]))
+    widths = (evidence.shape[1], *HIDDEN_SIZES, 1)
+    layers = [nn.Linear(*pair) for pair in pairwise(widths)]
+    model = nn.Sequential(layers[0], nn.ReLU(), nn.Dropout(DROPOUT), layers[1], nn.ReLU(), layers[2])
+    steps = max(math.ceil(len(starts) / (GROUPS_IN_A_STEP * (1 if spans else 4))), FEWEST_STEPS_AN_EPOCH)
+    optimiser = torch.optim.AdamW(model.parameters(), weight_decay=WEIGHT_DECAY)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, LEARNING_RATE, total_steps=epochs * steps)
+    for _ in range(epochs):
+        for groups in torch.randperm(len(starts)).chunk(steps):
+            group, option = (torch.arange(int(sizes[groups].max())) < sizes[groups, None]).nonzero(as_tuple=True)
+            rows = starts[groups][group] + option
+            noise = EVIDENCE_NOISE * torch.randn(len(groups), evidence.shape[1])[group]
+            scores = model(evidence[rows] + noise)[:, 0]
+            loss = _span_loss(scores, group, option) if spans else _gap_loss(scores, right[rows])
+            optimiser.zero_grad()
+            loss.backward()
+            optimiser.step()
+            schedule.step()
+    weights = [layer.weight.detach().numpy().T.copy() for layer in layers]
+    biases = [layer.bias.detach().numpy().copy() for layer in layers]
+    # The first layer takes over the standardising.
+    biases[0] -= (mean / deviation) @ weights[0]
+    weights[0] /= deviation[:, None]
+    return Network(examples.names, tuple(weights), tuple(biases))
+
+
+def _gap_loss(scores: torch.Tensor, separators: torch.Tensor) -> torch.Tensor:
+    return nn.functional.binary_cross_entropy_with_logits(scores, separators.float())
+
+
+def _span_loss(scores: torch.Tensor, group: torch.Tensor, option: torch.Tensor) -> torch.Tensor:
+    """A softmax over each block's spans, of which the first is the true one."""
+    table = torch.full((int(group.max()) + 1, int(option.max()) + 1), -math.inf).index_put((group, option), scores)
+    return -table.log_softmax(dim=1)[:, 0].mean()

@@ -1,0 +1,1 @@
+"""The link phase: what each number of a collection is."""

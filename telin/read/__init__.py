@@ -1,0 +1,1 @@
+"""The read phase: one PDF to its tables, tuples, sentences and mentions."""

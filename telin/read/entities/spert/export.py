@@ -1,0 +1,66 @@
+"""SpERT's two steps as graphs. The choice of spans, between them, is left to `predict`."""
+
+from pathlib import Path
+
+import msgspec
+import numpy as np
+from numpy.typing import NDArray
+from tokenizers import Tokenizer
+from torch import Tensor, nn
+
+from telin.read.entities.spert.batches import make_batch
+from telin.read.entities.spert.checkpoints import load_spert
+from telin.read.entities.spert.config import CONFIG_FILE
+from telin.read.entities.spert.model import Encoding, Spert
+from telin.read.entities.spert.network import PAIRS_FILE, SPANS_FILE, Network
+from telin.read.entities.spert.predict import candidates_of
+from telin.read.runtime.cache import TOKENIZER_FILE
+from telin.read.runtime.graphs import in_torch, write_graph
+
+_EXAMPLES = (
+    ("We tag names in Finnish news .", "It works ."),
+    ("A parser", "Our model , TernLM-XL-2 , has the lowest perplexity on two sets of English text .", "See below"),
+)
+
+
+class _Step(nn.Module):
+    def __init__(self, model: Spert) -> None:
+        super().__init__()
+        self.model = model.eval()
+
+
+class _Spans(_Step):
+    def forward(
+        self, pieces: Tensor, attention: Tensor, shapes: Tensor, word_pieces: Tensor, candidates: Tensor
+    ) -> tuple[Tensor, Tensor]:
+        encoding = self.model.encode(pieces, attention, shapes, word_pieces)
+        return self.model.classify_spans(encoding, candidates).softmax(1), encoding.pooled
+
+
+class _Pairs(_Step):
+    def forward(self, pooled: Tensor, pairs: Tensor) -> tuple[Tensor]:
+        without_context = Encoding(pooled.new_zeros(0), pooled)
+        return (self.model.classify_pairs(without_context, pairs[:, 0], pairs[:, 1]).sigmoid(),)
+
+
+def as_network(model: Spert, tokenizer: Tokenizer) -> Network:
+    """In torch, as it stands: for a training's validation, and to hold an export against."""
+    pairs = in_torch(_Pairs(model)) if model.config.relation_types else None
+    return Network(model.config, tokenizer, in_torch(_Spans(model)), pairs)
+
+
+def export(source: Path, folder: Path, precision: str) -> None:
+    model, tokenizer = load_spert(source)
+    tokenizer.save(str(folder / TOKENIZER_FILE))
+    (folder / CONFIG_FILE).write_bytes(msgspec.json.encode(model.config))
+    batches = [make_batch(tokenizer, [text.split() for text in texts]) for texts in _EXAMPLES]
+    traced, checked = inputs = [(*batch, candidates_of(batch)) for batch in batches]
+    write_graph(_Spans(model), traced, checked, folder / SPANS_FILE, precision)
+    if model.config.relation_types:
+        first, second = ((in_torch(_Spans(model))(*one)[1], _some_pairs(one[-1])) for one in inputs)
+        write_graph(_Pairs(model), first, second, folder / PAIRS_FILE, precision)
+
+
+def _some_pairs(candidates: NDArray[np.int64]) -> NDArray[np.int64]:
+    """Each span with the first of its sentence."""
+    return np.stack([candidates * [1, 0, 0] + [0, 0, 1], candidates], axis=1)

@@ -1,0 +1,49 @@
+"""Rows of numbers, which mark a table that has neither rules nor caption, as the later pages of a long one."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from telin.read.pdf.words import Word
+from telin.records import Box, TextLine, enclosing
+
+FEWEST_ROWS = 5
+FEWEST_NUMBERS_IN_A_ROW = 2
+NUMBER_SHARE = 0.3
+FURTHEST_ROW_EMS = 3.0
+FEWEST_NUMBERS_ON_A_PAGE = 20
+
+_NUMBER = re.compile(r"[-−–+($]?\.?\d[\d.,]*%?\)?\*?")
+
+
+def has_many_numbers(lines: Sequence[TextLine], figures: Sequence[Box]) -> bool:
+    outside = (line for line in lines if not any(figure.holds_centre_of(line.box) for figure in figures))
+    words = (line.text.split() for line in outside)
+    return sum(len(line) for line in words if all(map(_NUMBER.fullmatch, line))) >= FEWEST_NUMBERS_ON_A_PAGE
+
+
+def number_blocks(words: Sequence[Word]) -> list[Box]:
+    """`words` are in the order in which the page draws them, which keeps its text columns apart."""
+    blocks: list[list[Box]] = []
+    for row in filter(_is_numerical, _drawn_rows(words)):
+        box = enclosing(word.box for word in row)
+        last = blocks[-1][-1] if blocks else None
+        if last and 0 < box.bottom - last.bottom <= FURTHEST_ROW_EMS * row[-1].size and box.shared_width(last):
+            blocks[-1].append(box)
+        else:
+            blocks.append([box])
+    return [enclosing(rows) for rows in blocks if len(rows) >= FEWEST_ROWS]
+
+
+def _drawn_rows(words: Sequence[Word]) -> Iterator[list[Word]]:
+    row: list[Word] = []
+    for word in words:
+        if row and (word.box.left < row[-1].box.left or abs(word.baseline - row[-1].baseline) > word.size / 2):
+            yield row
+            row = []
+        row.append(word)
+    yield row
+
+
+def _is_numerical(row: Sequence[Word]) -> bool:
+    numbers = sum(word.upright and _NUMBER.fullmatch(word.text) is not None for word in row[1:])
+    return numbers >= max(FEWEST_NUMBERS_IN_A_ROW, NUMBER_SHARE * len(row))

@@ -1,0 +1,39 @@
+"""Whether a page is worth the reading of its glyphs, which takes several times as long as its lines."""
+
+from collections.abc import Sequence
+
+from telin.read.layout.captions import FIGURE_ANCHOR, TABLE_ANCHOR
+from telin.read.layout.number_blocks import has_many_numbers
+from telin.read.layout.ruled_areas import ladders
+from telin.read.pdf import Page
+from telin.read.pdf.rules import flip
+from telin.records import Region, RegionKind, enclosing
+
+SHORTEST_GLANCED_RULE = 80.0
+FEWEST_GLANCED_RULES = 3
+FEWEST_GLANCED_LINES = 4
+
+
+def may_hold_table(page: Page, regions: Sequence[Region]) -> bool:
+    if any(region.kind == RegionKind.TABLE for region in regions):
+        return True
+    lines = page.lines()
+    if any(TABLE_ANCHOR.match(line.text) for line in lines):
+        return True
+    # The model may take a shaded table for a figure, so it is believed only where a caption agrees.
+    captioned = any(FIGURE_ANCHOR.match(line.text) for line in lines)
+    figures = [region.box for region in regions if region.kind == RegionKind.FIGURE and captioned]
+    if has_many_numbers(lines, figures):
+        return True
+    rules = page.rules_at_a_glance()
+    sideways = [list(map(flip, ladder)) for ladder in ladders([flip(rule) for rule in rules], SHORTEST_GLANCED_RULE)]
+    for ladder in (*ladders(rules, SHORTEST_GLANCED_RULE), *sideways):
+        area = enclosing(ladder)
+        if len(ladder) >= FEWEST_GLANCED_RULES and not any(figure.holds_centre_of(area) for figure in figures):
+            upright = ladder[0].width > 0
+            if (
+                sum(line.upright == upright and area.holds_centre_of(line.box) for line in lines)
+                >= FEWEST_GLANCED_LINES
+            ):
+                return True
+    return False

@@ -1,0 +1,113 @@
+"""PDFium's characters in bulk: a loop in Python around its calls would cost more than the calls themselves."""
+
+import ctypes
+import math
+import sys
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from itertools import compress, repeat
+from typing import Any, NamedTuple
+
+import numpy as np
+import pypdfium2 as pdfium
+import pypdfium2.raw as raw
+from numpy.typing import NDArray
+
+from telin.errors import UnreadablePaperError
+from telin.read.pdf.frame import Frame
+
+Floats = NDArray[np.float64]
+_POINTER, _INT = ctypes.c_void_p, ctypes.c_int
+
+
+def address_of(handle: Any) -> int:
+    return ctypes.cast(handle, _POINTER).value or 0
+
+
+def by_address(function: Any, returns: Any, *takes: Any) -> Callable[..., int]:
+    """One of PDFium's functions, taking and giving plain addresses."""
+    return ctypes.PYFUNCTYPE(returns, *takes)(address_of(function))
+
+
+_get_code = by_address(raw.FPDFText_GetUnicode, ctypes.c_uint, _POINTER, _INT)
+_get_owner = by_address(raw.FPDFText_GetTextObject, ctypes.c_size_t, _POINTER, _INT)
+_get_box = by_address(raw.FPDFText_GetLooseCharBox, _INT, _POINTER, _INT, _POINTER)
+_get_origin = by_address(raw.FPDFText_GetCharOrigin, _INT, _POINTER, _INT, _POINTER, _POINTER)
+_is_generated = by_address(raw.FPDFText_IsGenerated, _INT, _POINTER, _INT)
+_is_unmapped = by_address(raw.FPDFText_HasUnicodeMapError, _INT, _POINTER, _INT)
+
+
+class Style(NamedTuple):
+    """What the characters of one text object share."""
+
+    font: str
+    angle: float
+    size: float
+    """Across the baseline."""
+    stretch: float
+    """The size along the baseline."""
+
+
+class Characters:
+    """A page's characters, with the spaces and line breaks that PDFium adds."""
+
+    def __init__(self, text_page: pdfium.PdfTextPage, frame: Frame) -> None:
+        self._text_page, self.handle, self.frame = text_page, text_page.raw, frame
+        self._address = address_of(self.handle)
+        codes = map(_get_code, repeat(self._address), range(text_page.count_chars()))
+        self.text = "".join([chr(code) if code <= sys.maxunicode else "\0" for code in codes])
+        self._styles: dict[int, Style] = {}
+
+    def owners(self, indexes: Sequence[int]) -> list[int]:
+        """The address of each character's text object."""
+        return list(map(_get_owner, repeat(self._address), indexes))
+
+    def generated(self, indexes: Sequence[int]) -> Iterator[int]:
+        """Those that PDFium added."""
+        return compress(indexes, map(_is_generated, repeat(self._address), indexes))
+
+    def unmapped(self, indexes: Sequence[int]) -> list[int]:
+        """1 where the font does not say which character a glyph is, so that `text` has its code in the font."""
+        return list(map(_is_unmapped, repeat(self._address), indexes))
+
+    def origins(self, indexes: Sequence[int]) -> Floats:
+        """Rows of x and y."""
+        xs, ys = np.zeros(len(indexes)), np.zeros(len(indexes))
+        deque(map(_get_origin, repeat(self._address), indexes, _slots(xs), _slots(ys)), 0)
+        return self.frame.points(xs, ys)
+
+    def boxes(self, indexes: Sequence[int]) -> Floats:
+        """Rows of two opposite corners, each an x and a y."""
+        sides = np.zeros((len(indexes), 4), dtype=np.float32)
+        deque(map(_get_box, repeat(self._address), indexes, _slots(sides)), 0)
+        wide = sides.astype(np.float64)
+        return self.frame.points(wide[:, ::2], wide[:, 1::2])
+
+    def style(self, owner: int, index: int) -> Style:
+        if owner not in self._styles:
+            matrix, name = raw.FS_MATRIX(), ctypes.create_string_buffer(128)
+            raw.FPDFText_GetMatrix(self.handle, index, matrix)
+            raw.FPDFText_GetFontInfo(self.handle, index, name, len(name), None)
+            size, a, b = raw.FPDFText_GetFontSize(self.handle, index), matrix.a, matrix.b
+            if math.isnan(angle := self.frame.angle(a * size, b * size)):
+                raise UnreadablePaperError("the content is damaged: some text has no finite size")
+            self._styles[owner] = Style(
+                name.value.decode("latin-1"),
+                angle,
+                abs(size * (a * matrix.d - b * matrix.c)) / (math.hypot(a, b) or 1),
+                abs(size) * math.hypot(a, b),
+            )
+        return self._styles[owner]
+
+
+def along_each(points: Floats, angles: NDArray[Any]) -> tuple[Floats, Floats]:
+    """Points measured along and across text of these angles, which are one for each row."""
+    radians = np.radians(angles).reshape(-1, *[1] * (points.ndim - 2))
+    cos, sin = np.cos(radians).round(12), np.sin(radians).round(12)
+    xs, ys = points[..., 0], points[..., 1]
+    return xs * cos - ys * sin, xs * sin + ys * cos
+
+
+def _slots(array: NDArray[Any]) -> range:
+    """The address of each row."""
+    return range(array.ctypes.data, array.ctypes.data + array.nbytes, array.strides[0] or 1)

@@ -1,0 +1,157 @@
+"""One page of an open PDF."""
+
+import logging
+import math
+from collections.abc import Callable
+from contextlib import closing
+from functools import cached_property
+
+import numpy as np
+import pdfplumber.page
+import pypdfium2 as pdfium
+from numpy.typing import NDArray
+
+from telin.errors import UnreadablePaperError
+from telin.options import Limits
+from telin.read.pdf import bitmap_fonts, ocr
+from telin.read.pdf.characters import Characters
+from telin.read.pdf.frame import Frame
+from telin.read.pdf.ink import Glyph, Ink, visible_glyphs, with_true_sizes, without_overprints
+from telin.read.pdf.legibility import illegible_as
+from telin.read.pdf.lines import read_lines
+from telin.read.pdf.pdfium_glyphs import read_glyphs
+from telin.read.pdf.pdfium_paint import Drawn, drawn_objects, read_paint
+from telin.read.pdf.plumber import has_damaged_content, read_with_plumber
+from telin.read.pdf.rules import Paint, paint_to_rules, shades_of
+from telin.read.pdf.scans import turned
+from telin.read.runtime.timing import timed
+from telin.records import Box, TextLine
+
+MOST_SEGMENTS_FOR_PLUMBER = 6000
+MOST_OBJECTS_IN_A_GLANCE = 3000
+SQUARE_POINTS_AN_INCH = 72 * 72
+
+logger = logging.getLogger(__name__)
+
+PlumberPage = Callable[[], pdfplumber.page.Page | None]
+
+
+class Page:
+    def __init__(self, number: int, page: pdfium.PdfPage, plumber_page: PlumberPage, limits: Limits) -> None:
+        self.number = number
+        left, bottom, right, top = page.get_bbox()
+        self._frame = Frame(left, bottom, right, top, page.get_rotation())
+        self.width, self.height = self._frame.visible.width, self._frame.visible.height
+        self._page = page
+        self._plumber_page = plumber_page
+        self._limits = limits
+        self._lines: tuple[TextLine, ...] | None = None
+        self._ink: Ink | None = None
+        self._skew = 0.0
+        self.recognised = False
+        """Whether its lines and ink come from OCR."""
+
+    @timed("text")
+    def check(self) -> None:
+        """Refuses a page that is damaged or past a limit. PDFium would show what it can of one, and say nothing."""
+        area, most = self.width * self.height / SQUARE_POINTS_AN_INCH, self._limits
+        if not area > 0:
+            raise UnreadablePaperError("the page has no area")
+        if area > most.page_area:
+            raise UnreadablePaperError(
+                f"the area is {area:,.0f} square inches, over the limit of {most.page_area:,g} (--max-page-area)"
+            )
+        if (source := self._plumber_page()) and has_damaged_content(source, blank=self._objects.empty):
+            raise UnreadablePaperError("the content is damaged")
+        if (glyphs := self._text_page.count_chars()) > most.page_glyphs:
+            raise UnreadablePaperError(
+                f"there are {glyphs:,} glyphs and spaces, over the limit of {most.page_glyphs:,} (--max-page-glyphs)"
+            )
+
+    @timed("text")
+    def illegible_as(self) -> str:
+        """What the page is if it needs OCR, such as "a scan"; else empty."""
+        return illegible_as(self._characters, self._objects)
+
+    @timed("ocr")
+    def recognise(self, tesseract: str) -> None:
+        """From now on the lines and ink are those of OCR. They and the image are of the page straightened."""
+        visible = self._frame.visible
+        self._lines, self._ink, self._skew = ocr.recognise(
+            tesseract, self.crop(visible, ocr.ocr_scale(visible)), visible
+        )
+        self.recognised = True
+
+    def as_printed(self, box: Box) -> Box:
+        """A small box of the straightened page, moved to where a viewer shows it."""
+        if not self._skew:
+            return box
+        x, y, angle = box.centre[0] - self.width / 2, box.centre[1] - self.height / 2, math.radians(self._skew)
+        return Box(box.left - y * angle, box.top + x * angle, box.right - y * angle, box.bottom + x * angle)
+
+    @timed("render")
+    def image(self, longest_side: int) -> NDArray[np.uint8]:
+        """The page as rows of RGB pixels."""
+        # PDFium rounds a side up, so stay just under the whole number.
+        scale = (longest_side - 0.01) / max(self.width, self.height)
+        with closing(self._page.render(scale=scale, rev_byteorder=True, draw_annots=False)) as bitmap:
+            return turned(np.array(bitmap.to_numpy()[:, :, :3], dtype=np.uint8), self._skew)
+
+    @timed("render")
+    def crop(self, box: Box, pixels_per_point: float) -> NDArray[np.uint8]:
+        """A part of the page as rows of grey pixels."""
+        margins = (box.left, self.height - box.bottom, self.width - box.right, box.top)
+        with closing(self._page.render(pixels_per_point, crop=margins, grayscale=True, draw_annots=False)) as bitmap:
+            return np.array(bitmap.to_numpy(), dtype=np.uint8).reshape(bitmap.height, bitmap.width)
+
+    def lines(self) -> tuple[TextLine, ...]:
+        """The lines of text, in the order in which the page draws them."""
+        if self._lines is None:
+            with timed("text"):
+                self._lines = read_lines(self._characters)
+        return self._lines
+
+    def rules_at_a_glance(self) -> tuple[Box, ...]:
+        """The rules among the first things drawn: quick enough to ask of every page."""
+        if self._ink is not None:
+            return self._ink.rules
+        return paint_to_rules(read_paint(self._objects, self._frame, MOST_OBJECTS_IN_A_GLANCE))
+
+    def ink(self) -> Ink:
+        """The glyphs and rules. Several times as slow as `lines`, so ask only where there is a table."""
+        if self._ink is None:
+            drawn, paints = self._drawn()
+            shades = [shade.box for shade in shades_of(paints)]
+            glyphs = without_overprints(visible_glyphs(with_true_sizes(drawn), self._frame.visible, shades))
+            if bitmap_fonts.has_bitmap_text(glyphs):
+                image = self.crop(self._frame.visible, bitmap_fonts.PIXELS_PER_POINT)
+                glyphs = bitmap_fonts.with_measured_weights(bitmap_fonts.with_maths_punctuation(glyphs), image)
+            self._ink = Ink(tuple(glyphs), paint_to_rules(paints))
+        return self._ink
+
+    def close(self) -> None:
+        self._page.close()
+
+    @cached_property
+    def _text_page(self) -> pdfium.PdfTextPage:
+        return self._page.get_textpage()
+
+    @cached_property
+    def _characters(self) -> Characters:
+        return Characters(self._text_page, self._frame)
+
+    @cached_property
+    def _objects(self) -> Drawn:
+        return drawn_objects(self._page)
+
+    def _drawn(self) -> tuple[list[Glyph], list[Paint]]:
+        glyphs, reliable = read_glyphs(self._characters, self._objects)
+        if not reliable and self._objects.segments() <= MOST_SEGMENTS_FOR_PLUMBER and (source := self._plumber_page()):
+            try:
+                parsed, paints = read_with_plumber(source, self._frame)
+            except Exception as error:  # On a malformed file the parser raises errors of every type.
+                logger.info("pdfplumber cannot parse page %d (%r), so PDFium reads its glyphs", self.number, error)
+            else:
+                if parsed:
+                    return parsed, paints
+        return glyphs, read_paint(self._objects, self._frame)

@@ -1,0 +1,145 @@
+"""What a page draws, from PDFium: its paths and pictures as paint."""
+
+import ctypes
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import repeat
+from typing import Any
+
+import pypdfium2 as pdfium
+import pypdfium2.raw as raw
+
+from telin.read.pdf.characters import address_of, by_address
+from telin.read.pdf.frame import Frame
+from telin.read.pdf.ink import BLACK
+from telin.read.pdf.rules import Paint, Point, is_plain_picture, path_to_paint
+from telin.records import Box
+
+MOST_SEGMENTS_IN_A_RULING = 2000
+MOST_SEGMENTS_IN_A_DASH = 6
+LARGEST_MARKER = 8.0
+DEEPEST_FORM = 8
+
+_POINTER = ctypes.c_void_p
+_page_object = by_address(raw.FPDFPage_GetObject, ctypes.c_size_t, _POINTER, ctypes.c_int)
+_form_object = by_address(raw.FPDFFormObj_GetObject, ctypes.c_size_t, _POINTER, ctypes.c_ulong)
+_kind = by_address(raw.FPDFPageObj_GetType, ctypes.c_int, _POINTER)
+_segment_count = by_address(raw.FPDFPath_CountSegments, ctypes.c_int, _POINTER)
+
+Placed = tuple[int, pdfium.PdfMatrix]
+"""An object's address, and the matrix of the forms around it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Drawn:
+    """A page's objects, each kind in the order of drawing. They live as long as the page is open."""
+
+    texts: list[int] = field(default_factory=list)
+    texts_in_forms: set[int] = field(default_factory=set)
+    """Most are the labels of figures."""
+    paths: list[Placed] = field(default_factory=list)
+    pictures: list[Placed] = field(default_factory=list)
+
+    @property
+    def empty(self) -> bool:
+        return not (self.texts or self.paths or self.pictures)
+
+    def segments(self) -> int:
+        return sum(_segment_count(address) for address, _ in self.paths) + len(self.pictures)
+
+
+def drawn_objects(page: pdfium.PdfPage) -> Drawn:
+    drawn = Drawn()
+    addresses = map(_page_object, repeat(address_of(page.raw)), range(raw.FPDFPage_CountObjects(page.raw)))
+    _gather(drawn, addresses, pdfium.PdfMatrix(), DEEPEST_FORM)
+    return drawn
+
+
+def read_paint(drawn: Drawn, frame: Frame, most_objects: int | None = None) -> list[Paint]:
+    paints: list[Paint] = []
+    for address, outer in drawn.paths[:most_objects]:
+        handle = _handle(address)
+        if not _is_marker(address, outer) and (runs := list(_straight_runs(handle))):
+            matrix, colours = _matrix(handle).multiply(outer), _path_colours(handle)
+            for run in runs:
+                paints += path_to_paint([frame.point(*matrix.on_point(*point)) for point in run], *colours)
+    pictures, width, height = drawn.pictures[:most_objects], ctypes.c_uint(), ctypes.c_uint()
+    for (address, _), box in zip(pictures, picture_boxes(pictures, frame), strict=True):
+        raw.FPDFImageObj_GetImagePixelSize(_handle(address), width, height)
+        if is_plain_picture(Paint(box, BLACK), width.value * height.value):
+            paints.append(Paint(box, BLACK))
+    return paints
+
+
+def picture_boxes(pictures: Sequence[Placed], frame: Frame) -> list[Box]:
+    return [frame.box(*_matrix(_handle(address)).multiply(outer).on_rect(0, 0, 1, 1)) for address, outer in pictures]
+
+
+def colour_of(get_colour: Callable[..., object], handle: Any) -> int:
+    red, green, blue, alpha = ctypes.c_uint(), ctypes.c_uint(), ctypes.c_uint(), ctypes.c_uint()
+    get_colour(handle, red, green, blue, alpha)
+    return red.value << 16 | green.value << 8 | blue.value
+
+
+def _gather(drawn: Drawn, addresses: Iterator[int], outer: pdfium.PdfMatrix, depth: int) -> None:
+    for address in addresses:
+        kind = _kind(address)
+        if kind == raw.FPDF_PAGEOBJ_TEXT:
+            drawn.texts.append(address)
+            if depth < DEEPEST_FORM:
+                drawn.texts_in_forms.add(address)
+        elif kind == raw.FPDF_PAGEOBJ_PATH:
+            drawn.paths.append((address, outer))
+        elif kind == raw.FPDF_PAGEOBJ_IMAGE:
+            drawn.pictures.append((address, outer))
+        elif kind == raw.FPDF_PAGEOBJ_FORM and depth:
+            form = _handle(address)
+            inner = map(_form_object, repeat(address), range(raw.FPDFFormObj_CountObjects(form)))
+            _gather(drawn, inner, _matrix(form).multiply(outer), depth - 1)
+
+
+def _handle(address: int) -> Any:
+    return ctypes.cast(address, raw.FPDF_PAGEOBJECT)
+
+
+def _matrix(handle: Any) -> pdfium.PdfMatrix:
+    matrix = raw.FS_MATRIX()
+    raw.FPDFPageObj_GetMatrix(handle, matrix)
+    return pdfium.PdfMatrix.from_raw(matrix)
+
+
+def _is_marker(address: int, outer: pdfium.PdfMatrix) -> bool:
+    """A plot has thousands of these small shapes, and none is part of a rule."""
+    if _segment_count(address) <= MOST_SEGMENTS_IN_A_DASH:
+        return False
+    sides = [ctypes.c_float() for _ in range(4)]
+    raw.FPDFPageObj_GetBounds(_handle(address), *sides)
+    left, bottom, right, top = (side.value for side in sides)
+    width, height = right - left, top - bottom
+    across, down = abs(outer.a) * width + abs(outer.c) * height, abs(outer.b) * width + abs(outer.d) * height
+    return bool(max(across, down) <= LARGEST_MARKER)
+
+
+def _straight_runs(path: Any) -> Iterator[list[Point]]:
+    count = raw.FPDFPath_CountSegments(path)
+    x, y = ctypes.c_float(), ctypes.c_float()
+    run: list[Point] = []
+    for index in range(count if count <= MOST_SEGMENTS_IN_A_RULING else 0):
+        segment = raw.FPDFPath_GetPathSegment(path, index)
+        raw.FPDFPathSegment_GetPoint(segment, x, y)
+        if raw.FPDFPathSegment_GetType(segment) != raw.FPDF_SEGMENT_LINETO:
+            if len(run) > 1:
+                yield run
+            run = []
+        run.append((x.value, y.value))
+    if len(run) > 1:
+        yield run
+
+
+def _path_colours(path: Any) -> tuple[int | None, int | None]:
+    filled, stroked = ctypes.c_int(), ctypes.c_int()
+    raw.FPDFPath_GetDrawMode(path, filled, stroked)
+    return (
+        colour_of(raw.FPDFPageObj_GetStrokeColor, path) if stroked.value else None,
+        colour_of(raw.FPDFPageObj_GetFillColor, path) if filled.value else None,
+    )

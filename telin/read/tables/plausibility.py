@@ -1,0 +1,103 @@
+"""Whether a grid is a table, or a plot's labels, an equation, an algorithm or a list of authors."""
+
+import re
+from dataclasses import dataclass
+
+from telin.read.layout.captions import Subject
+from telin.read.layout.sheet import Sheet
+from telin.read.layout.table_regions import TableRegion
+from telin.read.tables.grid import Grid
+from telin.read.tables.numbers import parse_numbers
+from telin.records import RegionKind
+
+FEWEST_CELLS = 6
+FEWEST_SIGNS = 3
+"""Of a table that has no caption: each long rule, its numbers, and the layout model's word."""
+FEWEST_UNRULED_ROWS = 5
+LONG_RULE_SHARE = 0.8
+LEAST_DENSITY = 0.45
+DENSE = 0.75
+SOME_NUMBERS = 0.25
+MOSTLY_NUMBERS = 0.5
+MOST_MATHS_SHARE = 0.2
+LEAST_TEXT_COVER = 0.08
+
+_NOT_OF_TABLES = re.compile(
+    r"\w@\w+\.|^(?:\d+:\s?)?(?:Input:|Output:|Require:|Ensure:|end (?:for|if|while)\b|(?:for|while) .* do$)|^\d+:$"
+)
+_MATHS = re.compile(r"[√∑∫∂\ufffd\uf8e5-\uf8fe]| [+−] |^[=+≤≥]$|^=|=$")
+_EQUATION_NUMBER = re.compile(r"\(\d{1,2}[a-z]?\)")
+_WORD = re.compile(r"[^\W\d]{2}")
+
+
+@dataclass(frozen=True, slots=True)
+class _Looks:
+    rows: int
+    columns: int
+    density: float
+    """Cells over places in the grid. Scattered labels need many rows and columns, and fill few."""
+    numeric: float
+    long_rules: int
+
+
+def is_table(grid: Grid, region: TableRegion, sheet: Sheet) -> bool:
+    looks, subject = _looks(grid, region), region.caption.subject if region.caption else None
+    figures = sheet.boxes_of(RegionKind.FIGURE)
+    seen_as_figure = any(2 * figure.shared_area(region.box) > region.box.area for figure in figures)
+    if subject == Subject.TABLE:
+        scattered = seen_as_figure and not region.detected and looks.density < LEAST_DENSITY
+        return looks.long_rules >= 2 or (len(grid.blocks) >= 2 and not scattered)
+    if subject == Subject.ALGORITHM or _is_scant(grid, region, looks) or _is_other_text(grid, looks):
+        return False
+    if subject == Subject.FIGURE:
+        return _is_table_in_figure(grid, looks)
+    if seen_as_figure:
+        return _is_table_in_figure(grid, looks) or (looks.density >= DENSE and looks.long_rules > FEWEST_SIGNS)
+    if looks.rows >= FEWEST_UNRULED_ROWS and looks.density >= DENSE and looks.numeric >= MOSTLY_NUMBERS:
+        return True
+    seen = region.detected * (2 if looks.density >= DENSE else 1)
+    return looks.long_rules + (looks.numeric >= SOME_NUMBERS) + seen >= FEWEST_SIGNS
+
+
+def _looks(grid: Grid, region: TableRegion) -> _Looks:
+    rows, columns = grid.owners().shape
+    return _Looks(
+        rows,
+        columns,
+        density=len(grid.blocks) / (rows * columns),
+        numeric=sum(bool(parse_numbers(block.text)) for block in grid.blocks) / len(grid.blocks),
+        long_rules=sum(rule.width > LONG_RULE_SHARE * region.box.width for rule in grid.level_rules),
+    )
+
+
+def _is_scant(grid: Grid, region: TableRegion, looks: _Looks) -> bool:
+    covered = sum(word.box.area for block in grid.blocks for word in block.words)
+    return (
+        min(looks.rows, looks.columns) < 2
+        or len(grid.blocks) < FEWEST_CELLS
+        or (looks.density < LEAST_DENSITY and not (region.detected and looks.long_rules >= FEWEST_SIGNS))
+        or covered < LEAST_TEXT_COVER * region.box.area
+        or not any(_WORD.search(block.text) for block in grid.blocks)
+    )
+
+
+def _is_other_text(grid: Grid, looks: _Looks) -> bool:
+    """Authors, an algorithm or equations."""
+    texts = [block.text for block in grid.blocks]
+    last_column = [text for text, (_, last) in zip(texts, grid.columns, strict=True) if last == looks.columns - 1]
+    return (
+        any(map(_NOT_OF_TABLES.search, texts))
+        or (sum(bool(_MATHS.search(text)) for text in texts) > MOST_MATHS_SHARE * len(texts) and looks.density < DENSE)
+        or (looks.long_rules < 2 and any(map(_EQUATION_NUMBER.fullmatch, last_column)))
+    )
+
+
+def _is_table_in_figure(grid: Grid, looks: _Looks) -> bool:
+    """Authors do put tables in figures. A heat map is as regular, but has no header above its numbers."""
+    top_row = [block.text for block, (row, _) in zip(grid.blocks, grid.rows, strict=True) if row == 0]
+    return (
+        looks.density >= DENSE
+        and looks.numeric >= SOME_NUMBERS
+        and looks.long_rules >= 2
+        and any(map(_WORD.search, top_row))
+    )

@@ -1,0 +1,97 @@
+"""Split, then merge: from a table's words and rules to its grid."""
+
+from collections.abc import Sequence
+from enum import StrEnum
+from typing import NamedTuple, Protocol
+
+import numpy as np
+
+from telin.read.tables.content import Content
+from telin.read.tables.evidence import Array, Evidence
+from telin.read.tables.grid import Grid, without_collisions
+from telin.read.tables.line_gaps import describe_line_gaps, find_line_gaps
+from telin.read.tables.pieces import Piece, chains, pieces_to_block, words_to_phrase
+from telin.read.tables.separators import BINDING_RULE_SHARE, split_columns, split_rows
+from telin.read.tables.span_evidence import describe_spans
+from telin.read.tables.spans import find_spans, with_best_spans
+from telin.read.tables.word_gaps import describe_word_gaps, find_word_gaps
+
+SPACE_EMS = 0.35
+OUTER_MARGIN_EMS = 0.3
+
+
+class Choice(StrEnum):
+    SPLIT_COLUMNS = "split_columns"
+    SPLIT_ROWS = "split_rows"
+    MERGE_ACROSS = "merge_across"
+    MERGE_DOWN = "merge_down"
+
+
+class Question(NamedTuple):
+    choice: Choice
+    evidence: Evidence
+    options: Array
+    """A gap is two indexes into `pieces`; a span is one, then its first and last track."""
+    pieces: Sequence[Piece]
+    tracks: Array | None = None
+    """For spans, the first and last track that each piece holds already."""
+
+
+class Splitter(Protocol):
+    def score(self, question: Question) -> Array:
+        """One score an option. A gap above 0 is a separator; of a block's spans the highest wins."""
+
+
+def content_to_grid(content: Content, splitter: Splitter) -> Grid:
+    phrases = _words_to_phrases(content, splitter)
+    xs, columns = split_columns(content, phrases)
+    blocks, columns = _phrases_to_blocks(content, phrases, columns, splitter)
+    ys, rows = split_rows(content, blocks, columns)
+    blocks, rows, columns = without_collisions(blocks, rows, columns)
+    box, margin = content.box, OUTER_MARGIN_EMS * content.em
+    grid = Grid(
+        tuple(blocks),
+        tuple(block.box for block in blocks),
+        rows,
+        columns,
+        np.r_[box.top - margin, ys, box.bottom + margin],
+        np.r_[box.left - margin, xs, box.right + margin],
+        content.level_rules,
+        content.plumb_rules,
+        content.em,
+    )
+    grid = _merged(grid, Choice.MERGE_ACROSS, splitter)
+    return _merged(grid.flipped(), Choice.MERGE_DOWN, splitter).flipped()
+
+
+def _words_to_phrases(content: Content, splitter: Splitter) -> list[Piece]:
+    gaps = find_word_gaps(content)
+    if len(gaps):
+        words = [Piece(word.text, word.box, (word,)) for word in content.words]
+        evidence = describe_word_gaps(content, gaps)
+        spaces = splitter.score(Question(Choice.SPLIT_COLUMNS, evidence, gaps, words)) <= 0
+        # A rule that stops short of a space makes way for a spanning cell. Two bare scores are never one cell.
+        spaces |= (evidence["ruled_share"] > BINDING_RULE_SHARE) & ~evidence["ruled"] & (evidence["ems"] < SPACE_EMS)
+        gaps = gaps[spaces & ~evidence["two_scores"]]
+    return [words_to_phrase(run) for run in chains(content.words, gaps.tolist())]
+
+
+def _phrases_to_blocks(
+    content: Content, phrases: Sequence[Piece], columns: Array, splitter: Splitter
+) -> tuple[list[Piece], Array]:
+    gaps = find_line_gaps(content, phrases, columns)
+    if len(gaps):
+        evidence = describe_line_gaps(content, phrases, columns, gaps)
+        wraps = splitter.score(Question(Choice.SPLIT_ROWS, evidence, gaps, phrases)) <= 0
+        gaps = gaps[wraps & ~evidence["ruled"]]
+    runs = chains(range(len(phrases)), gaps.tolist())
+    blocks = [pieces_to_block([phrases[index] for index in run]) for run in runs]
+    return blocks, np.array([(columns[run, 0].min(), columns[run, 1].max()) for run in runs])
+
+
+def _merged(grid: Grid, choice: Choice, splitter: Splitter) -> Grid:
+    spans = find_spans(grid)
+    if not len(spans):
+        return grid
+    question = Question(choice, describe_spans(grid, spans), spans, grid.blocks, grid.columns)
+    return with_best_spans(grid, spans, splitter.score(question))

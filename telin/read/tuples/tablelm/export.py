@@ -1,0 +1,51 @@
+"""TableLM as one graph, from a window's arrays to its logits."""
+
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from torch import Tensor, nn
+
+from telin.read.runtime.cache import TOKENIZER_FILE
+from telin.read.runtime.graphs import write_graph
+from telin.read.tuples.tablelm.checkpoints import load_tablelm
+from telin.read.tuples.tablelm.extractor import GRAPH_FILE, SPECIAL_TOKENS_FILE, WINDOW_TOKENS
+from telin.read.tuples.tablelm.inputs import CellInputs, Inputs, PairInputs, TextInputs, flattened, window_inputs
+from telin.read.tuples.tablelm.layout import CellTokenizer, Layout
+from telin.read.tuples.tablelm.lines import Array
+from telin.read.tuples.tablelm.model import TableLm
+from telin.read.tuples.tablelm.picture import table_picture
+from telin.read.tuples.tablelm.windows import windows
+from telin.records import Box, Cell, Table
+
+
+class FromArrays(nn.Module):
+    def __init__(self, model: TableLm) -> None:
+        super().__init__()
+        self.model = model
+
+    def forward(self, *arrays: Tensor) -> tuple[Tensor]:
+        rest = iter(arrays)
+        kinds: tuple[Any, ...] = TextInputs, CellInputs, CellInputs, PairInputs
+        parts = (kind(*islice(rest, len(kind._fields))) for kind in kinds)
+        return (self.model(Inputs(*parts)),)
+
+
+def export(source: Path, folder: Path, precision: str) -> None:
+    model, tokenizer = load_tablelm(source)
+    tokenizer.pieces.save(str(folder / TOKENIZER_FILE))
+    (folder / SPECIAL_TOKENS_FILE).write_bytes(msgspec.json.encode([tokenizer.separator, tokenizer.mask]))
+    traced, checked = _example(tokenizer, 4, 3), _example(tokenizer, 7, 5)
+    write_graph(FromArrays(model), traced, checked, folder / GRAPH_FILE, precision)
+
+
+def _example(tokenizer: CellTokenizer, rows: int, columns: int) -> list[Array]:
+    cells = tuple(
+        Cell(row, col, f"{row}{col}.5" if row and col else f"Name {row + col}")
+        for row in range(rows)
+        for col in range(columns)
+    )
+    table = Table(1, Box(0, 0, 1, 1), cells)
+    layout = Layout(table, tokenizer)
+    return flattened(window_inputs(layout, table_picture(table, None), next(windows(layout, WINDOW_TOKENS))))

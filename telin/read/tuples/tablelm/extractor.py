@@ -1,0 +1,72 @@
+"""A table's tuples from TableLM's pairs."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+import msgspec
+from tokenizers import Tokenizer
+
+from telin.read.pdf import Page
+from telin.read.runtime.cache import TOKENIZER_FILE, exported
+from telin.read.runtime.runtime import Graph, Runtime
+from telin.read.runtime.timing import timed
+from telin.read.tables.numbers import parse_numbers
+from telin.read.tuples.tablelm.config import tablelm_sources
+from telin.read.tuples.tablelm.inputs import flattened, window_inputs
+from telin.read.tuples.tablelm.layout import CellTokenizer, Layout
+from telin.read.tuples.tablelm.picture import Picture, table_picture
+from telin.read.tuples.tablelm.windows import windows
+from telin.records import Cell, NumericTuple, Table
+
+WINDOW_TOKENS = 512
+GRAPH_FILE, SPECIAL_TOKENS_FILE = "tablelm.onnx", "special-tokens.json"
+_EXPORT_CODE = ("checkpoints.py", "export.py", "inputs.py", "model.py", "pairs.py")
+
+
+@dataclass(frozen=True)
+class TableLmExtractor:
+    graph: Graph
+    tokenizer: CellTokenizer
+
+    @timed("TableLM")
+    def extract(self, table: Table, page: Page | None) -> tuple[NumericTuple, ...]:
+        if not any(parse_numbers(cell.text) for cell in table.cells):
+            return ()
+        return self.from_picture(table, table_picture(table, page))
+
+    def from_picture(self, table: Table, picture: Picture) -> tuple[NumericTuple, ...]:
+        layout, cells, found = Layout(table, self.tokenizer), table.cells, {}
+        for window in windows(layout, WINDOW_TOKENS):
+            (logits,) = self.graph(*flattened(window_inputs(layout, picture, window)))
+            for value, scores in zip(window.values.tolist(), logits, strict=True):
+                if chosen := [cells[index] for index in window.texts[scores > 0] if index != value]:
+                    found[value] = NumericTuple(cells[value], _in_order(cells[value], chosen, layout))
+        return tuple(found[value] for value in sorted(found))
+
+
+def load_extractor(checkpoint: Path, runtime: Runtime) -> TableLmExtractor:
+    runtime.require_device()
+    sources = [*tablelm_sources(checkpoint), *map(Path(__file__).with_name, _EXPORT_CODE)]
+    folder = exported("telin.read.tuples.tablelm.export", checkpoint, runtime.precision, sources)
+    special = msgspec.json.decode((folder / SPECIAL_TOKENS_FILE).read_bytes())
+    tokenizer = CellTokenizer(Tokenizer.from_file(str(folder / TOKENIZER_FILE)), *special)
+    return TableLmExtractor(runtime.load(folder / GRAPH_FILE), tokenizer)
+
+
+def _in_order(value: Cell, descriptions: Iterable[Cell], layout: Layout) -> tuple[Cell, ...]:
+    """Column heads from the top, a head that is spoken of before the value's own; then titles; then row labels."""
+    rows, columns = layout.rows, layout.columns
+    first_body_row = int(rows.has_numbers[1:].argmax()) + 1 if rows.count > 1 else 0
+
+    def place(cell: Cell) -> tuple[int, ...]:
+        over = cell.rows.stop <= value.row
+        if rows.is_title[cell.row] and over:
+            heads_follow = rows.is_head[cell.rows.stop] or (cell.col > 0 and cell.row < first_body_row)
+            return (0, cell.rows.stop, 0, cell.col) if heads_follow or cell.row == 0 else (1, cell.row, cell.col)
+        in_header = cell.row < first_body_row or not rows.has_values[cell.row]
+        if over and (value.col in cell.cols or (in_header and cell.col > 0 and columns.has_numbers[cell.col])):
+            return 0, cell.rows.stop, value.col in cell.cols, cell.col
+        return 2, cell.col, cell.row
+
+    return tuple(sorted(descriptions, key=place))

@@ -1,0 +1,1 @@
+"""The two phases in one function, and the workers."""

@@ -1,0 +1,118 @@
+"""The PDF files of a call, and the papers' names."""
+
+import hashlib
+import os
+import stat
+import unicodedata
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from telin.errors import TelinError
+from telin.options import MB, Limits
+
+
+@dataclass(frozen=True)
+class Input:
+    path: Path
+    sha256: str
+    """A refused file has a hash of its own, so that it is nobody's duplicate."""
+    size: int = 0
+    refusal: str = ""
+    """Why no worker is given it."""
+
+
+def find_pdfs(given: Iterable[Path]) -> list[Path]:
+    """The named files, and the PDFs in the named folders and below; absolute, sorted and each once."""
+    found: set[Path] = set()
+    for path in given:
+        if os.path.isdir(path):  # noqa: PTH112 - it is False where access is denied.
+            inside = list(_pdfs_below(path.resolve()))
+            if not inside:
+                raise TelinError(f"{printable(path)}: there is no PDF in this folder")
+            found.update(inside)
+        elif os.path.lexists(path):
+            # A link keeps its own name: that is the paper's.
+            found.add(path.parent.resolve() / path.name)
+        else:
+            raise TelinError(f"{printable(path)}: there is no such file or folder")
+    if not found:
+        raise TelinError("No PDF or folder was given")
+    return sorted(found)
+
+
+def examined(path: Path, limits: Limits) -> Input:
+    try:
+        status = path.stat()
+        if stat.S_ISDIR(status.st_mode):
+            refusal = "this folder cannot be listed"
+        elif not stat.S_ISREG(status.st_mode):
+            refusal = "this is a pipe or a device, not a file"
+        elif status.st_size > limits.file_mb * MB:
+            refusal = f"the file is larger than the limit of {limits.file_mb:g} MB (--max-file-mb)"
+        else:
+            return Input(path, _digest(path), status.st_size)
+    except OSError as error:
+        broken = os.path.islink(path) and not os.path.exists(path)  # noqa: PTH110, PTH114 - as above.
+        refusal = "the link is broken" if broken else f"the file cannot be opened: {error.strerror}"
+    return Input(path, hashlib.sha256(refusal.encode() + os.fsencode(path)).hexdigest(), refusal=refusal)
+
+
+def content_hash(path: Path) -> str:
+    """Empty for what is no longer a file that can be read."""
+    try:
+        return _digest(path) if path.is_file() else ""
+    except OSError:
+        return ""
+
+
+def paper_names(paths: Sequence[Path]) -> dict[Path, str]:
+    """A file's name without its ending, with as many of its folders as it takes to tell it from the others."""
+    names: dict[Path, str] = {}
+    left, depth = list(paths), 0
+    while left:
+        tried = {path: _name(path, depth) for path in left}
+        counts = Counter([*tried.values(), *names.values()])
+        names |= {path: name for path, name in tried.items() if counts[name] == 1 or depth > len(path.parts)}
+        left, depth = [path for path in left if path not in names], depth + 1
+    return names
+
+
+def printable(path: Path | str) -> str:
+    """A file's name may hold bytes that are not UTF-8, and macOS keeps an accent apart from its letter."""
+    return unicodedata.normalize("NFC", os.fsencode(path).decode(errors="backslashreplace"))
+
+
+def _digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def _pdfs_below(top: Path) -> Iterator[Path]:
+    """Links to folders are followed, unless they lead back. A folder that cannot be listed is given, to be reported."""
+    waiting, seen = deque([top]), {top, *top.parents}
+    while waiting:
+        folder = waiting.popleft()
+        try:
+            paths = sorted(folder.iterdir())
+        except OSError:
+            yield folder
+            continue
+        for path in paths:
+            if not os.path.isdir(path):  # noqa: PTH112
+                # macOS leaves "._x.pdf" beside files on foreign disks.
+                if path.suffix.lower() == ".pdf" and not path.name.startswith("._"):
+                    yield path
+            elif (real := path.resolve()) not in seen:
+                seen.add(real)
+                waiting.append(real)
+
+
+def _name(path: Path, depth: int) -> str:
+    """Past all its folders comes its ending, and then its very bytes."""
+    if depth > len(path.parts):
+        return os.fsencode(path).decode("ascii", errors="backslashreplace")
+    if depth == len(path.parts):
+        return printable(path.name)
+    return printable("/".join([*path.parent.parts[max(1, len(path.parent.parts) - depth) :], path.stem]))

@@ -1,0 +1,130 @@
+"""A whole run: read what is new, link everything, write the files."""
+
+import logging
+import shutil
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
+from dataclasses import astuple, dataclass, replace
+from pathlib import Path
+
+from telin.boards.ranking import Leaderboard, leaderboards, own_best
+from telin.errors import TelinError
+from telin.io.export.csv_files import holds_other_than
+from telin.io.export.outputs import PaperReport, Sheet, sheets, write_sheets
+from telin.link.knowledge.answers import Facts
+from telin.options import Options
+from telin.read.runtime.cores import cores
+from telin.read.runtime.garbage import no_garbage_collection
+from telin.read.runtime.timing import timed
+from telin.records import Paper, Result
+from telin.run.collection import Collection, collect
+from telin.run.inputs import Input, examined, find_pdfs
+from telin.run.link import Linking, read_setting
+from telin.run.models import chosen_models
+from telin.run.pool import reading
+from telin.run.progress import OnProgress
+from telin.run.reuse import kept_link_models, link_fingerprint
+from telin.run.worker import Job
+from telin.store import TUNED_SPERT, Workspace, has_workspace, open_workspace
+from telin.store.lock import locked
+
+_TELLING_COLUMNS = 3
+"""How many of its first columns show that a CSV file is one of ours."""
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Outcome:
+    papers: Mapping[str, Paper]
+    results: Sequence[Result]
+    leaderboards: list[Leaderboard]
+    reports: list[PaperReport]
+    sheets: dict[str, Sheet]
+    read_now: int = 0
+    facts: Facts | None = None
+
+
+def run_pipeline(given: Sequence[Path], options: Options, on_progress: OnProgress) -> Outcome:
+    models, setting = chosen_models(options), read_setting(options)
+    out, limits, workers, ray = options.out, options.limits, options.workers, options.ray
+    paths = find_pdfs(given)
+    _refuse_foreign_files(out)
+    if ray and models.device == "auto":
+        # This machine's GPU says nothing of the nodes'.
+        models = replace(models, device="cpu")
+    with timed("hashing"):
+        inputs, fingerprint = [examined(path, limits) for path in paths], models.fingerprint()
+    # What failed, wholly or in part, is tried again under other limits, or once there is OCR.
+    troubled = f"{fingerprint} {[float(limit) for limit in astuple(limits)]} {bool(shutil.which('tesseract'))}"
+    setting = replace(setting, spert=models.spert and str(models.spert_folder.resolve()), read_with=fingerprint)
+    if not models.spert and (out / TUNED_SPERT).is_dir():
+        models = replace(models, spert=str(out / TUNED_SPERT))
+
+    with ExitStack() as held:
+        workspace = _held_workspace(out, held) if has_workspace(out) else None
+        unread = _unread(inputs, workspace, {fingerprint} if options.retry_failed else {fingerprint, troubled})
+        logger.info("%d files, %d to read", len(inputs), len(unread))
+        with reading(Job(models, limits), unread, workers, ray) as pool:
+            # All that can refuse the call comes before the first write, and is done while the workers start.
+            embedder, linker = kept_link_models(out, setting)
+            if workspace:
+                with timed("workspace"):
+                    workspace.check()
+            pool.wait_for_models()
+            workspace = workspace or _held_workspace(out, held)
+            on_progress(0, len(unread))
+            for done, (one, answer) in enumerate(pool.answers(), 1):
+                read_with = fingerprint if answer.paper and not answer.paper.problems else troubled
+                with timed("workspace"):
+                    workspace.save_reading(one.path, one.sha256, read_with, answer.paper, answer.failure)
+                on_progress(done, len(unread))
+
+        # The workers have ended, so the link has their memory.
+        held.enter_context(no_garbage_collection())
+        with timed("workspace"):
+            workspace.add_files({one.path: one.sha256 for one in inputs}, prune=options.prune)
+            workspace.save_setting(setting)
+            collection = collect(workspace.files())
+            with workspace.unchanging():
+                steps, digest = workspace.answers(), workspace.link_digest(link_fingerprint(setting))
+            facts, results = collection.facts(steps, setting), workspace.results(digest)
+        if results is None:
+            logger.info("Linking %d papers", len(collection.papers))
+            processes = min(workers or cores(), cores())
+            results = Linking(collection.papers, setting, embedder, linker, processes).link(facts).results
+            with timed("workspace"):
+                workspace.save_results(results, digest)
+        return replace(write_outputs(out, collection, results, fingerprint), read_now=len(unread), facts=facts)
+
+
+@timed("writing")
+def write_outputs(out: Path, collection: Collection, results: Sequence[Result], read_with: str) -> Outcome:
+    """The caller holds the lock."""
+    _refuse_foreign_files(out)
+    reports, boards = collection.reports(results, read_with), leaderboards(results)
+    named = sheets(results, own_best(results), boards, reports)
+    write_sheets(out, named)
+    return Outcome(collection.papers, results, boards, reports, named)
+
+
+def _held_workspace(out: Path, held: ExitStack) -> Workspace:
+    held.enter_context(locked(out))
+    return held.enter_context(open_workspace(out))
+
+
+def _unread(inputs: Sequence[Input], workspace: Workspace | None, current: set[str]) -> list[Input]:
+    read_with = workspace.read_with() if workspace else {}
+    return list({one.sha256: one for one in reversed(inputs) if read_with.get(one.sha256) not in current}.values())
+
+
+def _refuse_foreign_files(out: Path) -> None:
+    try:
+        if out.exists() and not out.is_dir():
+            raise TelinError(f"{out}: this is a file; --out names a folder")
+        for name, sheet in sheets([], [], [], []).items():
+            path, start = out / f"{name}.csv", ",".join(sheet.columns[:_TELLING_COLUMNS]).encode()
+            if path.exists() and (not (has_workspace(out) and path.is_file()) or holds_other_than(path, start)):
+                raise TelinError(f"{path}: would be overwritten, and no run wrote it; move it, or choose another --out")
+    except OSError as error:
+        raise TelinError(f"{error.filename}: cannot be read: {error.strerror}") from error

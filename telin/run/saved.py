@@ -1,0 +1,24 @@
+"""The last run's findings, from its workspace, with no model loaded."""
+
+from pathlib import Path
+
+from telin.errors import TelinError
+from telin.io.export.findings import Findings, Source
+from telin.run.collection import require_workspace, stored_run
+from telin.store import open_workspace
+
+
+def saved_findings(out: Path) -> Findings:
+    require_workspace(out)
+    with open_workspace(out) as workspace, workspace.unchanging():
+        (collection, setting, _), results = stored_run(workspace), workspace.results()
+    if results is None:
+        raise TelinError(f"{out}: its last run has not finished; `telin run` with the same --out goes on with it")
+    sources = {
+        name: Source(
+            collection.papers[name], sha256, tuple(file.path for file in collection.files if file.sha256 == sha256)
+        )
+        for sha256, name in collection.originals.items()
+        if name in collection.papers
+    }
+    return Findings(results, sources, collection.reports(results, setting.read_with))

@@ -1,0 +1,75 @@
+import errno
+import os
+from pathlib import Path
+
+import pytest
+from openpyxl import load_workbook
+
+from telin.io.export.destination import MANIFEST
+
+
+def contents(folder):
+    return {str(path.relative_to(folder)): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+@pytest.mark.parametrize(
+    ("kind", "name"),
+    [("markdown", "a.md"), ("latex", "a.tex"), ("xlsx", "a.xlsx"), ("pwc-json", "a.json"), ("model-index", "a.yml")],
+)
+def test_a_file_is_replaced_only_while_it_is_an_untouched_export(export, telin, built, kind, name):
+    whole = export(kind, name).read_bytes()
+    path = export(kind, name, "--own")
+    assert path.read_bytes() != whole
+    if kind == "xlsx":
+        load_workbook(path).save(path)
+    else:
+        path.write_bytes(path.read_bytes().replace(b"88.2", b"88.3"))
+    edited = path.read_bytes()
+    status, printed = telin("export", built, "--format", kind, "--to", path)
+    assert (status, "would be overwritten" in printed, contents(path.parent)) == (2, True, {name: edited})
+
+
+def test_a_file_that_is_sent_to_a_folder_goes_into_it(export, tmp_path):
+    assert [path.name for path in export("markdown", ".").iterdir()] == ["leaderboards.md"]
+
+
+def test_a_folder_loses_the_old_export_and_keeps_the_users_files(export):
+    folder = export("model-index", "cards")
+    (folder / "notes.txt").write_text("mine")
+    (folder / "alder" / "chain.md").write_text("edited")
+    export("model-index", "cards", "--task", "Control")
+    assert set(contents(folder)) == {MANIFEST, "notes.txt", "alder/chain.md", "cedar/cedartag.md"}
+    assert not (folder / "birch").exists()
+
+
+@pytest.mark.parametrize(("kind", "name"), [("csv", "papers.csv"), ("html", "index.html")])
+def test_a_users_file_in_the_folder_stops_all(telin, built, tmp_path, kind, name):
+    (tmp_path / name).write_text("mine")
+    status, printed = telin("export", built, "--format", kind, "--to", tmp_path)
+    assert (status, f"{name}: would be overwritten" in printed) == (2, True)
+    assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [(name, "mine")]
+
+
+def test_the_workspace_is_never_overwritten(telin, built):
+    before = contents(built)
+    assert telin("export", built, "--format", "xlsx", "--to", built / "telin.db")[0] == 2
+    assert telin("export", built, "--format", "csv", "--to", built / "telin.db")[0] == 2
+    assert contents(built) == before
+
+
+@pytest.mark.parametrize(("kind", "name"), [("csv", "old"), ("csv", "new"), ("markdown", "old.md")])
+def test_a_full_disk_leaves_all_as_it_was(export, telin, built, tmp_path, monkeypatch, kind, name):
+    export("csv", "old")
+    export("markdown", "old.md")
+    before, write_bytes = contents(tmp_path), Path.write_bytes
+
+    def full(*_):
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    monkeypatch.setattr(os, "fsync", full)
+    monkeypatch.setattr(
+        Path, "write_bytes", lambda path, data: (full if "papers" in path.name else write_bytes)(path, data)
+    )
+    status, printed = telin("export", built, "--format", kind, "--to", tmp_path / name, "--own")
+    assert (status, "No space left" in printed, contents(tmp_path)) == (2, True, before)
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["old", "old.md"]

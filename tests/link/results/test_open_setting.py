@@ -1,0 +1,247 @@
+from decimal import Decimal
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+
+from telin.link.knowledge.lexicon import Lexicon
+from telin.link.results.entries import Contender, Contenders, choose_entries
+from telin.link.results.open.full_names import shortens
+from telin.link.results.open.heads import read_heads
+from telin.link.results.placement import Placement
+from tests.builders import linked, paper, rows_of, table
+
+TEXT = "FooNet: A Model for {task tagging}\nWe test {model FooNet} on {dataset Oak} and {dataset Elm}."
+
+
+def results(grid, caption, *fields):
+    return rows_of(linked(paper(TEXT, table(grid, caption))).results, *fields)
+
+
+def test_a_result_is_traceable_to_its_cell():
+    (result,) = linked(paper(TEXT, table("Model | Acc.\nFooNet | 77.30 ± 0.2", "Results on Oak."))).results
+    assert (*result.board, result.model, result.own) == ("tagging", "Oak", "Accuracy", "FooNet", True)
+    assert (str(result.score), str(result.spread), result.printed) == ("77.30", "0.2", "77.30 ± 0.2")
+    assert (result.page, result.table, result.row, result.col) == (1, 1, 1, 1)
+
+
+def test_sizes_and_changes_are_no_scores():
+    grid = "Model | Params | F1 | Gain | Time\nFooNet | 11 | 80.5 | 1.5 | 20.1"
+    assert results(grid, "Results on Oak.", "score") == [("80.5",)]
+
+
+def test_a_split_other_than_test_is_part_of_the_dataset():
+    found = results("Model | Dev | Test\nFooNet | 81.5 | 80.5", "F1 on Oak.", "dataset", "split")
+    assert found == [("Oak (dev)", "dev"), ("Oak", "test")]
+
+
+def test_columns_that_differ_never_share_a_board():
+    found = results("Model | Easy | Hard\nFooNet | 81.5 | 70.5", "F1 on Oak.", "dataset")
+    assert found == [("Oak (Easy)",), ("Oak (Hard)",)]
+
+
+def test_models_in_columns():
+    grid = "| BarNet [1] | FooNet\nOak | 70.1 | 71.1\nElm | 60.1 | 61.1"
+    assert results(grid, "F1 scores.", "dataset", "model", "own")[2:] == [
+        ("Elm", "BarNet", "False"),
+        ("Elm", "FooNet", "True"),
+    ]
+
+
+def test_two_scores_in_a_cell():
+    found = results("Model | EM/F1\nFooNet | 81.2/88.5", "Results on Oak.", "metric", "score")
+    assert found == [("EM", "81.2"), ("F1", "88.5")]
+
+
+@pytest.mark.parametrize(
+    ("labels", "own"),
+    [
+        (["Ours", "BarNet"], ["Ours"]),
+        (["FooNet-large", "BarNet", "Human"], ["FooNet-large"]),
+        (["BarNet [1]", "+ CRF", "Gated", "+ ensemble"], ["Gated", "Gated + ensemble"]),
+        (["BarNet [1]", "BazNet (Li et al., 2019)"], []),
+        (["two layers", "four layers"], ["two layers", "four layers"]),
+    ],
+)
+def test_whose_result_it_is(labels, own):
+    grid = "Model | F1\n" + "\n".join(f"{label} | 80.5" for label in labels)
+    assert [model for model, is_own in results(grid, "Results on Oak.", "model", "own") if is_own == "True"] == own
+
+
+def test_letters_are_metrics_in_company():
+    found = results("Model | P | R | F1\nFooNet | 80.5 | 81.5 | 81.0", "Results on Oak.", "dataset", "metric")
+    assert found == [("Oak", "Precision"), ("Oak", "Recall"), ("Oak", "F1")]
+
+
+def test_a_task_is_spelled_out_and_is_no_whole_field():
+    text = "A title\n{task NLP} and {task NLP} need {task name tagging} (NT)."
+    text += "\nWe do {task NT} and {task NT} on {dataset Oak}."
+    assert linked(paper(text, table("Model | F1\nOurs | 80.5", "Results on Oak."))).best[0].task == "name tagging"
+
+
+def test_what_a_model_was_pre_trained_on_is_not_its_dataset():
+    assert results("Model | F1\nFooNet | 80.5", "Models pre-trained on Elm, tested on Oak.", "dataset") == [("Oak",)]
+
+
+def test_top_1_is_one_metric_however_the_heads_put_it():
+    for grid in ("Model | Top-1\nFooNet | 80.5", "Model | Accuracy\n^ | top-1\nFooNet | 80.5"):
+        assert results(grid, "Results on Oak.", "metric") == [("Top-1 Accuracy",)]
+
+
+def test_the_caption_says_what_top_1_is():
+    assert results("Model | Top-1\nFooNet | 41.2", "Accuracy on Oak.", "metric") == [("Top-1 Accuracy",)]
+
+
+def test_a_head_may_announce_the_spread():
+    assert results("Model | F1 (mean ± std)\nFooNet | 80.5 ± 0.1", "Results on Oak.", "metric") == [("F1",)]
+
+
+def test_a_blank_keeps_its_place_in_a_cell_of_two():
+    assert results("Model | EM/F1\nFooNet | -/88.5", "Results on Oak.", "metric", "score") == [("F1", "88.5")]
+
+
+def test_a_correlation_may_be_negative_and_an_f1_may_not():
+    assert results("Model | Pearson | F1\nFooNet | -0.12 | -1.5", "Results on Oak.", "score") == [("-0.12",)]
+
+
+def test_a_head_names_the_dataset_before_a_groups_title_does():
+    assert results("Model | Oak\n---\nElm | <\nFooNet | 80.5", "F1 scores.", "dataset") == [("Oak",)]
+
+
+def test_a_name_that_ends_in_sd_is_no_deviation():
+    grid = "Model | OAK-SD | SD\n^ | F1 | F1\nFooNet | 80.5 | 0.4"
+    assert results(grid, "Results on Oak.", "score") == [("80.5",)]
+
+
+@pytest.mark.parametrize(
+    ("heads", "caption", "metrics"),
+    [
+        ("1 | 5 | 10", "Matching rates by rank on Oak.", ["Rank-1", "Rank-5", "Rank-10"]),
+        ("r=1 | r=5 | r=10", "Results on Oak.", ["Rank-1", "Rank-5", "Rank-10"]),
+        ("H@1 | HR@5 | Hits at 10", "Results on Oak.", ["Hits@1", "Hits@5", "Hits@10"]),
+    ],
+)
+def test_a_cut_off_belongs_to_the_metric(heads, caption, metrics):
+    found = results(f"Model | {heads}\nFooNet | 60.5 | 70.5 | 80.5", caption, "dataset", "metric")
+    assert found == [("Oak", metric) for metric in metrics]
+
+
+def test_a_metric_is_not_repeated_in_the_dataset():
+    found = results("Model | AUC | Log Loss\nFooNet | 0.805 | 0.441", "Results on Oak.", "dataset", "metric")
+    assert found == [("Oak", "AUC"), ("Oak", "Log loss")]
+
+
+def test_macro_and_micro_belong_to_the_metric():
+    grid = "Model | F1 | <\n^ | Macro | Micro\nFooNet | 80.5 | 82.5"
+    assert results(grid, "Results on Oak.", "dataset", "metric") == [("Oak", "Macro F1"), ("Oak", "Micro F1")]
+
+
+def test_a_low_top_1_is_an_accuracy_where_top_5_is_higher():
+    found = results("Model | Top-1 | Top-5\nFooNet | 30.7 | 52.8", "Results on Oak.", "metric")
+    assert found == [("Top-1 Accuracy",), ("Top-5 Accuracy",)]
+
+
+def test_results_on_training_data_are_not_ranked():
+    found = results("Model | Train | Test\nFooNet | 91.5 | 80.5", "F1 on Oak.", "score", "ranked")
+    assert found == [("91.5", "False"), ("80.5", "True")]
+
+
+def test_oracles_and_nameless_rows_are_no_baselines():
+    grid = "Model | F1\nOracle [1] | 99.5\nλ = 0.1 [1] | 60.5\nBarNet [2] | 70.5\nFooNet | 80.5"
+    (board,) = linked(paper(TEXT, table(grid, "Results on Oak."))).leaderboards
+    assert [entry.result.model for entry in board.entries] == ["FooNet", "BarNet"]
+
+
+def boards_of(*papers):
+    """Each paper is a task and a dataset."""
+    made = {
+        f"p{number}": paper(
+            f"A Model for {{task {task}}}\nWe study {{task {task}}} on the {{dataset {dataset}}} dataset.",
+            table(f"Model | F1\nOurs | 8{number}.5", f"Results on {dataset}."),
+        )
+        for number, (task, dataset) in enumerate(papers)
+    }
+    return rows_of(linked(made).results, "task", "dataset")
+
+
+@pytest.mark.parametrize(("one", "other"), [("MS Birch", "Birch"), ("BIRCH-DM", "Birch/Daily Mail")])
+def test_two_spellings_of_a_dataset_are_one_board(one, other):
+    assert len(set(boards_of(("name tagging", one), ("name tagging", other)))) == 1
+
+
+@pytest.mark.parametrize(("one", "other"), [("Tiny Birch", "Birch"), ("BirchQA", "BIRCH"), ("Birch-10", "Birch-100")])
+def test_a_longer_name_may_be_another_dataset(one, other):
+    assert len(set(boards_of(("name tagging", one), ("name tagging", other)))) == 2
+
+
+def test_a_task_has_one_spelling_in_lower_case():
+    assert len({task for task, _ in boards_of(("Language Modeling", "Birch"), ("language modelling", "Birch"))}) == 1
+    assert boards_of(("Name Tagging", "Birch")) == [("name tagging", "Birch")]
+
+
+def test_a_bare_task_does_not_outvote_a_narrower_one():
+    found = boards_of(("classification", "Birch"), ("classification", "Birch"), ("image classification", "Birch"))
+    assert {task for task, _ in found} == {"image classification"}
+
+
+def test_the_task_that_a_caption_opens_with_is_its_tables():
+    text = "On {task object detection} and {task image captioning}\nWe do {task object detection} on {dataset Oak}."
+    tables = (
+        table("Model | F1\nOurs | 80.5", f"Results of {task} on Oak.")
+        for task in ("object detection", "image captioning")
+    )
+    assert rows_of(linked(paper(text, *tables)).results, "task") == [("object detection",), ("image captioning",)]
+
+
+def test_a_language_model_is_no_dataset():
+    grid = "Model | Bar-7B | <\n^ | Oak | Elm\nFooNet | 80.5 | 70.5"
+    assert results(grid, "Accuracy.", "dataset") == [("Oak",), ("Elm",)]
+
+
+def test_a_models_name_has_no_row_number_and_plain_letters():
+    assert results("Model | F1\n(1) FooNet 𝑏𝑖𝑔 | 80.5", "Results on Oak.", "model") == [("FooNet big",)]
+
+
+def test_top_1_and_top_5_under_each_others_heads_give_nothing():
+    grid = "Model | Top-5 Error | Top-1 Error | F1\nFooNet | 18.7 | 4.2 | 80.5"
+    assert results(grid, "Results on Oak.", "score") == [("80.5",)]
+    assert len(results(grid.replace("18.7", "1.7"), "Results on Oak.", "score")) == 3
+
+
+@pytest.mark.parametrize(("named", "odds", "enters"), [(0.3, 0.6, True), (0.3, 0.3, False), (0.1, 0.6, False)])
+def test_a_result_that_stands_out_is_entered_under_less_sure_names(named, odds, enters):
+    placement = Placement("tagging", "Oak", "F1", "", named, ("", "", ""))
+    contender = Contender(1, 0, SimpleNamespace(place=SimpleNamespace(line=1)), placement, Decimal("80.5"), 1.0, False)
+    (entry,) = choose_entries(Contenders([contender], {}), np.array([odds]), least_confidence=0.4).values()
+    assert entry.enters == enters
+
+
+def test_letters_after_a_word_are_metrics_in_company():
+    grid = "Model | Span P | Span R | Span F\nFooNet | 80.5 | 81.5 | 81.0"
+    found = results(grid, "F1 on Oak.", "dataset", "metric")
+    assert found == [("Oak", "Span Precision"), ("Oak", "Span Recall"), ("Oak", "Span F1")]
+
+
+@pytest.mark.parametrize(
+    ("short", "long", "same"),
+    [
+        ("OAK News", "OAK/Daily Mail news", False),
+        ("OakQA", "Oakland-based QA", False),
+        ("OAK-DM", "OAK/Daily Mail", True),
+        ("Oak. F.", "Oakland Review Full", True),
+    ],
+)
+def test_a_name_does_not_shorten_a_list_or_a_description(short, long, same):
+    assert shortens(short, long) == same
+
+
+def test_a_subset_named_over_a_whole_table_stays_in_the_datasets_name():
+    text = "FooNet: A Model for {task tagging}\nWe test {model FooNet} on {dataset Oak03}."
+    grid = "Model | Oak03 cropped | <\n^ | F1 | EM\nFooNet | 80.5 | 70.5"
+    found = rows_of(linked(paper(text, table(grid, "Results on Oak03."))).results, "dataset")
+    assert found == [("Oak03 (cropped)",)] * 2
+
+
+def test_a_head_that_is_matched_to_a_dataset_keeps_its_subset():
+    place = SimpleNamespace(heads=("Oak-2005 Night", "F1"), notes=())
+    assert read_heads(place, {"oak05", "oak05night"}, "p", Lexicon({})).details == ["Night"]
