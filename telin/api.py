@@ -22,7 +22,8 @@ StrPath = str | os.PathLike[str]
 _TYPES = {
     **dict.fromkeys(("score", "spread", "confidence"), "float64"),
     **dict.fromkeys(("rank", "page", "table", "row", "col", "pages", "tables", "results"), "int64"),
-    **dict.fromkeys(("own", "ocr"), "bool"),
+    **dict.fromkeys(("own", "ocr", "higher_is_better"), "bool"),
+    **dict.fromkeys(("params", "flops"), "float64"),
 }
 
 
@@ -48,6 +49,7 @@ def extract(
     out: StrPath | None = None,
     taxonomy: StrPath | None = None,
     aliases: StrPath | None = None,
+    catalogue: StrPath | None = None,
     min_confidence: float = 0.0,
     workers: int | None = None,
     progress: bool = False,
@@ -84,6 +86,7 @@ def extract(
             out=Path(out or scratch).expanduser(),
             taxonomy=_path(taxonomy),
             aliases=_path(aliases),
+            catalogue=_path(catalogue),
             min_confidence=min_confidence,
             workers=workers,
             retry_failed=retry_failed,

@@ -9,6 +9,7 @@ from telin.errors import TelinError
 
 MB = 1_000_000
 DEFAULT_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+NO_CATALOGUE = "none"
 DEFAULT_SPLITTER = "learned"
 DEFAULT_TUPLE_MODEL = "tablelm"
 
@@ -44,6 +45,8 @@ class Options:
     out: Path
     taxonomy: Path | None = None
     aliases: Path | None = None
+    catalogue: Path | None = None
+    """A file or folder that adds to the shipped one, or "none"."""
     min_confidence: float = 0.0
     workers: int | None = None
     retry_failed: bool = False

@@ -5,7 +5,7 @@ Pages and a paper's tables count from 1; rows and columns from 0.
 """
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import Decimal
 from enum import StrEnum
 from typing import NamedTuple
@@ -142,6 +142,27 @@ class NumericTuple:
     descriptions: tuple[Cell, ...]
 
 
+class Role(StrEnum):
+    """What a head or a label says of its numbers."""
+
+    MODEL = "model"
+    BENCHMARK = "benchmark"
+    METRIC = "metric"
+    SUBSET = "subset"
+    SPLIT = "split"
+    SETTING = "setting"
+    COST = "cost"
+    """They are no scores: sizes, times, statistics or hyper-parameters."""
+    NOTHING = "nothing"
+
+
+class CellRoles(NamedTuple):
+    row: int
+    col: int
+    distribution: tuple[float, ...]
+    """The probability of each `Role`, in its order."""
+
+
 class EntityType(StrEnum):
     TASK = "task"
     DATASET = "dataset"
@@ -198,6 +219,8 @@ class PaperTable:
     table: Table
     tuples: tuple[NumericTuple, ...]
     citing_sentences: tuple[int, ...] = ()
+    roles: tuple[CellRoles, ...] = ()
+    """As TableLM tagged its texts."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -241,12 +264,36 @@ class Result:
     col: int
     higher_is_better: bool = True
     ranked: bool = True
-    """Whether it stands on a board: in the closed setting, one of the taxonomy's."""
+    """Whether it stands on its board."""
     best: bool = False
-    """It is the paper's entry on its board."""
+    """It is its paper's best on its board."""
     ocr: bool = False
     """Its page was read by OCR."""
+    setting: str = ""
+    """How the system was run: "5-shot CoT"."""
+    params: int | None = None
+    flops: int | None = None
+    converted: str = ""
+    """How the score differs from the printed number: "x100", "/100", "complement", or two of these."""
+    part: int = 0
+    """Its place among its cell's numbers."""
+    remark: str = field(default="", compare=False)
+    """Why it stands on no board, or is not its paper's best."""
+    sources: tuple[str, ...] = field(default=(), compare=False)
+    """Where its task, dataset and metric were found, in words."""
 
     @property
     def board(self) -> tuple[str, str, str]:
         return self.task, self.dataset, self.metric
+
+
+class Rejection(NamedTuple):
+    """A number that gives no result."""
+
+    paper: str
+    table: int
+    row: int
+    col: int
+    part: int | None
+    """None where the cell gave no number that an answer could name."""
+    reason: str

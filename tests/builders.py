@@ -1,4 +1,4 @@
-"""Tables and papers written as text, with recorded mentions, so that the link phase is tested without a model."""
+"""Tables and papers written as text, with recorded mentions, so that the link phase is tested without a PDF."""
 
 import re
 import zlib
@@ -8,11 +8,13 @@ from pathlib import Path
 import numpy as np
 
 from telin.io.files.taxonomy import read_taxonomy
-from telin.link.results.learned import load_linker
+from telin.link.scorer import load_scorer
+from telin.options import DEFAULT_ENCODER
+from telin.read.entities.embedding import Remembering, SentenceEmbedder
 from telin.read.runtime.shipped import shipped_model
-from telin.read.tuples.header_paths import header_path_tuples
-from telin.records import Box, Cell, EntityType, Mention, Paper, PaperTable, Relation, Sentence, Table
-from telin.run.link import LinkSetting, link
+from telin.read.tuples.extractors import load_tuple_extractor
+from telin.records import Box, Cell, EntityType, Mention, Paper, Relation, Sentence, Table
+from telin.run.link import LinkOptions, link
 
 SAMPLES = Path(__file__).parents[1] / "data" / "samples"
 _TAG = re.compile(r"\{(\w+) ([^}]*)\}")
@@ -49,7 +51,7 @@ def paper(text, *tables, relations=()):
     sentences += [Sentence(one.caption, 1) for one in tables]
     names = [mention.text for mention in mentions]
     links = tuple(Relation(kind, names.index(head), names.index(tail), 0.9) for head, kind, tail in relations)
-    items = tuple(PaperTable(number, one, header_path_tuples(one)) for number, one in enumerate(tables, 1))
+    items = tuple(_tablelm().extract(number, one, None) for number, one in enumerate(tables, 1))
     return Paper(sentences[0].text, 1, tuple(sentences), items, tuple(mentions), links)
 
 
@@ -68,14 +70,17 @@ class LetterEmbedder:
         return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
 
 
+_tablelm = cache(load_tuple_extractor)
+
+
 @cache
-def shipped_linker():
-    return load_linker(shipped_model("linker"))
+def link_models():
+    return Remembering(SentenceEmbedder(DEFAULT_ENCODER)), load_scorer(shipped_model("linker"))
 
 
-def linked(papers, taxonomy=None, **setting):
+def linked(papers, taxonomy=None, **options):
     papers = papers if isinstance(papers, dict) else {"p": papers}
-    return link(papers, LinkSetting(taxonomy, **setting), LetterEmbedder(), shipped_linker())
+    return link(papers, LinkOptions(taxonomy, **options), *link_models())
 
 
 def taxonomy_of(tmp_path, *rows):

@@ -1,13 +1,11 @@
-"""Where papers print different numbers for one model on one board."""
+"""Where papers print different numbers for one model, in one setting, on one board."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
-from telin.boards.nameless import is_nameless
-from telin.link.thresholds import SETTINGS
-from telin.read.entities.words import name_key
+from telin.link.names import is_nameless, name_key
 from telin.records import Result
 
 
@@ -22,15 +20,13 @@ def conflicts(results: Iterable[Result]) -> list[Conflict]:
     """One for each paper that prints none of the reference paper's numbers for the model, not even rounded."""
     printed: dict[tuple[str, ...], dict[str, list[Result]]] = defaultdict(lambda: defaultdict(list))
     for result in sorted(filter(_counts, results), key=lambda one: (not one.best, -one.confidence)):
-        printed[*result.board, name_key(result.model)][result.paper].append(result)
+        printed[*result.board, name_key(result.model), result.setting][result.paper].append(result)
     groups = (printed[key] for key in sorted(printed) if len(printed[key]) > 1)
     return [conflict for papers in groups for conflict in _among([papers[name] for name in sorted(papers)])]
 
 
 def _counts(result: Result) -> bool:
-    return (
-        result.ranked and (result.best or result.confidence >= SETTINGS.least_quoted) and not is_nameless(result.model)
-    )
+    return result.ranked and not is_nameless(result.model)
 
 
 def _among(papers: Sequence[Sequence[Result]]) -> Iterator[Conflict]:

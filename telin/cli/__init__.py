@@ -15,7 +15,7 @@ from telin.cli.explain import explain
 from telin.cli.export import export
 from telin.cli.fetch import fetch
 from telin.cli.layout import evaluate_layout, train_layout
-from telin.cli.linker import evaluate_names, evaluate_results, train_linker
+from telin.cli.linker import evaluate_cells, evaluate_names, evaluate_results, train_linker, train_roles
 from telin.cli.review import review
 from telin.cli.run import run
 from telin.cli.score import score
@@ -52,11 +52,13 @@ train.command("splitter")(train_splitter)
 train.command("spert")(train_spert)
 train.command("linker")(train_linker)
 train.command("tablelm")(train_tablelm)
+train.command("roles")(train_roles)
 app.add_typer(train, name="train")
 
 evaluate = typer.Typer(help="Measure one stage on labelled data.", no_args_is_help=True)
 evaluate.command("layout")(evaluate_layout)
 evaluate.command("spert")(evaluate_spert)
+evaluate.command("cells")(evaluate_cells)
 evaluate.command("results")(evaluate_results)
 evaluate.command("names")(evaluate_names)
 evaluate.command("tablelm")(evaluate_tablelm)

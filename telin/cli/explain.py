@@ -15,11 +15,10 @@ def explain(
 ) -> None:
     """Say why each table and number of a paper was kept or rejected, and where each name came from."""
     from telin.io.export.explanation import explanation
-    from telin.lab.evaluation.results import unversioned
-    from telin.run.collection import last_run
-    from telin.run.link import link, load_link_models
+    from telin.read.arxiv_ids import unversioned
+    from telin.run.saved import saved_run
 
-    collection, setting, facts = last_run(out)
+    collection, _, results, rejections = saved_run(out)
     files = {collection.names[file.path]: file for file in collection.files}
     named = [name for name, file in files.items() if paper in (unversioned(name), file.path.name, str(file.path))]
     if paper not in files and len(named) != 1:
@@ -31,5 +30,6 @@ def explain(
         typer.echo(f"{paper} was not read: {file.failure}")
         return
     name = collection.originals[file.sha256]
-    linked = link(collection.papers, setting, *load_link_models(setting), facts)
-    typer.echo("\n".join(explanation(name, file.paper, linked.verdicts.get(name, []))))
+    own = [one for one in results if one.paper == name], [one for one in rejections if one.paper == name]
+    later = collection.superseded.get(name)
+    typer.echo(f"{name} is another version of {later}" if later else "\n".join(explanation(name, file.paper, *own)))

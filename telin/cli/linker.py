@@ -1,4 +1,4 @@
-"""`telin train linker`, `telin evaluate results` and `telin evaluate names`."""
+"""`telin train linker` and `roles`, and `telin evaluate cells`, `results` and `names`."""
 
 from collections import Counter
 from pathlib import Path
@@ -9,26 +9,78 @@ import typer
 from telin.cli.limits import with_limits
 from telin.errors import TelinError
 from telin.lab.evaluation.ablations import Part
-from telin.options import LIMITS, Limits
+from telin.options import DEFAULT_TUPLE_MODEL, LIMITS, Limits
 from telin.read.runtime.shipped import shipped_model
+
+Labels = Annotated[Path, typer.Argument(help="A folder with gold.csv and pages.csv: what each number is.")]
+Pdfs = Annotated[list[Path] | None, typer.Option(help="A folder with labelled papers as PDFs.")]
+Latex = Annotated[list[Path] | None, typer.Option(help="An xz file of JSON lines, each with `paper` and `latex`.")]
+Work = Annotated[Path, typer.Option(help="A folder that keeps the papers as they were read, for the next call.")]
+Without = Annotated[Part | None, typer.Option(help="Link without this part, to see what is lost.")]
+OtherLinker = Annotated[Path | None, typer.Option(help="A linker's folder, in place of the run's.")]
+
+
+def train_roles(
+    labels: Labels,
+    work: Work,
+    pdfs: Pdfs = None,
+    latex: Latex = None,
+    tuple_model: Annotated[str, typer.Option(help="The TableLM folder that gets the head.")] = DEFAULT_TUPLE_MODEL,
+    seed: int = 0,
+) -> None:
+    """Train the head with which TableLM tags what each head and label of a table is."""
+    from telin.lab.training.linker import Material, train_roles
+    from telin.read.tuples import tablelm_folder
+
+    train_roles(Material(labels, work, pdfs or [], latex or []), tablelm_folder(tuple_model), seed, typer.echo)
 
 
 def train_linker(
-    corpus: Annotated[
-        Path, typer.Argument(help="An xz file of JSON lines, each with an arXiv id as `paper`, and `latex`.")
-    ],
+    labels: Labels,
     tables: Annotated[Path, typer.Argument(help="Papers with Code's evaluation-tables.json[.gz], with their rows.")],
     out: Annotated[Path, typer.Option(help="The folder to write the linker to.")],
-    hide_half: Annotated[
-        bool,
-        typer.Option("--hide-half", help="Leave out a random half of the boards, and list it in hidden-boards.csv."),
-    ] = False,
+    work: Work,
+    pdfs: Pdfs = None,
+    latex: Latex = None,
+    share: Annotated[float, typer.Option(min=0, max=1, help="Of the labelled papers, for a learning curve.")] = 1,
     seed: int = 0,
 ) -> None:
-    """Train the linker by distant supervision. The tagged papers stay in OUT, and a second call reuses them."""
-    from telin.lab.training.linker import train_linker as train
+    """Train the linker on labelled papers, and its choice among a taxonomy's boards on those that TABLES lists."""
+    from telin.lab.training.linker import Material, train_linker
 
-    train(corpus, tables, out, hide_half=hide_half, seed=seed, report=typer.echo)
+    train_linker(Material(labels, work, pdfs or [], latex or [], share), tables, out, seed, typer.echo)
+
+
+def evaluate_cells(
+    out: Annotated[Path, typer.Argument(help="The folder of a run with no taxonomy. It is left as it is.")],
+    labels: Labels,
+    without: Without = None,
+    linker: OtherLinker = None,
+    to: Annotated[Path | None, typer.Option(help="Write each wrong entry and missed number to this CSV.")] = None,
+) -> None:
+    """Score a run's results, entries and boards against labels of every number."""
+    from dataclasses import replace
+
+    from telin.io.export.csv_files import write_csv
+    from telin.lab.evaluation.ablations import link_without
+    from telin.lab.evaluation.cell_labels import read_labels
+    from telin.lab.evaluation.cells import Comparison
+    from telin.run.collection import last_run
+    from telin.run.saved import saved_findings
+
+    if without or linker:
+        collection, options, facts = last_run(out)
+        options = replace(options, linker=str(linker)) if linker else options
+        results = link_without(without, collection.papers, options, facts).results
+    else:
+        results = list(saved_findings(out).results)
+    comparison = Comparison(results, read_labels(labels))
+    if not comparison.results:
+        raise TelinError(f"{labels}: it labels no page on which {out} has a result")
+    for measure, figure in comparison.measures().items():
+        typer.echo(f"{measure:12}{figure:5.1f}")
+    if to:
+        write_csv(to, comparison.errors())
 
 
 @with_limits("unpacked_mb")
@@ -37,8 +89,8 @@ def evaluate_results(
     gold: Annotated[Path, typer.Argument(help="A CSV file with paper, task, dataset, metric and score.")],
     taxonomy: Annotated[Path | None, typer.Option(help="Count only the rows on this taxonomy's boards.")] = None,
     skip_task: Annotated[list[str] | None, typer.Option(help="Do not count this task's rows.")] = None,
-    without: Annotated[Part | None, typer.Option(help="Link without this part, to see what is lost.")] = None,
-    linker: Annotated[Path | None, typer.Option(help="A linker's folder, in place of the run's.")] = None,
+    without: Without = None,
+    linker: OtherLinker = None,
     to: Annotated[
         Path | None, typer.Option(help="Write each missed and false row, with its stage, to this CSV.")
     ] = None,
@@ -51,7 +103,8 @@ def evaluate_results(
     from telin.io.files.taxonomy import read_taxonomy
     from telin.lab.evaluation.ablations import link_without
     from telin.lab.evaluation.losses import Stage, entry_of, find_losses, precision_by_confidence
-    from telin.lab.evaluation.results import Claims, on_boards, read_entries, score_entries, unversioned
+    from telin.lab.evaluation.results import Claims, on_boards, read_entries, score_entries
+    from telin.read.arxiv_ids import unversioned
     from telin.run.collection import last_run
 
     collection, setting, facts = last_run(out)
@@ -62,19 +115,18 @@ def evaluate_results(
     wanted, papers = on_boards(read_entries(gold, limits), boards), collection.papers
     if not wanted.keys() & set(map(unversioned, papers)):
         raise TelinError(f"{gold}: it has no row on the taxonomy's boards for any paper in {out}")
-    verdicts = link_without(without, papers, replace(setting, linker=str(linker)) if linker else setting, facts)
+    linked = link_without(without, papers, replace(setting, linker=str(linker)) if linker else setting, facts)
 
     if facts.given:
         typer.echo(facts.summary)
     counted = {board.names for board in boards.boards}
-    results = (verdict.result for found in verdicts.values() for verdict in found if verdict.result)
-    best = [result for result in results if result.best and result.board in counted]
+    best = [result for result in linked.best if result.board in counted]
     predicted: Claims = {}
     for result in best:
         predicted.setdefault(unversioned(result.paper), set()).add(entry_of(result))
     for level, means in list(score_entries(predicted, wanted).items())[:2]:
         typer.echo(f"{level:5} F1  micro {means['micro'].f1:.1f}  macro {means['macro'].f1:.1f}")
-    losses = [loss for loss in find_losses(papers, verdicts, wanted) if loss.entry[:3] in counted]
+    losses = [loss for loss in find_losses(papers, linked, wanted) if loss.entry[:3] in counted]
     counts = Counter((loss.stage, loss.missed) for loss in losses)
     typer.echo(f"\n{'':22}{'missed':>7}{'false':>7}")
     for stage in Stage:
@@ -91,25 +143,18 @@ def evaluate_results(
 
 
 def evaluate_names(data: Annotated[Path, typer.Argument(help="The folder of MLTables' JSON files.")]) -> None:
-    """Score the open setting's task, dataset, metric and model on the tables of MLTables."""
-    from dataclasses import replace
-
+    """Score the open mode's task, dataset, metric and model on the tables of MLTables."""
     from telin.lab.evaluation.names import read_mltables, score_names
 
     tables = read_mltables(data)
-    from telin.lab.latex.papers import latex_paper
-    from telin.options import DEFAULT_TUPLE_MODEL
+    from telin.lab.latex.papers import as_read, latex_paper
     from telin.read.entities.tagger import Tagger
     from telin.read.tuples.extractors import load_tuple_extractor
-    from telin.run.link import LinkSetting, link, load_link_models
+    from telin.run.link import LinkOptions, link, load_link_models
 
-    tagger, extractor, papers = Tagger(shipped_model("spert")), load_tuple_extractor(DEFAULT_TUPLE_MODEL), {}
-    for name, table in tables.items():
-        paper = latex_paper(table.latex)
-        mentions, relations = tagger.tag(paper.sentences)
-        items = tuple(replace(item, tuples=extractor.extract(item.table, None)) for item in paper.tables)
-        papers[name] = replace(paper, tables=items, mentions=mentions, relations=relations)
-    scores = score_names(link(papers, LinkSetting(), *load_link_models(LinkSetting())).results, tables)
+    models = load_tuple_extractor(), Tagger(shipped_model("spert"))
+    papers = {name: as_read(latex_paper(table.latex), *models) for name, table in tables.items()}
+    scores = score_names(link(papers, LinkOptions(), *load_link_models(LinkOptions())).results, tables)
     typer.echo(f"{len(tables)} tables; {scores.found} of {scores.labelled} labelled results found. Of those, right:")
     for field, accuracy in scores.accuracy.items():
         typer.echo(f"{field:8}{accuracy:6.1f}")

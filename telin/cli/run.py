@@ -1,6 +1,7 @@
 """`telin run`."""
 
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -19,9 +20,11 @@ from telin.cli.options import (
     class_map,
 )
 from telin.options import DEFAULT_ENCODER, DEFAULT_SPLITTER, DEFAULT_TUPLE_MODEL, LIMITS, Limits, Options
+from telin.records import Result
 from telin.run.terminal import complain, console, progress_bar
 
 if TYPE_CHECKING:
+    from telin.boards.ranking import Leaderboard
     from telin.run.run import Outcome
 
 _BOARDS_SHOWN = 5
@@ -39,6 +42,12 @@ def run(
     aliases: Annotated[
         Path | None,
         typer.Option(help="A CSV or xlsx file of name, alias and same: which names are one, and which two."),
+    ] = None,
+    catalogue: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE|none", help="Benchmarks or metrics that add to the shipped catalogue, and override it."
+        ),
     ] = None,
     min_confidence: Annotated[float, typer.Option(help="Leave out the results that are less sure, from 0 to 1.")] = 0.0,
     workers: Workers = None,
@@ -74,6 +83,7 @@ def run(
         out=out,
         taxonomy=taxonomy,
         aliases=aliases,
+        catalogue=catalogue,
         min_confidence=min_confidence,
         workers=workers,
         retry_failed=retry_failed,
@@ -125,12 +135,25 @@ def _summary(outcome: "Outcome", out: Path) -> list[str]:
         lines.append(f"{len(board.entries):5}  {board_label(leader.board)}: {model_label(leader)} {leader.score:f}")
     if by_ocr := sum(result.ocr for result in outcome.results):
         lines += ["", f"Results that were read by OCR: {by_ocr}. Check them against their papers."]
+    if left_out := _without_entries(outcome.results, boards):
+        lines += ["", "Results, but no entry (`telin explain` says more):", *left_out]
     if problems := _problems(outcome):
         lines += ["", "Not read, or only in part (papers.csv lists all):", *(f"  {problem}" for problem in problems)]
     if outcome.facts and outcome.facts.given:
         lines += ["", outcome.facts.summary]
     lines += ["", f"Written to {out}: {', '.join(f'{name}.csv' for name in outcome.sheets)}"]
     return ["".join(filter(str.isprintable, line)) for line in lines]
+
+
+def _without_entries(results: Sequence[Result], boards: Sequence["Leaderboard"]) -> list[str]:
+    """Each such paper, with the reason that holds for most of its results."""
+    entered = {entry.result.paper for board in boards for entry in board.entries}
+    reasons: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    for result in results:
+        if result.paper not in entered:
+            reasons[result.paper][result.remark or "it is credited to another paper"] += 1
+    lines = ((paper, of.total(), *of.most_common(1)[0]) for paper, of in reasons.items())
+    return [f"  {paper}: for {count} of {total}, {reason}" for paper, total, reason, count in lines]
 
 
 def _problems(outcome: "Outcome") -> list[str]:

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterable
 
-from telin.read.entities.words import name_key, without_citations
+from telin.link.names import name_key
+from telin.read.entities.citations import without_citations
 
 _BRACKET = re.compile(r"\(([^()]{2,70})\)")
 _SHORT = re.compile(r"(?=.*[A-Z].*[A-Z\d])[\w][\w.+&'’-]{1,11}")

@@ -54,3 +54,8 @@ def abstract_url(arxiv_id: str) -> str:
 
 def _plain(found: re.Match[str]) -> str:
     return ((found["new"] or f"{found['archive']}/{found['number']}") + (found["version"] or "")).lower()
+
+
+def unversioned(paper: str) -> str:
+    """One spelling for an arXiv id, its link and its file's name."""
+    return without_version(parse_id(paper)) or paper

@@ -4,13 +4,11 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 from telin.errors import TelinError
-from telin.link.knowledge.aliases import Alias, Aliases
-from telin.link.knowledge.answers import Answer, CellAnchor, Kind, TableAnchor
-from telin.link.knowledge.lexicon import BOARD_TYPES
-from telin.link.knowledge.taxonomy import Taxonomy
-from telin.link.results.candidates import Candidate
-from telin.link.results.columns import ScoreTable
-from telin.read.entities.words import name_key
+from telin.link.aliases import Alias, Aliases
+from telin.link.facts import BOARD_TYPES, Answer, CellAnchor, Kind, TableAnchor
+from telin.link.names import name_key
+from telin.link.proposals import ProposedNumber, ProposedTable
+from telin.link.taxonomy import Taxonomy
 from telin.read.tables.numbers import parse_numbers
 from telin.records import EntityType, PaperTable
 
@@ -39,8 +37,13 @@ class Subject:
 
     anchor: TableAnchor
     item: PaperTable
-    read: ScoreTable | None
-    """None for a table that its caption rules out."""
+    read: ProposedTable | None
+    """None for a table with no described numbers."""
+
+    def anchors(self, places: Iterable[tuple[int, int, int | None]]) -> tuple[CellAnchor, ...]:
+        """Of cells by row and column, or of one of their numbers."""
+        cells = {(cell.row, cell.col): cell for cell in self.item.table.cells}
+        return tuple(CellAnchor(cells[row, col].text, cells[row, col].box, part) for row, col, part in places)
 
 
 def alias_answer(action: Action, aliases: Aliases) -> Answer:
@@ -61,51 +64,46 @@ def table_answers(action: Action, subject: Subject, taxonomy: Taxonomy | None) -
         if not (action.type and name_key(text) and text in subject.item.table.caption):
             raise TelinError("Give a type, and a name just as the caption has it.")
         return [Answer(kind, anchor, type=action.type, text=text)]
-    if not subject.read:
-        raise TelinError("This table is not read as one of results. Mark a name in its caption to have it read.")
+    if not (read := subject.read):
+        raise TelinError("No number of this table has a head or a label, so none can be a result.")
     if kind is Kind.TYPE:
-        return [_type_answer(action, subject, subject.read)]
-    chosen = _candidate(action, subject.read)
+        return [_type_answer(action, subject, read)]
+    chosen = _number(action, read)
+
+    def cells(numbers: Iterable[ProposedNumber]) -> tuple[CellAnchor, ...]:
+        return subject.anchors((one.row, one.col, one.part) for one in numbers)
+
     if kind is Kind.NAME:
-        columns = (one for one in subject.read.columns if action.whole_table or chosen in one.candidates)
-        cells = _anchors(candidate for column in columns for candidate in column.candidates)
-        return [Answer(kind, anchor, cells, field, name) for field, name in _names(action.names, taxonomy).items()]
+        meant = cells(
+            one
+            for one in read.numbers
+            if one.column == chosen.column or (action.whole_table and read.columns[one.column].holds_scores)
+        )
+        return [Answer(kind, anchor, meant, field, name) for field, name in _names(action.names, taxonomy).items()]
     if kind in (Kind.OWN, Kind.QUOTED):
-        return [
-            Answer(
-                kind,
-                anchor,
-                _anchors(next(line for line in subject.read.lines if chosen in line.candidates).candidates),
-            )
-        ]
+        return [Answer(kind, anchor, cells(one for one in read.numbers if one.line == chosen.line))]
     if kind is Kind.REJECT:
-        return [Answer(kind, anchor, _anchors([chosen]))]
-    return [Answer(kind, anchor, _anchors([chosen]), text=_score(action.text), other=_checked(action.other))]
+        return [Answer(kind, anchor, cells([chosen]))]
+    return [Answer(kind, anchor, cells([chosen]), text=_score(action.text), other=_checked(action.other))]
 
 
-def _type_answer(action: Action, subject: Subject, read: ScoreTable) -> Answer:
-    printed = {(cell.row, cell.col): cell for cell in subject.item.table.cells}
-    for header in (one.header for one in read.labelled.headers):
-        if action.type and any((cell.row, cell.col) == (action.row, action.col) for cell in header.cells):
-            cells = (printed[cell.row, cell.col] for cell in header.cells)
+def _type_answer(action: Action, subject: Subject, read: ProposedTable) -> Answer:
+    for header in read.headers:
+        if action.type and any((label.row, label.col) == (action.row, action.col) for label in header.labels):
             return Answer(
-                Kind.TYPE, subject.anchor, tuple(CellAnchor(cell.text, cell.box) for cell in cells), action.type
+                Kind.TYPE,
+                subject.anchor,
+                subject.anchors((one.row, one.col, None) for one in header.labels),
+                action.type,
             )
     raise TelinError("Choose a head or a label, and a type for its row or column.")
 
 
-def _candidate(action: Action, read: ScoreTable) -> Candidate:
-    for candidate in (candidate for line in read.lines for candidate in line.candidates):
-        if (candidate.cell.row, candidate.cell.col) == (action.row, action.col) and action.part in (
-            None,
-            candidate.part,
-        ):
-            return candidate
+def _number(action: Action, read: ProposedTable) -> ProposedNumber:
+    for number in read.numbers:
+        if (number.row, number.col) == (action.row, action.col) and action.part in (None, number.part):
+            return number
     raise TelinError("Choose a number that can be a score.")
-
-
-def _anchors(candidates: Iterable[Candidate]) -> tuple[CellAnchor, ...]:
-    return tuple(CellAnchor(one.cell.text, one.cell.box, one.part) for one in candidates)
 
 
 def _names(given: Mapping[EntityType, str], taxonomy: Taxonomy | None) -> dict[EntityType, str]:

@@ -9,7 +9,7 @@ import msgspec
 from telin.errors import TelinError
 from telin.io.export.csv_files import holds_other_than, replacing
 from telin.io.files.datafiles import read_text
-from telin.link.knowledge.answers import Answer, Kind
+from telin.link.facts import Answer, Kind
 from telin.read.tables.numbers import parse_numbers
 from telin.store import open_workspace
 

@@ -5,18 +5,22 @@ import random
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
-from telin.link.knowledge.answers import Facts
-from telin.link.knowledge.headers import LabelledHeader
-from telin.link.knowledge.lexicon import Lexicon
-from telin.link.results.assembly import Assembled
+from telin.link.facts import Facts
+from telin.link.knowledge import can_be_name
+from telin.link.names import name_key
+from telin.link.proposals import Proposal, ProposedHeader, ProposedTable
+from telin.link.vocabulary import TYPES
 from telin.records import EntityType, Paper
 from telin.review.influence import entity_graph, entropy, header_entropy, influences, spreading
 from telin.review.orders import Order
 
 _WEIGHT_OF_EQUATION_6 = 0.1
+_DOUBT_OF_A_COLUMN = 0.25
+"""Of one that no taxonomy vouches for."""
 
 
 @dataclass(frozen=True)
@@ -38,32 +42,30 @@ class Waiting:
 
 
 class Queue:
-    def __init__(self, papers: Mapping[str, Paper], assembled: Assembled) -> None:
-        knowledge = assembled.knowledge
-        self._headers: dict[int, tuple[LabelledHeader, dict[str, str], float]] = {}
-        names = [
-            self._read(one, table.paper, knowledge.lexicon)[0] for table in knowledge.tables for one in table.headers
-        ]
-        self._spread = spreading(entity_graph(names))
-        self._entropies = _entity_entropies(papers, knowledge.lexicon, self._spread)
+    def __init__(self, papers: Mapping[str, Paper], proposals: Mapping[str, Proposal]) -> None:
+        headers = (header for proposal in proposals.values() for table in proposal.tables for header in table.headers)
+        self._spread = spreading(entity_graph(_read(header)[0] for header in headers))
+        self._entropies = _entity_entropies(papers, self._spread)
 
-    def waiting(self, assembled: Assembled, facts: Facts, order: Order, seed: int = 0) -> list[Waiting]:
+    def waiting(self, proposals: Mapping[str, Proposal], facts: Facts, order: Order, seed: int = 0) -> list[Waiting]:
         """The tables that are not done, the first to show first. Skipped ones come last."""
-        lexicon, tables = assembled.knowledge.lexicon, assembled.knowledge.tables
-        headers = [[self._read(one, table.paper, lexicon) for one in table.headers] for table in tables]
-        unconfirmed = {key: value for key, value in self._entropies.items() if key not in lexicon.confirmed}
+        tables = [(paper, table) for paper, proposal in proposals.items() for table in proposal.tables]
+        headers = [[_read(header) for header in table.headers] for _, table in tables]
+        confirmed = {name_key(text) for _, text in facts.types}
+        unconfirmed = {key: value for key, value in self._entropies.items() if key not in confirmed}
         influence = influences(unconfirmed, self._spread, (header for of_table in headers for header in of_table))
         found = []
-        for table, of_table in zip(tables, headers, strict=True):
-            answered, number = facts.of(table.paper), table.item.number
-            if number not in answered.done:
+        for (paper, table), of_table in zip(tables, headers, strict=True):
+            answered = facts.of(paper)
+            if table.number not in answered.done:
                 names = (
                     (influence[key], text) for texts, _ in of_table for key, text in texts.items() if key in influence
                 )
-                doubt = assembled.judged[table.paper].doubts.get(number, 0)
                 top = max(names, default=(0.0, ""))
                 found.append(
-                    Waiting(table.paper, number, len(table.item.tuples), doubt, *top, number in answered.skipped)
+                    Waiting(
+                        paper, table.number, len(table.numbers), _doubt(table), *top, table.number in answered.skipped
+                    )
                 )
         most = max((one.influence for one in found), default=0) or 1
 
@@ -75,20 +77,35 @@ class Queue:
 
         return sorted(found, key=lambda one: (one.skipped, -round(priority(one), 6), one.paper, one.table))
 
-    def _read(self, header: LabelledHeader, paper: str, lexicon: Lexicon) -> tuple[dict[str, str], float]:
-        """Its names by key, and its entropy. Most headers stay the same object from one answer to the next."""
-        if id(header) not in self._headers:
-            names = {key: cell.text for cell in header.own_types if (key := lexicon.key(paper, cell.text))}
-            self._headers[id(header)] = header, names, header_entropy(list(header.own_types.values()))
-        return self._headers[id(header)][1:]
+
+@lru_cache(maxsize=1 << 16)
+def _read(header: ProposedHeader) -> tuple[dict[str, str], float]:
+    """Its names by key, and its entropy."""
+    labels = [label for label in header.labels if can_be_name(label.text)]
+    return {name_key(label.text): label.text for label in labels}, header_entropy(
+        [TYPES.get(label.role) for label in labels]
+    )
 
 
-def _entity_entropies(papers: Mapping[str, Paper], lexicon: Lexicon, names: Mapping[str, float]) -> dict[str, float]:
+def _doubt(table: ProposedTable) -> float:
+    """Each column with a line of the paper's own may hold an entry."""
+    doubts = defaultdict[int, float](float)
+    for number in table.numbers:
+        column = table.columns[number.column]
+        if column.on_board:
+            doubt = column.on_board.probability * (1 - number.entry if number.entry else 0)
+        else:
+            doubt = (not number.rejected) * (1 - column.confidence) * _DOUBT_OF_A_COLUMN
+        doubts[number.column] = max(doubts[number.column], doubt * table.lines[number.line].own)
+    return table.comparison * sum(doubts.values())
+
+
+def _entity_entropies(papers: Mapping[str, Paper], names: Mapping[str, float]) -> dict[str, float]:
     """From the mean of a name's mentions; one that SpERT never found could be of any type, or of none."""
     distributions = defaultdict(list)
-    for name, paper in papers.items():
+    for paper in papers.values():
         for mention in paper.mentions:
-            if (key := lexicon.key(name, mention.text)) in names:
+            if (key := name_key(mention.text)) in names:
                 distributions[key].append((*mention.distribution, max(0.0, 1 - sum(mention.distribution))))
     unknown = math.log(len(EntityType) + 1)
     return {key: entropy(np.mean(distributions[key], axis=0)) if key in distributions else unknown for key in names}

@@ -18,7 +18,7 @@ from PIL import Image
 
 from telin.errors import TelinError, UnreadablePaperError
 from telin.io.export.pictures import READ_BEFORE, unchanged_file
-from telin.link.knowledge.answers import Kind
+from telin.link.facts import Kind
 from telin.read.pdf import open_pdf
 from telin.review.actions import Action
 from telin.review.session import Session

@@ -5,18 +5,20 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 from telin.errors import TelinError
-from telin.link.knowledge.answers import Answer, Kind, TableAnchor
-from telin.link.results.learned import Linker
-from telin.link.results.verdicts import Verdict
+from telin.link.facts import Answer, Kind, TableAnchor
+from telin.link.scorer import Scorer
 from telin.read.entities.embedding import Embedder
+from telin.read.runtime.cores import cores
 from telin.records import Result
 from telin.review.actions import Action, Subject, alias_answer, table_answers
 from telin.review.orders import Order
 from telin.review.queue import Queue, Waiting
 from telin.run.collection import require_workspace, stored_run
 from telin.run.link import Linking
+from telin.run.proposing import KeptProposals
 from telin.run.reuse import kept_link_models
 from telin.run.run import write_outputs
 from telin.store import Workspace, open_workspace
@@ -35,16 +37,17 @@ class Change:
 class Session:
     """The answers are read from the workspace at each step, so several pages may give them."""
 
-    def __init__(self, out: Path, models: tuple[Embedder, Linker] | None = None) -> None:
+    def __init__(self, out: Path, models: tuple[Embedder, Scorer] | None = None) -> None:
         self.out = out
         require_workspace(out)
         with open_workspace(out) as workspace, workspace.unchanging():
             self.collection, self.setting, self.facts = stored_run(workspace)
             self._run = workspace.run_digest()
         self._models = models or kept_link_models(out, self.setting)
-        self._linking = Linking(self.collection.papers, self.setting, *self._models)
+        kept = None if models else KeptProposals(out, self.setting, cores())
+        self._linking = Linking(self.collection.papers, self.setting, *self._models, kept)
         self.linked = self._linking.link(self.facts)
-        self._queue = Queue(self.collection.papers, self.linked.assembled)
+        self._queue = Queue(self.collection.papers, self.linked.proposals)
         self._hashes = {name: sha256 for sha256, name in self.collection.originals.items()}
 
     def reopened(self) -> "Session":
@@ -52,16 +55,14 @@ class Session:
         return Session(self.out, self._models)
 
     def waiting(self, order: Order = Order.INFLUENCE, seed: int = 0) -> list[Waiting]:
-        return self._queue.waiting(self.linked.assembled, self.facts, order, seed)
+        return self._queue.waiting(self.linked.proposals, self.facts, order, seed)
 
     def subject(self, paper: str, table: int) -> Subject:
         found = self.collection.papers.get(paper)
         if not found or not 1 <= table <= len(found.tables):
             raise TelinError(f"The workspace has no table {table} of {paper}.")
-        item, study = found.tables[table - 1], self.linked.assembled.studies.get(paper)
-        read = (
-            one for one in ((*study.tables, *study.empty_tables) if study else ()) if one.labelled.item.number == table
-        )
+        item = found.tables[table - 1]
+        read = (one for one in self.linked.proposals[paper].tables if one.number == table)
         anchor = TableAnchor(paper, self._hashes[paper], item.table.page, item.table.box, item.table.caption)
         return Subject(anchor, item, next(read, None))
 
@@ -85,7 +86,7 @@ class Session:
 
     def write(self) -> None:
         with locked(self.out), self._workspace() as workspace:
-            workspace.save_results(self.linked.results)
+            workspace.save_results(self.linked.results, self.linked.rejections)
             write_outputs(self.out, self.collection, self.linked.results, self.setting.read_with)
 
     @contextmanager
@@ -105,22 +106,28 @@ class Session:
             facts = self.collection.facts(workspace.answers(), self.setting)
         before, self.linked = self.linked, self._linking.link(facts)
         if facts.aliases != self.facts.aliases:
-            self._queue = Queue(self.collection.papers, self.linked.assembled)
+            self._queue = Queue(self.collection.papers, self.linked.proposals)
         self.facts = facts
-        changed = set(_changed_cells(before.verdicts, self.linked.verdicts))
+        changed = {said[:4] for said in _said(before.results) ^ _said(self.linked.results)}
         papers = Counter(paper for paper, *_ in sorted(changed))
         return Change(step, len({cell[:2] for cell in changed}), len(changed), dict(papers.most_common()))
 
 
-def _changed_cells(
-    before: Mapping[str, Sequence[Verdict]], after: Mapping[str, Sequence[Verdict]]
-) -> Iterator[tuple[str, int, int, int]]:
+def _said(results: Sequence[Result]) -> set[tuple[Any, ...]]:
     """A confidence that moves is no change."""
-
-    def said(verdicts: Sequence[Verdict]) -> set[Result]:
-        return {replace(verdict.result, confidence=0) for verdict in verdicts if verdict.result}
-
-    for paper in before.keys() | after.keys():
-        if before.get(paper) is not after.get(paper):
-            differing = said(before.get(paper, ())) ^ said(after.get(paper, ()))
-            yield from ((paper, result.table, result.row, result.col) for result in differing)
+    return {
+        (
+            one.paper,
+            one.table,
+            one.row,
+            one.col,
+            one.part,
+            one.board,
+            one.score,
+            one.model,
+            one.own,
+            one.ranked,
+            one.best,
+        )
+        for one in results
+    }

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from typing import Any
 
-from telin.link.results.verdicts import Verdict
-from telin.records import Box, Result, Table, enclosing
+from telin.read.tables.numbers import parse_numbers
+from telin.records import Box, Rejection, Result, Table, enclosing
 from telin.review.session import Session
 
 View = dict[str, Any]
@@ -37,18 +37,16 @@ def _table_view(session: Session, paper: str, number: int) -> View:
     subject = session.subject(paper, number)
     table, box = subject.item.table, shown_box(subject.item.table)
     headers = {
-        (cell.row, cell.col): {
-            "type": one.type or "",
-            "role": one.header.role.value,
-            "confirmed": bool(one.header.confirmed),
-        }
-        for one in (subject.read.labelled.headers if subject.read else ())
-        for cell in one.header.cells
+        (label.row, label.col): {"type": one.type or "", "role": one.place, "confirmed": one.confirmed}
+        for one in (subject.read.headers if subject.read else ())
+        for label in one.labels
+        if one.type or not parse_numbers(label.text)
     }
     numbers = defaultdict(list)
-    for verdict in session.linked.verdicts.get(paper, ()):
-        if verdict.table == number:
-            numbers[verdict.cell.row, verdict.cell.col].append(_number_view(verdict))
+    judged: list[Result | Rejection] = [*session.linked.results, *session.linked.rejections]
+    for one in judged:
+        if (one.paper, one.table) == (paper, number):
+            numbers[one.row, one.col].append(_number_view(one))
     cells = [
         {
             "row": cell.row,
@@ -58,7 +56,7 @@ def _table_view(session: Session, paper: str, number: int) -> View:
             "text": cell.text,
             "bold": cell.bold,
             "header": headers.get((cell.row, cell.col)),
-            "numbers": numbers[cell.row, cell.col],
+            "numbers": sorted(numbers[cell.row, cell.col], key=lambda view: view["part"] or 0),
             "box": cell.box and _as_shares(cell.box, box),
         }
         for cell in table.cells
@@ -80,9 +78,10 @@ def _as_shares(inner: Box, outer: Box) -> list[float]:
     return [left, top, inner.width / outer.width, inner.height / outer.height]
 
 
-def _number_view(verdict: Verdict) -> View:
-    part = verdict.candidate.part if verdict.candidate else None
-    return {"part": part, "reason": verdict.reason, "result": verdict.result and _result_view(verdict.result)}
+def _number_view(one: Result | Rejection) -> View:
+    if isinstance(one, Rejection):
+        return {"part": one.part, "reason": one.reason, "result": None}
+    return {"part": one.part, "reason": one.remark, "result": _result_view(one)}
 
 
 def _result_view(result: Result) -> View:
@@ -92,6 +91,8 @@ def _result_view(result: Result) -> View:
         "dataset",
         "metric",
         "model",
+        "setting",
+        "converted",
         "own",
         "best",
         "ranked",

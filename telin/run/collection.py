@@ -8,11 +8,11 @@ from pathlib import Path
 
 from telin.errors import TelinError
 from telin.io.export.outputs import PaperReport
-from telin.link.knowledge.answers import Answer, Facts, Places, resolve
+from telin.link.facts import Answer, Facts, Places, facts_from
 from telin.read.layout.identity import with_id_from_name
 from telin.records import Paper, Result
 from telin.run.inputs import paper_names, printable
-from telin.run.link import LinkSetting
+from telin.run.link import LinkOptions
 from telin.run.versions import later_versions
 from telin.store import WORKSPACE_FILE, StoredFile, Workspace, has_workspace, open_workspace
 
@@ -35,9 +35,9 @@ class Collection:
         """For each earlier version of a paper, the name of the latest."""
         return later_versions(self._read)
 
-    def facts(self, steps: Mapping[int, Sequence[Answer]], setting: LinkSetting) -> Facts:
+    def facts(self, steps: Mapping[int, Sequence[Answer]], setting: LinkOptions) -> Facts:
         answers = [self._carried_over(answer) for answers in steps.values() for answer in answers]
-        return resolve(answers, self._places, setting.taxonomy)
+        return facts_from(answers, self._places, setting.taxonomy)
 
     def reports(self, results: Sequence[Result], read_with: str) -> list[PaperReport]:
         """The rows of `papers.csv`. `read_with` is the fingerprint of the last run's models."""
@@ -55,7 +55,10 @@ class Collection:
                 current = file.models.startswith(read_with)
                 stale = [] if current else ["read with other models; run on this file to read it again"]
                 status, message = "partial" if paper.problems else "ok", "; ".join([*paper.problems, *stale])
-                reports.append(PaperReport(name, place, status, message, paper.pages, len(paper.tables), counts[name]))
+                identity = self.papers[name].arxiv_id, self.papers[name].date
+                reports.append(
+                    PaperReport(name, place, status, message, paper.pages, len(paper.tables), counts[name], *identity)
+                )
         return sorted(reports, key=lambda report: report.paper)
 
     def _carried_over(self, answer: Answer) -> Answer:
@@ -89,13 +92,13 @@ def require_workspace(out: Path) -> None:
         raise TelinError(f"{out}: there is no workspace ({WORKSPACE_FILE}) here; `telin run --out` writes one")
 
 
-def last_run(out: Path) -> tuple[Collection, LinkSetting, Facts]:
+def last_run(out: Path) -> tuple[Collection, LinkOptions, Facts]:
     require_workspace(out)
     with open_workspace(out) as workspace, workspace.unchanging():
         return stored_run(workspace)
 
 
-def stored_run(workspace: Workspace) -> tuple[Collection, LinkSetting, Facts]:
+def stored_run(workspace: Workspace) -> tuple[Collection, LinkOptions, Facts]:
     workspace.check()
-    collection, setting = collect(workspace.files()), workspace.setting(LinkSetting) or LinkSetting()
+    collection, setting = collect(workspace.files()), workspace.setting(LinkOptions) or LinkOptions()
     return collection, setting, collection.facts(workspace.answers(), setting)

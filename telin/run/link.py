@@ -1,32 +1,35 @@
 """The link phase: over the whole collection, with no PDF open."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
-from functools import cached_property
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property, partial
 from pathlib import Path
 
+from telin.boards.entries import as_results
 from telin.boards.ranking import Leaderboard, leaderboards, own_best
 from telin.io.files.aliases import read_aliases
+from telin.io.files.catalogue import read_catalogue, shipped_catalogue
 from telin.io.files.taxonomy import read_taxonomy
-from telin.link.forks import Forks
-from telin.link.knowledge.aliases import Aliases
-from telin.link.knowledge.answers import Facts
-from telin.link.knowledge.base import build_knowledge
-from telin.link.knowledge.taxonomy import Taxonomy
-from telin.link.results.assembly import Assembled, Assembly
-from telin.link.results.learned import Linker, load_linker
-from telin.link.results.prose import read_prose
-from telin.link.results.verdicts import Verdict
-from telin.options import DEFAULT_ENCODER, Options
+from telin.link.aliases import Aliases
+from telin.link.answers import Answering
+from telin.link.catalogue import Catalogue
+from telin.link.facts import Facts
+from telin.link.knowledge import propagated
+from telin.link.proposals import Proposal
+from telin.link.propose import Hints, Proposer
+from telin.link.resolve import resolve
+from telin.link.scorer import Scorer, load_scorer
+from telin.link.taxonomy import Taxonomy
+from telin.options import DEFAULT_ENCODER, NO_CATALOGUE, Options
 from telin.read.entities.embedding import Embedder, Remembering, SentenceEmbedder
 from telin.read.runtime.garbage import no_garbage_collection
 from telin.read.runtime.shipped import shipped_model
 from telin.read.runtime.timing import timed
-from telin.records import Paper, Result
+from telin.records import Paper, Rejection, Result
 
 
 @dataclass(frozen=True)
-class LinkSetting:
+class LinkOptions:
     """What the user tells the link phase. The workspace keeps the last run's."""
 
     taxonomy: Taxonomy | None = None
@@ -39,17 +42,20 @@ class LinkSetting:
     """The folder of the run's SpERT, which the review fine-tunes; empty for the shipped one."""
     read_with: str = ""
     """The fingerprint of the run's models, by which a paper that was read with others is known."""
+    catalogue: Catalogue | None = field(default_factory=Catalogue)
+    """What the user adds to the shipped one; None for no benchmarks at all."""
+
+    @property
+    def whole_catalogue(self) -> Catalogue:
+        shipped = shipped_catalogue()
+        return Catalogue((), shipped.metrics) if self.catalogue is None else shipped.overridden_by(self.catalogue)
 
 
 @dataclass(frozen=True)
 class Linked:
-    verdicts: Mapping[str, list[Verdict]]
-    """By paper. A table that its caption rules out has none."""
-    assembled: Assembled = field(compare=False)
-
-    @cached_property
-    def results(self) -> list[Result]:
-        return [verdict.result for found in self.verdicts.values() for verdict in found if verdict.result]
+    results: list[Result]
+    rejections: list[Rejection]
+    proposals: Mapping[str, Proposal] = field(compare=False)
 
     @cached_property
     def best(self) -> list[Result]:
@@ -60,62 +66,95 @@ class Linked:
         return leaderboards(self.results)
 
 
-def read_setting(options: Options) -> LinkSetting:
+def link_options(options: Options) -> LinkOptions:
     """Folders are stored whole, since a review may be started from elsewhere."""
-    return LinkSetting(
+    given = options.catalogue
+    return LinkOptions(
         read_taxonomy(options.taxonomy, options.limits) if options.taxonomy else None,
         read_aliases(options.aliases, options.limits) if options.aliases else Aliases(),
         options.min_confidence,
         str(Path(options.sbert).resolve()) if Path(options.sbert).is_dir() else options.sbert,
         str(options.linker.resolve()) if options.linker else "",
+        catalogue=Catalogue()
+        if not given
+        else None
+        if str(given).lower() == NO_CATALOGUE
+        else read_catalogue(given, options.limits),
     )
 
 
-def load_link_models(setting: LinkSetting) -> tuple[Embedder, Linker]:
-    return SentenceEmbedder(setting.sbert), load_linker(Path(setting.linker or shipped_model("linker")))
+def load_link_models(options: LinkOptions) -> tuple[Embedder, Scorer]:
+    return SentenceEmbedder(options.sbert), load_scorer(Path(options.linker or shipped_model("linker")))
+
+
+Keeper = Callable[[Mapping[str, Paper], Mapping[str, Hints], Aliases, Callable[[str], Proposal]], dict[str, Proposal]]
+"""Gives the proposals for those hints: from where they are kept, or else by the function."""
 
 
 class Linking:
-    """A collection, ready to be linked under one set of answers after another."""
+    """A collection, ready to be linked under one set of answers after another. It keeps each paper's proposals."""
 
     def __init__(
-        self, papers: Mapping[str, Paper], setting: LinkSetting, embedder: Embedder, linker: Linker, processes: int = 1
+        self,
+        papers: Mapping[str, Paper],
+        options: LinkOptions,
+        embedder: Embedder,
+        scorer: Scorer,
+        keeper: Keeper | None = None,
     ) -> None:
-        self._forks = Forks(processes).for_items(len(papers))
-        self._papers, self._setting, self._embedder, self._linker = papers, setting, Remembering(embedder), linker
-        self._prepared: tuple[Aliases, Assembly] | None = None
+        self._papers = {name: papers[name] for name in sorted(papers)}
+        self._options, self._embedder, self._scorer, self._keeper = options, Remembering(embedder), scorer, keeper
+        self._proposer: Proposer | None = None
+        self._proposals: dict[tuple[str, Hints], Proposal] = {}
 
-    def link(self, facts: Facts) -> Linked:
+    def link(self, facts: Facts, *, propagate: bool = True) -> Linked:
         with timed("link"), no_garbage_collection():
-            assembled = self._assembly(self._setting.aliases.overridden_by(facts.aliases)).assemble(facts)
-        least = self._setting.min_confidence
-        verdicts = {
-            name: [_if_sure(verdict, least) for verdict in judged.verdicts] if least else judged.verdicts
-            for name, judged in assembled.judged.items()
-        }
-        return Linked(verdicts, assembled)
+            options = self._options
+            proposer = self._proposer_for(aliases := options.aliases.overridden_by(facts.aliases))
+            propose = partial(self._propose, proposer)
+            alone = propose(dict.fromkeys(self._papers, Hints()))
+            proposals, ties = propagated(alone, facts, propose) if propagate else (alone, {})
+            placements = resolve(proposals, proposer.glossary, aliases, options.taxonomy)
+            placed = Answering(facts, proposer.glossary, aliases, options.taxonomy).placed(proposals, placements, ties)
+            results, rejections = as_results(list(placed), self._papers)
+        least = options.min_confidence
+        rejections += [
+            Rejection(paper, table.number, row, col, None, why)
+            for paper, one in proposals.items()
+            for table in one.tables
+            for row, col, why in table.unread
+        ]
+        rejections += [
+            Rejection(one.paper, one.table, one.row, one.col, one.part, f"its confidence is under {least}")
+            for one in results
+            if one.confidence < least
+        ]
+        return Linked([one for one in results if one.confidence >= least], rejections, proposals)
 
-    def _assembly(self, aliases: Aliases) -> Assembly:
+    def _propose(self, proposer: Proposer, hints: Mapping[str, Hints]) -> dict[str, Proposal]:
+        def here(name: str) -> Proposal:
+            return proposer.propose(name, self._papers[name], hints[name])
+
+        if new := {name: own for name, own in hints.items() if (name, own) not in self._proposals}:
+            made = (
+                self._keeper(self._papers, new, proposer.aliases, here)
+                if self._keeper
+                else {name: here(name) for name in new}
+            )
+            self._proposals |= {(name, hints[name]): proposal for name, proposal in made.items()}
+        return {name: self._proposals[name, own] for name, own in hints.items()}
+
+    def _proposer_for(self, aliases: Aliases) -> Proposer:
         """Aliases rewrite the papers' text, so with other aliases all is done again."""
-        if not self._prepared or self._prepared[0] != aliases:
-            papers = {name: aliases.applied_to(self._papers[name]) for name in sorted(self._papers)}
-            taxonomy = self._setting.taxonomy
-            with self._forks.beside(
-                lambda: {name: read_prose(paper) for name, paper in papers.items() if paper.tables}, papers.values()
-            ) as wait:
-                knowledge, prose = build_knowledge(papers, taxonomy, self._embedder), wait()
-            assembly = Assembly(prose, knowledge, taxonomy, self._embedder, self._linker, aliases, self._forks)
-            self._prepared = aliases, assembly
-        return self._prepared[1]
+        if not self._proposer or self._proposer.aliases != aliases:
+            self._proposer = Proposer(
+                self._options.whole_catalogue, self._options.taxonomy, aliases, self._embedder, self._scorer
+            )
+            self._proposals = {}
+        return self._proposer
 
 
 def link(
-    papers: Mapping[str, Paper], setting: LinkSetting, embedder: Embedder, linker: Linker, facts: Facts | None = None
+    papers: Mapping[str, Paper], options: LinkOptions, embedder: Embedder, scorer: Scorer, facts: Facts | None = None
 ) -> Linked:
-    return Linking(papers, setting, embedder, linker).link(facts or Facts())
-
-
-def _if_sure(verdict: Verdict, least: float) -> Verdict:
-    if verdict.result and verdict.result.confidence < least:
-        return replace(verdict, result=None, reason=f"its confidence, {verdict.result.confidence}, is under {least}")
-    return verdict
+    return Linking(papers, options, embedder, scorer).link(facts or Facts())

@@ -10,12 +10,12 @@ from telin.read.runtime.digests import PACKAGE, digest
 from telin.read.runtime.runtime import DEVICES, Runtime
 from telin.read.runtime.shipped import shipped_model
 from telin.read.tables import NAMED_SPLITTERS
-from telin.read.tuples import HEADER_PATHS, NAMED_TUPLE_MODELS, tablelm_folder
+from telin.read.tuples import HEADER_PATHS, NAMED_TUPLE_MODELS, ROLES_FILE, tablelm_folder
 from telin.records import RegionKind
 
 _READ_PHASE_CODE = (
     *("records.py", "read/pdf", "read/layout", "read/tables", "read/tuples", "read/entities/spert"),
-    *("read/entities/tagger.py", "read/entities/selection.py", "read/entities/words.py", "read/runtime/graphs.py"),
+    *("read/entities/tagger.py", "read/entities/selection.py", "read/entities/citations.py", "read/runtime/graphs.py"),
     *("run/pages.py", "run/problems.py", "run/reader.py"),
 )
 
@@ -61,7 +61,7 @@ class Models:
 
         sources = [*map(shipped_model, ("layout", "splitter")), *self._own_paths, *spert_sources(self.spert_folder)]
         if self.tuple_model != HEADER_PATHS:
-            sources += tablelm_sources(tablelm_folder(self.tuple_model))
+            sources += [*tablelm_sources(folder := tablelm_folder(self.tuple_model)), folder / ROLES_FILE]
         setting = sorted(self.layout_classes.items()), self.splitter, self.tuple_model, self.reference
         return digest((setting, self.runtime.precision), [*sources, *(PACKAGE / name for name in _READ_PHASE_CODE)])
 

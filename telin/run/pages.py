@@ -104,7 +104,7 @@ class PageReader:
         for page_number, on_page in groupby(enumerate(join_continued(tables), 1), lambda item: item[1].page):
             with closing(document.page(page_number)) as page:
                 for number, table in on_page:
-                    yield PaperTable(number, table, self.tuple_extractor.extract(table, page))
+                    yield self.tuple_extractor.extract(number, table, page)
 
 
 def load_page_reader(models: Models, limits: Limits = LIMITS) -> PageReader:

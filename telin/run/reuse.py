@@ -8,11 +8,11 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from telin.link.results.learned import Linker
+from telin.link.scorer import Scorer
 from telin.read.entities.embedding import Embedder
 from telin.read.runtime.hub import encoder_folder
-from telin.read.runtime.shipped import shipped_model
-from telin.run.link import LinkSetting, load_link_models
+from telin.read.runtime.shipped import shipped_catalogue_folder, shipped_model
+from telin.run.link import LinkOptions, load_link_models
 from telin.store import open_workspace
 
 
@@ -35,14 +35,15 @@ class KeptEmbedder:
         return np.array([np.frombuffer(vectors[text], "<f4") for text in texts], dtype=np.float32)
 
 
-def kept_link_models(out: Path, setting: LinkSetting) -> tuple[Embedder, Linker]:
+def kept_link_models(out: Path, setting: LinkOptions) -> tuple[Embedder, Scorer]:
     embedder, linker = load_link_models(setting)
     return KeptEmbedder(embedder, out, _fingerprint(encoder_folder(setting.sbert))), linker
 
 
-def link_fingerprint(setting: LinkSetting) -> str:
+def link_fingerprint(setting: LinkOptions) -> str:
     """Changes whenever the same papers might be linked differently: with other weights, or other code."""
-    return _fingerprint(encoder_folder(setting.sbert), Path(setting.linker or shipped_model("linker")))
+    linker = Path(setting.linker or shipped_model("linker"))
+    return _fingerprint(encoder_folder(setting.sbert), linker, shipped_catalogue_folder())
 
 
 def _fingerprint(*folders: Path) -> str:

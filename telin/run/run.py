@@ -11,18 +11,20 @@ from telin.boards.ranking import Leaderboard, leaderboards, own_best
 from telin.errors import TelinError
 from telin.io.export.csv_files import holds_other_than
 from telin.io.export.outputs import PaperReport, Sheet, sheets, write_sheets
-from telin.link.knowledge.answers import Facts
+from telin.link.facts import Facts
 from telin.options import Options
 from telin.read.runtime.cores import cores
 from telin.read.runtime.garbage import no_garbage_collection
 from telin.read.runtime.timing import timed
+from telin.read.tuples import NAMED_TUPLE_MODELS, ROLES_FILE
 from telin.records import Paper, Result
 from telin.run.collection import Collection, collect
 from telin.run.inputs import Input, examined, find_pdfs
-from telin.run.link import Linking, read_setting
+from telin.run.link import Linking, link_options
 from telin.run.models import chosen_models
 from telin.run.pool import reading
 from telin.run.progress import OnProgress
+from telin.run.proposing import KeptProposals
 from telin.run.reuse import kept_link_models, link_fingerprint
 from telin.run.worker import Job
 from telin.store import TUNED_SPERT, Workspace, has_workspace, open_workspace
@@ -46,8 +48,12 @@ class Outcome:
 
 
 def run_pipeline(given: Sequence[Path], options: Options, on_progress: OnProgress) -> Outcome:
-    models, setting = chosen_models(options), read_setting(options)
+    models, setting = chosen_models(options), link_options(options)
     out, limits, workers, ray = options.out, options.limits, options.workers, options.ray
+    if models.tuple_model not in NAMED_TUPLE_MODELS and not Path(models.tuple_model, ROLES_FILE).is_file():
+        logger.warning(
+            "%s has no role head, so fewer names will be right: `telin train roles` adds one", models.tuple_model
+        )
     paths = find_pdfs(given)
     _refuse_foreign_files(out)
     if ray and models.device == "auto":
@@ -67,7 +73,7 @@ def run_pipeline(given: Sequence[Path], options: Options, on_progress: OnProgres
         logger.info("%d files, %d to read", len(inputs), len(unread))
         with reading(Job(models, limits), unread, workers, ray) as pool:
             # All that can refuse the call comes before the first write, and is done while the workers start.
-            embedder, linker = kept_link_models(out, setting)
+            embedder, scorer = kept_link_models(out, setting)
             if workspace:
                 with timed("workspace"):
                     workspace.check()
@@ -91,10 +97,12 @@ def run_pipeline(given: Sequence[Path], options: Options, on_progress: OnProgres
             facts, results = collection.facts(steps, setting), workspace.results(digest)
         if results is None:
             logger.info("Linking %d papers", len(collection.papers))
-            processes = min(workers or cores(), cores())
-            results = Linking(collection.papers, setting, embedder, linker, processes).link(facts).results
+            kept = KeptProposals(out, setting, min(workers or cores(), cores()))
+            linked = Linking(collection.papers, setting, embedder, scorer, kept).link(facts)
+            results = linked.results
             with timed("workspace"):
-                workspace.save_results(results, digest)
+                workspace.save_results(results, linked.rejections, digest)
+                kept.forget_the_rest()
         return replace(write_outputs(out, collection, results, fingerprint), read_now=len(unread), facts=facts)
 
 

@@ -28,6 +28,8 @@ class Job:
     tables_only: bool = False
     drawings: tuple[tuple[bytes, bytes], ...] = ()
     """For tables only: each PDF's path, with the start of the paths of its drawn pages."""
+    link: bytes = b""
+    """The link's options as JSON, for a worker that makes proposals of papers that are read already."""
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,7 @@ class Answer:
     failure: str = ""
     tries: int = 1
     """How often it must fail so before that counts: where a worker is lost, the paper may not be to blame."""
+    proposal: bytes = b""
 
 
 def serve(loader: str) -> None:
@@ -65,7 +68,8 @@ def serve(loader: str) -> None:
     send(Answer())
     while line := lines.get():
         try:
-            send(Answer(read(Path(os.fsdecode(msgspec.json.decode(line, type=bytes))))))
+            made = read(Path(os.fsdecode(msgspec.json.decode(line, type=bytes))))
+            send(Answer(proposal=made) if isinstance(made, bytes) else Answer(made))
         except Exception as error:  # Whatever went wrong, it is this paper's failure alone.
             send(_failed(error))
 
@@ -84,7 +88,11 @@ def _listen(requests: BinaryIO, lines: queue.SimpleQueue[bytes]) -> None:
     os._exit(0)
 
 
-def load(job: Job) -> Callable[[Path], Paper]:
+def load(job: Job) -> Callable[[Path], Paper | bytes]:
+    if job.link:
+        from telin.run.proposing import load_proposer
+
+        return load_proposer(job.link)
     if job.drawings:
         return _drawing_reader(job)
     if job.tables_only:

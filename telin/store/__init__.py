@@ -12,12 +12,12 @@ from typing import TypeVar
 import msgspec
 
 from telin.errors import TelinError
-from telin.link.knowledge.answers import Answer
+from telin.link.facts import Answer
 from telin.read.runtime.garbage import no_garbage_collection
-from telin.records import Paper, Result
+from telin.records import Paper, Rejection, Result
+from telin.store.cache import Cache
 from telin.store.packing import DamageError, decoded, packed, unpacked
 from telin.store.schema import check_integrity, migrate
-from telin.store.vectors import Vectors
 
 WORKSPACE_FILE = "telin.db"
 TUNED_SPERT = "review-spert"
@@ -43,12 +43,14 @@ class Workspace:
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._connection = connection
         self._decoded: dict[bytes, Paper] = {}
-        self.vectors = Vectors(connection)
+        self.vectors, self.proposals = Cache(connection, "vector"), Cache(connection, "proposal")
 
     def check(self) -> None:
         """Raises if any part is damaged. It reads the whole file, but keeps the papers for `files`."""
         check_integrity(self._connection)
-        for (blob,) in self._connection.execute("SELECT value FROM last_run WHERE name IN ('setting', 'results')"):
+        for (blob,) in self._connection.execute(
+            "SELECT value FROM last_run WHERE name IN ('setting', 'results', 'rejections')"
+        ):
             unpacked(blob, msgspec.Raw)
         self.files()
         self.answers()
@@ -104,8 +106,15 @@ class Workspace:
         blob = self._saved("setting")
         return unpacked(blob, kind) if blob else None
 
-    def save_results(self, results: Sequence[Result], link_digest: bytes = b"") -> None:
-        self._save(results=packed(results), run_digest=self.run_digest(), link_digest=link_digest)
+    def save_results(
+        self, results: Sequence[Result], rejections: Sequence[Rejection], link_digest: bytes = b""
+    ) -> None:
+        found = {"results": packed(results), "rejections": packed(rejections)}
+        self._save(**found, run_digest=self.run_digest(), link_digest=link_digest)
+
+    def rejections(self) -> list[Rejection]:
+        """Those of the last link. Format 1 kept none."""
+        return unpacked(blob, list[Rejection]) if (blob := self._saved("rejections")) else []
 
     def results(self, link_digest: bytes | None = None) -> list[Result] | None:
         """Those of the last link, unless a run has changed the workspace since, or they had another digest."""

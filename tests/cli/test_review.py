@@ -1,6 +1,6 @@
 import csv
 
-from telin.link.knowledge.answers import Kind
+from telin.link.facts import Kind
 from telin.read.runtime.shipped import shipped_model
 from telin.records import EntityType
 from telin.review.actions import Action

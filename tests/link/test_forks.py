@@ -5,10 +5,10 @@ import sys
 
 import psutil
 import pytest
-
 from telin.link.forks import Forks
-from telin.link.knowledge.answers import Facts
-from telin.run.link import Linking, LinkSetting
+
+from telin.link.facts import Facts
+from telin.run.link import Linking, LinkOptions
 from tests.builders import LetterEmbedder, paper, shipped_linker, table, taxonomy_of
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the work is shared out on Linux only")
@@ -70,7 +70,7 @@ def test_a_link_in_two_processes_gives_what_one_gives(tmp_path, boards):
         )
         for number in range(16)
     }
-    setting = LinkSetting(taxonomy_of(tmp_path, *boards) if boards else None)
+    setting = LinkOptions(taxonomy_of(tmp_path, *boards) if boards else None)
     one, two = (Linking(papers, setting, LetterEmbedder(), shipped_linker(), count).link(Facts()) for count in (1, 2))
     assert len(one.best) == len(papers)
     assert two.verdicts == one.verdicts

@@ -4,7 +4,7 @@ import pytest
 
 from telin.records import Box, NumericTuple
 from telin.review.session import Session
-from telin.run.link import LinkSetting
+from telin.run.link import LinkOptions
 from telin.store import open_workspace
 from tests.builders import LetterEmbedder, shipped_linker
 
@@ -35,7 +35,7 @@ def reviewing(tmp_path):
         with open_workspace(out) as workspace:
             for name, paper in papers.items():
                 workspace.save_reading(tmp_path / f"{name}.pdf", f"hash of {name}", "", on_pages(paper, rows_lost), "")
-            workspace.save_setting(LinkSetting(taxonomy))
+            workspace.save_setting(LinkOptions(taxonomy))
         return Session(out, (LetterEmbedder(), shipped_linker()))
 
     return session

@@ -5,7 +5,7 @@ import pytest
 from telin.errors import TelinError
 from telin.lab.evaluation.results import Claim
 from telin.lab.evaluation.review import forget_simulated, simulate
-from telin.link.knowledge.answers import Kind
+from telin.link.facts import Kind
 from telin.records import EntityType
 from telin.review.actions import Action
 from telin.review.answer_files import described, export_answers, import_answers

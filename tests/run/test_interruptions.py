@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from telin.errors import TelinError
-from telin.link.knowledge.answers import Kind
+from telin.link.facts import Kind
 from telin.review.actions import Action
 from telin.review.session import Session
 from telin.store import lock, open_workspace

@@ -10,7 +10,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from telin import TelinError, extract
-from telin.link.knowledge.answers import Kind
+from telin.link.facts import Kind
 from telin.review.actions import Action
 from telin.review.session import Session
 from telin.run import run

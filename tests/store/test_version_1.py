@@ -12,7 +12,7 @@ import pytest
 
 from telin import load
 from telin.review.session import Session
-from telin.run.link import LinkSetting
+from telin.run.link import LinkOptions
 from telin.store import open_workspace
 from tests.builders import LetterEmbedder, shipped_linker
 
@@ -43,7 +43,7 @@ def test_all_that_it_holds_is_loaded(old):
     with open_workspace(old) as workspace:
         workspace.check()
         papers = [file.paper for file in workspace.files() if file.paper]
-        loaded = [*papers, workspace.results(), workspace.setting(LinkSetting), *workspace.answers().values()]
+        loaded = [*papers, workspace.results(), workspace.setting(LinkOptions), *workspace.answers().values()]
     blobs = selected(COMMITTED, "SELECT paper FROM files JOIN readings USING (sha256) WHERE failure = '' ORDER BY path")
     blobs += selected(COMMITTED, "SELECT value FROM last_run WHERE name IN ('results', 'setting') ORDER BY name")
     stored = [*map(zlib.decompress, blobs), *selected(COMMITTED, "SELECT answers FROM answers ORDER BY step")]

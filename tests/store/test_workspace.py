@@ -12,7 +12,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from telin.errors import TelinError
-from telin.link.knowledge.answers import Answer
+from telin.link.facts import Answer
 from telin.records import Paper, Result
 from telin.store import open_workspace, schema
 from tests.builders import paper, table
@@ -70,7 +70,7 @@ def test_a_vector_of_another_model_or_a_damaged_one_is_not_used(tmp_path):
     with open_workspace(tmp_path) as workspace, closing(sqlite3.connect(tmp_path / "telin.db")) as connection:
         workspace.vectors.save("model", {"a": b"1234", "b": b"5678"})
         with connection:
-            connection.execute("UPDATE vectors SET vector = x'00' WHERE text = 'b'")
+            connection.execute("UPDATE cache SET value = x'00' WHERE key = 'b'")
         assert workspace.vectors.load("model", ["a", "b", "c"]) == {"a": b"1234"}
         assert workspace.vectors.load("other", ["a"]) == {}
 

@@ -9,7 +9,7 @@ from collections import Counter
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from telin.link.knowledge.answers import Kind
+from telin.link.facts import Kind
 from telin.read.runtime.cores import cores
 from telin.review.actions import Action
 from telin.review.session import Session

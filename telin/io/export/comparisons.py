@@ -8,8 +8,7 @@ from itertools import groupby
 
 from telin.boards.ranking import Leaderboard
 from telin.io.export.findings import Findings
-from telin.link.thresholds import SETTINGS
-from telin.read.entities.words import name_key
+from telin.link.names import name_key
 from telin.records import Result
 
 
@@ -48,7 +47,7 @@ _Place = tuple[str, str, str, int, str]
 def comparisons(findings: Findings) -> list[Comparison]:
     printed: dict[_Place, list[Result]] = defaultdict(list)
     for result in findings.results:
-        if result.ranked and result.confidence >= SETTINGS.least_quoted:
+        if result.ranked:
             printed[_place(result)].append(result)
     grouped = groupby(findings.boards, key=lambda board: board.entries[0].result.board[:2])
     found = [_comparison(task, dataset, list(boards), printed) for (task, dataset), boards in grouped]

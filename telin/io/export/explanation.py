@@ -4,67 +4,70 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from textwrap import shorten
 
-from telin.link.results.verdicts import Verdict
 from telin.read.tables.numbers import parse_numbers
-from telin.records import Paper, PaperTable, Result
+from telin.records import Paper, PaperTable, Rejection, Result
 
 _CAPTION_SHOWN = 160
 
 
-def explanation(name: str, paper: Paper, verdicts: Sequence[Verdict]) -> list[str]:
+def explanation(name: str, paper: Paper, results: Sequence[Result], rejections: Sequence[Rejection]) -> list[str]:
+    """`results` and `rejections` are the paper's."""
     lines = [f"{name}: {paper.title}", *(f"Problem: {problem}" for problem in paper.problems)]
     for item in paper.tables:
-        caption = shorten(item.table.caption, _CAPTION_SHOWN)
-        lines += [
-            "",
-            f"Table {item.number}, page {item.table.page}: {caption}",
-        ]
-        lines += _table_lines(item, [verdict for verdict in verdicts if verdict.table == item.number])
+        lines += ["", f"Table {item.number}, page {item.table.page}: {shorten(item.table.caption, _CAPTION_SHOWN)}"]
+        lines += _table_lines(
+            item,
+            [one for one in results if one.table == item.number],
+            [one for one in rejections if one.table == item.number],
+        )
     lines += [] if paper.tables else ["No table was found."]
     # A paper's text must not steer the terminal.
     return ["".join(filter(str.isprintable, line)) for line in lines]
 
 
-def _table_lines(item: PaperTable, verdicts: Sequence[Verdict]) -> Iterator[str]:
-    if not verdicts:
-        why = (
-            "its caption announces statistics, settings, timings or examples"
-            if item.tuples
-            else "it has no described numbers"
-        )
-        yield f"  Rejected: {why}."
+def _table_lines(item: PaperTable, results: Sequence[Result], rejections: Sequence[Rejection]) -> Iterator[str]:
+    if not item.tuples:
+        yield "  Rejected: it has no described numbers."
         return
-    kept = sum(verdict.result is not None for verdict in verdicts)
+    count = len(results) + len(rejections)
     yield (
-        f"  Kept: {kept} of its {len(verdicts)} numbers are results." if kept else "  Rejected: no number is a result."
+        f"  Kept: {len(results)} of its {count} numbers are results."
+        if results
+        else "  Rejected: no number is a result."
     )
-    groups = defaultdict(list)
-    for verdict in verdicts:
-        result = verdict.result
-        groups[tuple(_heading(result, verdict)) if result else (f"Rejected: {verdict.reason}",)].append(verdict)
+    texts, groups = {(cell.row, cell.col): cell.text for cell in item.table.cells}, defaultdict(list)
+    for result in results:
+        groups[tuple(_heading(result))].append(_result_line(result))
+    for one in rejections:
+        groups[(f"Rejected: {one.reason}",)].append(f"row {one.row}, col {one.col}: {texts[one.row, one.col]}")
+    judged = {(one.row, one.col) for of_a_kind in (results, rejections) for one in of_a_kind}
+    judged |= {(cell.row, cell.col) for one in item.tuples for cell in one.descriptions}
+    values = {(one.cell.row, one.cell.col) for one in item.tuples}
+    for (row, col), text in texts.items():
+        if parse_numbers(text) and (row, col) not in judged:
+            why = (
+                "an earlier version kept no reason; `telin run` gives one"
+                if (row, col) in values
+                else "no head or label describes it"
+            )
+            groups[(f"Rejected: {why}",)].append(f"row {row}, col {col}: {text}")
     for heading, group in groups.items():
         yield from (f"  {line}" for line in heading)
-        yield from (f"      {_number_line(verdict)}" for verdict in group)
-    values = {one.cell for one in item.tuples}
-    described = {cell for one in item.tuples for cell in one.descriptions}
-    if left := [cell for cell in item.table.cells if parse_numbers(cell.text) and cell not in values | described]:
-        yield "  Rejected: no head or label describes it"
-        yield from (f"      row {cell.row}, col {cell.col}: {cell.text}" for cell in left)
+        yield from (f"      {line}" for line in group)
 
 
-def _heading(result: Result, verdict: Verdict) -> Iterator[str]:
+def _heading(result: Result) -> Iterator[str]:
     board = " / ".join(name or "?" for name in result.board) + f" [{result.split}]" * bool(result.split)
-    yield f"Board: {board}" if result.ranked else f"Not ranked: {board}: {verdict.reason}"
-    for kind, name, source in zip(("task", "dataset", "metric"), result.board, verdict.sources or (), strict=False):
+    yield f"Board: {board}" if result.ranked else f"Not ranked: {board}: {result.remark}".removesuffix(": ")
+    for kind, name, source in zip(("task", "dataset", "metric"), result.board, result.sources, strict=False):
         yield f"    {kind} from {source}" if name else f"    {kind} not found"
 
 
-def _number_line(verdict: Verdict) -> str:
-    line, result = f"row {verdict.cell.row}, col {verdict.cell.col}: {verdict.cell.text}", verdict.result
-    if not result:
-        return line
-    line += f" -> {result.score:f}" * (f"{result.score:f}" != verdict.cell.text)
-    line += f"  {result.model or '?'} ({'own' if result.own else 'quoted'}, confidence {result.confidence:.2f})"
-    return line + (
-        "  in best.csv" if result.best else f"  {verdict.reason}" if result.ranked and verdict.reason else ""
+def _result_line(result: Result) -> str:
+    line = f"row {result.row}, col {result.col}: {result.printed}"
+    line += f" -> {result.score:f}" * (f"{result.score:f}" != result.printed) + f" ({result.converted})" * bool(
+        result.converted
     )
+    line += f"  {result.model or '?'}" + f", {result.setting}" * bool(result.setting)
+    line += f" ({'own' if result.own else 'quoted'}, confidence {result.confidence:.2f})"
+    return line + ("  in best.csv" if result.best else f"  {result.remark}" if result.ranked and result.remark else "")

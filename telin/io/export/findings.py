@@ -11,8 +11,8 @@ from telin.boards.ranking import Leaderboard, leaderboards, own_best
 from telin.errors import TelinError
 from telin.io.export.outputs import PaperReport, Sheet, sheets
 from telin.io.export.wording import plain
+from telin.link.names import words
 from telin.read.arxiv_ids import abstract_url
-from telin.read.entities.words import words
 from telin.records import Paper, Result
 
 

@@ -10,13 +10,14 @@ from telin.boards.ranking import Leaderboard
 from telin.io.export.csv_files import write_csvs
 from telin.records import Paper, Result
 
+_LATER_COLUMNS = ("setting", "higher_is_better", "params", "flops", "converted")
 _RESULT_COLUMNS = (
     *("paper", "title", "task", "dataset", "metric", "score", "model", "own", "confidence", "split", "spread"),
-    *("printed", "page", "table", "row", "col", "ocr"),
+    *("printed", "page", "table", "row", "col", "ocr", *_LATER_COLUMNS),
 )
 _LEADERBOARD_COLUMNS = (
     *("task", "dataset", "metric", "rank", "score", "model", "paper", "title", "confidence"),
-    *("page", "table", "row", "col", "ocr"),
+    *("page", "table", "row", "col", "ocr", *_LATER_COLUMNS, "own"),
 )
 _CONFLICT_SIDE = ("model", "score", "paper", "own", "page", "table", "row", "col", "ocr")
 OUTPUT_NAMES = ("results", "best", "leaderboards", "papers", "conflicts")
@@ -31,6 +32,8 @@ class PaperReport:
     pages: int
     tables: int
     results: int
+    arxiv_id: str = ""
+    date: str = ""
 
 
 @dataclass(frozen=True)

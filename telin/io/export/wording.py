@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 
-from telin.boards.nameless import is_nameless
+from telin.link.names import is_nameless
 from telin.records import Result
 
 OCR_NOTE = "Read by OCR: check it against the paper."

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from telin.errors import TelinError
 from telin.io.files.tabular import read_rows, read_truth
-from telin.link.knowledge.aliases import Alias, Aliases
+from telin.link.aliases import Alias, Aliases
 from telin.options import LIMITS, Limits
 
 

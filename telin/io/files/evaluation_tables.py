@@ -9,7 +9,7 @@ import msgspec
 
 from telin.errors import TelinError
 from telin.io.files.datafiles import read_text
-from telin.link.knowledge.taxonomy import Board, KnownScore, Taxonomy, arxiv_id
+from telin.link.taxonomy import Board, KnownScore, Taxonomy, arxiv_id
 from telin.options import LIMITS, Limits
 from telin.read.tables.numbers import parse_numbers
 

@@ -32,15 +32,15 @@ _NUMBERS = {
 }
 
 
-def read_rows(path: Path, required: Sequence[str], limits: Limits = LIMITS) -> Rows:
+def read_rows(path: Path, required: Sequence[str], limits: Limits = LIMITS, otherwise: Sequence[str] = ()) -> Rows:
     """Each row that holds something, with its line, by the lower-case names of the header.
 
-    The header is the first line, of any sheet, that names the required columns.
+    The header is the first line, of any sheet, that names the required columns, or those of `otherwise`.
     """
     for lines, open_quote in _readings(path, limits):
         for position, (line, cells) in enumerate(lines):
             header = [re.sub(r"[\s-]+", "_", cell.lower()) for cell in cells]
-            if set(required) <= set(header):
+            if set(required) <= set(header) or (otherwise and set(otherwise) <= set(header)):
                 if open_quote:
                     raise TelinError(
                         f'{path}, line {open_quote}: a quote (") is not closed, and would take in the lines after it'
@@ -49,7 +49,8 @@ def read_rows(path: Path, required: Sequence[str], limits: Limits = LIMITS) -> R
                     raise TelinError(f"{path}, line {line}: two columns are named {twice[0]}")
                 body = [(line, row) for line, row in lines[position + 1 :] if row != cells]
                 return [(line, _named(header, row, f"{path}, line {line}")) for line, row in body]
-    raise TelinError(f"{path}: no line names the columns {', '.join(required)}")
+    wanted = ", or else ".join(", ".join(columns) for columns in (required, otherwise) if columns)
+    raise TelinError(f"{path}: no line names the columns {wanted}")
 
 
 def read_lines(path: Path, limits: Limits = LIMITS) -> list[tuple[int, str]]:

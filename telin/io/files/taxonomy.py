@@ -10,7 +10,7 @@ from telin.errors import TelinError
 from telin.io.files.datafiles import read_text
 from telin.io.files.evaluation_tables import read_evaluation_tables
 from telin.io.files.tabular import read_rows, read_truth
-from telin.link.knowledge.taxonomy import Board, Taxonomy
+from telin.link.taxonomy import Board, Taxonomy
 from telin.options import LIMITS, Limits
 
 _NAMES = ("task", "dataset", "metric")

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Mapping
 from concurrent.futures import ProcessPoolExecutor
+from itertools import islice
 from multiprocessing import get_context
 from pathlib import Path
 from typing import NamedTuple
@@ -10,9 +11,10 @@ from typing import NamedTuple
 import psutil
 
 from telin.errors import TelinError
-from telin.lab.training.linker import tagged_papers
+from telin.lab.latex.corpus import latex_sources
+from telin.lab.training.linker.papers import Shelf
 from telin.records import Paper
-from telin.run.link import LinkSetting, link, load_link_models
+from telin.run.link import LinkOptions, link, load_link_models
 from telin.store.packing import packed, unpacked
 
 _TIMES = 10
@@ -28,10 +30,11 @@ class Cost(NamedTuple):
 
 
 def link_growth(corpus: Path, work: Path, count: int, report: Callable[[str], None]) -> None:
-    papers = tagged_papers(corpus, work / "papers", report)
-    if len(papers) < count:
-        raise TelinError(f"{corpus}: only {len(papers)} of its papers have a table of numbers, and {count} are wanted")
-    names, costs = list(papers)[:count], []
+    wanted = {name for name, _ in islice(latex_sources(corpus), count)}
+    if len(wanted) < count:
+        raise TelinError(f"{corpus}: it has only {len(wanted)} papers, and {count} are wanted")
+    papers, costs = Shelf(work), []
+    names = papers.add_latex([corpus], wanted.__contains__, report)
     for chosen in (names[::_TIMES], names):
         # A fresh process each, so that neither finds the other's caches.
         with ProcessPoolExecutor(1, get_context("spawn")) as pool:
@@ -49,10 +52,10 @@ def link_growth(corpus: Path, work: Path, count: int, report: Callable[[str], No
 
 def _cost(stored: Mapping[str, bytes]) -> Cost:
     papers = {name: unpacked(blob, Paper) for name, blob in stored.items()}
-    embedder, linker = load_link_models(LinkSetting())
+    embedder, linker = load_link_models(LinkOptions())
     embedder.embed(["Loading the encoder is no part of the growth."])
     started = time.process_time()
-    linked = link(papers, LinkSetting(), embedder, linker)
+    linked = link(papers, LinkOptions(), embedder, linker)
     seconds, memory = time.process_time() - started, psutil.Process().memory_info().rss
     disk = sum(map(len, stored.values())) + len(packed(linked.results))
     return Cost(len(papers), len(linked.results), seconds, memory / _MB, disk / _MB)

@@ -150,7 +150,7 @@ def _without_one_paper(cold: Path, out: Path, options: RunOptions) -> str:
     with closing(sqlite3.connect(out / WORKSPACE_FILE)) as connection, connection:
         for table in ("files", "readings"):
             connection.execute(f"DELETE FROM {table} WHERE sha256 = ?", (sha256,))
-        connection.execute("DROP TABLE IF EXISTS vectors")
+        connection.execute("DROP TABLE IF EXISTS cache")
     _run(by_length[0][1], out, options)
     return printable(path.name)
 

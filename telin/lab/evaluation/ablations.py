@@ -8,9 +8,8 @@ from typing import TYPE_CHECKING, Any
 from telin.records import Paper
 
 if TYPE_CHECKING:
-    from telin.link.knowledge.answers import Facts
-    from telin.link.results.verdicts import Verdict
-    from telin.run.link import LinkSetting
+    from telin.link.facts import Facts
+    from telin.run.link import Linked, LinkOptions
 
 
 class Part(StrEnum):
@@ -19,9 +18,10 @@ class Part(StrEnum):
     SBERT = "sbert"
     """No string is like any other."""
     KNOWLEDGE = "knowledge"
-    """Each paper is linked as if it were the only one."""
+    """No paper learns a name or a score from another."""
     TABLELM = "tablelm"
-    """Tuples are header paths."""
+    """Tuples are header paths, and no head or label is tagged."""
+    CATALOGUE = "catalogue"
 
 
 class _NoLikeness:
@@ -31,24 +31,16 @@ class _NoLikeness:
         return np.zeros((len(texts), 1), dtype=np.float32)
 
 
-def link_without(
-    part: Part | None, papers: Mapping[str, Paper], setting: "LinkSetting", facts: "Facts"
-) -> dict[str, list["Verdict"]]:
-    from telin.read.tuples.header_paths import header_path_tuples
-    from telin.run.link import link, load_link_models
+def link_without(part: Part | None, papers: Mapping[str, Paper], options: "LinkOptions", facts: "Facts") -> "Linked":
+    from telin.read.tuples.header_paths import without_tablelm
+    from telin.run.link import Linking, load_link_models
 
-    embedder, linker = load_link_models(setting)
+    embedder, scorer = load_link_models(options)
     if part is Part.SPERT:
         papers = {name: replace(paper, mentions=(), relations=()) for name, paper in papers.items()}
     elif part is Part.TABLELM:
-        papers = {
-            name: replace(
-                paper, tables=tuple(replace(one, tuples=header_path_tuples(one.table)) for one in paper.tables)
-            )
-            for name, paper in papers.items()
-        }
-    groups = [{name: paper} for name, paper in papers.items()] if part is Part.KNOWLEDGE else [papers]
-    linked = (
-        link(group, setting, _NoLikeness() if part is Part.SBERT else embedder, linker, facts) for group in groups
-    )
-    return {name: verdicts for one in linked for name, verdicts in one.verdicts.items()}
+        papers = {name: without_tablelm(paper) for name, paper in papers.items()}
+    elif part is Part.CATALOGUE:
+        options = replace(options, catalogue=None)
+    linking = Linking(papers, options, _NoLikeness() if part is Part.SBERT else embedder, scorer)
+    return linking.link(facts, propagate=part is not Part.KNOWLEDGE)

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from decimal import Decimal
 from enum import StrEnum
 
-from telin.lab.evaluation.results import Claim, Claims, unversioned
-from telin.link.results.placement import printed_forms
-from telin.link.results.verdicts import Verdict
-from telin.read.entities.words import name_key
+from telin.lab.evaluation.results import Claim, Claims
+from telin.link.names import name_key
+from telin.read.arxiv_ids import unversioned
 from telin.read.tables.numbers import parse_numbers
 from telin.records import Paper, Result
+from telin.run.link import Linked
 
 _FIFTHS = 5
 
@@ -45,13 +45,22 @@ def entry_of(result: Result) -> Claim:
     return Claim(*result.board, result.score)
 
 
-def find_losses(papers: Mapping[str, Paper], verdicts: Mapping[str, Sequence[Verdict]], gold: Claims) -> Iterator[Loss]:
+def printed_forms(score: Decimal, *, converted: bool) -> set[Decimal]:
+    """How a table may print a score, or its complement."""
+    if converted:
+        score = (1 if score <= 1 else 100) - score
+    return {score, score.scaleb(2) if score <= 1 else score.scaleb(-2)}
+
+
+def find_losses(papers: Mapping[str, Paper], linked: Linked, gold: Claims) -> Iterator[Loss]:
     names = {unversioned(name): name for name in sorted(papers)}
     for paper, wanted in sorted(gold.items()):
-        found = verdicts.get(names.get(paper, ""), ())
-        best = {entry_of(one.result): one.result for one in found if one.result and one.result.best}
+        name = names.get(paper, "")
+        results = [one for one in linked.results if one.paper == name]
+        rejected = {(one.table, one.row, one.col): one.reason for one in linked.rejections if one.paper == name}
+        best = {entry_of(one): one for one in results if one.best}
         for entry in sorted(wanted - best.keys()):
-            yield Loss(paper, True, entry, *_missed(entry, papers.get(names.get(paper, "")), found))
+            yield Loss(paper, True, entry, *_missed(entry, papers.get(name), results, rejected))
         for entry in sorted(best.keys() - wanted):
             yield Loss(paper, False, entry, _cause(entry, wanted), _where(best[entry]))
 
@@ -71,35 +80,27 @@ def _forms(score: Decimal) -> set[Decimal]:
     return printed_forms(score, converted=False) | printed_forms(score, converted=True)
 
 
-def _missed(entry: Claim, paper: Paper | None, verdicts: Sequence[Verdict]) -> tuple[Stage, str]:
+def _missed(
+    entry: Claim, paper: Paper | None, results: Sequence[Result], rejected: Mapping[tuple[int, int, int], str]
+) -> tuple[Stage, str]:
     """A number may stand in several cells; the one that came furthest counts."""
     if not paper:
         return Stage.TABLE_NOT_FOUND, "the paper was not read"
     forms = _forms(entry.score)
-    judged = {(verdict.table, verdict.cell.row, verdict.cell.col) for verdict in verdicts}
-    fates = [_fate(entry, verdict) for verdict in verdicts if _prints(verdict, forms)]
+    fates = [_fate(entry, result) for result in results if result.score in forms]
     for item in paper.tables:
-        described = {one.cell for one in item.tuples}
-        for cell in (cell for cell in item.table.cells if (item.number, cell.row, cell.col) not in judged):
-            if cell in described and any(Decimal(number.value) in forms for number in parse_numbers(cell.text)):
-                fates.append((Stage.TABLE_REJECTED, f"table {item.number}: its caption announces no results"))
+        for cell in item.table.cells:
+            reason = rejected.get((item.number, cell.row, cell.col))
+            if reason and any(Decimal(number.value) in forms for number in parse_numbers(cell.text)):
+                fates.append((Stage.TABLE_REJECTED, f"table {item.number}: {reason}"))
             elif f"{entry.score:f}" in cell.text.replace(",", ""):
                 fates.append((Stage.CELL_MISREAD, f"table {item.number}: '{cell.text}' is in no tuple"))
     return max(fates, key=lambda fate: list(Stage).index(fate[0]), default=(Stage.TABLE_NOT_FOUND, "no cell has it"))
 
 
-def _prints(verdict: Verdict, forms: set[Decimal]) -> bool:
-    if verdict.result:
-        return verdict.result.score in forms
-    return any(Decimal(number.value) in forms for number in parse_numbers(verdict.cell.text))
-
-
-def _fate(entry: Claim, verdict: Verdict) -> tuple[Stage, str]:
-    result = verdict.result
-    if not result:
-        return Stage.TABLE_REJECTED, f"table {verdict.table}: {verdict.reason}"
-    detail = "; ".join(filter(None, (_where(result), " / ".join(result.board), verdict.reason)))
-    if not result.ranked:
+def _fate(entry: Claim, result: Result) -> tuple[Stage, str]:
+    detail = "; ".join(filter(None, (_where(result), " / ".join(result.board), result.remark)))
+    if not result.ranked and result.board != entry[:3]:
         # It has the paper's own spellings, so it is the name least like the gold's that kept it off the board.
         unlike = (
             stage
@@ -107,7 +108,7 @@ def _fate(entry: Claim, verdict: Verdict) -> tuple[Stage, str]:
             if not _alike(result.board[index], entry[index])
         )
         return next(unlike, Stage.TASK), detail
-    stage = _first_wrong_name(result.board, entry[:3])
+    stage = _first_wrong_name(result.board, entry[:3]) if result.ranked else Stage.TABLE_REJECTED
     return stage or (
         Stage.NOT_OWN if not result.own else Stage.ANOTHER_VALUE if not result.best else Stage.SCALE
     ), detail

@@ -12,7 +12,7 @@ import msgspec
 
 from telin.errors import TelinError
 from telin.io.files.datafiles import read_text
-from telin.read.entities.words import name_key
+from telin.link.names import name_key
 from telin.read.tables.numbers import parse_numbers
 from telin.records import Result
 

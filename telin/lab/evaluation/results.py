@@ -9,18 +9,13 @@ from telin.io.files.datafiles import read_text
 from telin.io.files.gold import Claim as Claim
 from telin.io.files.gold import read_gold_file
 from telin.lab.evaluation.measures import Scores, from_counts
-from telin.link.knowledge.taxonomy import Taxonomy
+from telin.link.taxonomy import Taxonomy
 from telin.options import LIMITS, Limits
-from telin.read.arxiv_ids import parse_id, without_version
+from telin.read.arxiv_ids import unversioned
 from telin.read.runtime.shipped import shipped_model
 
 Claims = dict[str, set[Claim]]
 LEVELS = {"TDMS": slice(0, 4), "TDM": slice(0, 3), "Task": slice(0, 1), "Dataset": slice(1, 2), "Metric": slice(2, 3)}
-
-
-def unversioned(paper: str) -> str:
-    """One spelling for an arXiv id, its link and its file's name."""
-    return without_version(parse_id(paper)) or paper
 
 
 def read_entries(path: Path, limits: Limits = LIMITS) -> Claims:

@@ -8,10 +8,11 @@ from pathlib import Path
 from telin.errors import TelinError
 from telin.io.export.csv_files import write_csv
 from telin.lab.evaluation.losses import entry_of
-from telin.lab.evaluation.results import Claims, on_boards, read_entries, score_entries, unversioned
+from telin.lab.evaluation.results import Claims, on_boards, read_entries, score_entries
 from telin.lab.evaluation.reviewer import implied_actions
-from telin.link.knowledge.answers import Kind
+from telin.link.facts import Kind
 from telin.options import Limits
+from telin.read.arxiv_ids import unversioned
 from telin.records import Result
 from telin.review.actions import Action
 from telin.review.orders import Order
@@ -68,9 +69,8 @@ def simulate(session: Session, gold: Claims, budget: int, order: Order, seed: in
         if not (waiting := session.waiting(order, seed)):
             break
         paper, table = waiting[0].paper, waiting[0].table
-        read, verdicts = session.subject(paper, table).read, session.linked.verdicts[paper]
-        results = {one.candidate: one.result for one in verdicts if one.candidate and one.result}
-        actions = implied_actions(read, results, gold.get(unversioned(paper), set())) if read else []
+        results = [one for one in session.linked.results if (one.paper, one.table) == (paper, table)]
+        actions = implied_actions(session.subject(paper, table), results, gold.get(unversioned(paper), set()))
         started = time.perf_counter()
         change = session.answer([*actions, Action(Kind.DONE, paper, table)], simulated=True)
         state_view(session)

@@ -8,7 +8,7 @@ from telin.lab.latex.tables import source_tables
 from telin.lab.latex.text import argument_of, braced, plain_text
 from telin.read.entities.tagger import Tagger
 from telin.read.layout.sentences import cited_labels, split_sentences
-from telin.read.tuples.header_paths import header_path_tuples
+from telin.read.tuples import TupleExtractor
 from telin.records import Box, Paper, PaperTable, Sentence, Table
 
 _MACRO = re.compile(r"\\(?:(?:re)?newcommand\*?\s*\{?\\([a-zA-Z]+)\}?|def\s*\\([a-zA-Z]+))\s*(?=\{)")
@@ -21,11 +21,10 @@ _HEADING = re.compile(r"\\(?:sub)*section\*?\s*\{((?:[^{}]|\{[^{}]*\})*)\}")
 _REFERENCE = re.compile(r"\\(\w*)ref\{([^}]*)\}")
 _STRIPPED_SPREAD = re.compile(r"^(\d+\.\d+) (\d*\.\d+)$")
 _LONGEST_MACRO = 60
-_TAGGED_OPENING, _SHORT_OPENING = 9, 4
 
 
 def latex_paper(latex: str) -> Paper:
-    """It has no mentions yet, and its tuples are header paths: there is no page to look at."""
+    """It has no tuples and no mentions yet. Each table counts as a page, so that labels can point at it."""
     latex = _with_macros_expanded(latex)
     title = argument_of("(?:icml)?title", latex)[:200]
     body = latex.rpartition(r"\begin{document}")[2]
@@ -37,36 +36,25 @@ def latex_paper(latex: str) -> Paper:
     items = tuple(
         PaperTable(
             number,
-            table,
-            header_path_tuples(table),
+            replace(table, page=number),
+            (),
             tuple(index for index, labels in enumerate(cited) if table.label in labels),
         )
         for number, table in enumerate(tables, 1)
     )
     captions = dict.fromkeys(table.caption for table in tables)
     sentences += [Sentence(text, 1) for caption in captions for text in split_sentences(caption)]
-    return Paper(title, 1, tuple(sentences), items)
+    return Paper(title, max(len(items), 1), tuple(sentences), items)
 
 
-def tagged(paper: Paper, tagger: Tagger) -> Paper:
-    """Only the opening and each caption's first sentence: whole papers would take hours."""
-    captions = {first for item in paper.tables for first in split_sentences(item.table.caption)[:1]}
-    chosen = [
-        sentence if index < _TAGGED_OPENING or sentence.text in captions else replace(sentence, text="")
-        for index, sentence in enumerate(paper.sentences)
-    ]
-    mentions, relations = tagger.tag(chosen)
-    return replace(paper, mentions=mentions, relations=relations)
-
-
-def shortened(paper: Paper) -> Paper:
-    """Its opening, and what speaks of its tables: the linker must also learn what a short paper looks like."""
-    kept = {index for item in paper.tables for index in item.citing_sentences[:1]} | set(range(_SHORT_OPENING))
-    captions = " ".join(item.table.caption for item in paper.tables)
-    sentences = (
-        one if index in kept or one.text in captions else Sentence("", 1) for index, one in enumerate(paper.sentences)
+def as_read(paper: Paper, extractor: TupleExtractor, tagger: Tagger) -> Paper:
+    """With the tuples and mentions that a run's models give."""
+    tables = tuple(
+        replace(extractor.extract(item.number, item.table, None), citing_sentences=item.citing_sentences)
+        for item in paper.tables
     )
-    return replace(paper, sentences=tuple(sentences))
+    mentions, relations = tagger.tag_paper(paper.sentences, tables)
+    return replace(paper, tables=tables, mentions=mentions, relations=relations)
 
 
 def _with_macros_expanded(latex: str) -> str:

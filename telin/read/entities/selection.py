@@ -8,7 +8,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence, Set
 
-from telin.read.entities.words import bare_name, without_citations
+from telin.read.entities.citations import bare_name, without_citations
 from telin.records import PaperTable, Sentence
 
 _OPENING_SENTENCES = 16

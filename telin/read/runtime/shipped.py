@@ -1,10 +1,17 @@
-"""Where the weights that the project trained lie."""
+"""Where the weights and the catalogue lie: inside the package in a wheel, beside it in a checkout."""
 
 from pathlib import Path
 
+_PACKAGE = Path(__file__).parents[2]
+
 
 def shipped_model(name: str) -> Path:
-    """The folder of a shipped model: inside the package in a wheel, beside it in a checkout."""
-    package = Path(__file__).parents[2]
-    in_wheel = package / "_models"
-    return (in_wheel if in_wheel.is_dir() else package.parent / "models") / name
+    return _shipped("_models", "models") / name
+
+
+def shipped_catalogue_folder() -> Path:
+    return _shipped("_catalogue", "data/catalogue")
+
+
+def _shipped(in_wheel: str, in_checkout: str) -> Path:
+    return _PACKAGE / in_wheel if (_PACKAGE / in_wheel).is_dir() else _PACKAGE.parent / in_checkout

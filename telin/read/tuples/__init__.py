@@ -5,12 +5,14 @@ from typing import TYPE_CHECKING, Protocol
 
 from telin.options import DEFAULT_TUPLE_MODEL
 from telin.read.runtime.shipped import shipped_model
-from telin.records import NumericTuple, Table
+from telin.records import PaperTable, Table
 
 if TYPE_CHECKING:
     from telin.read.pdf import Page
 
 HEADER_PATHS = "header-paths"
+ROLES_FILE = "roles.safetensors"
+"""The role head, in a TableLM's folder."""
 NAMED_TUPLE_MODELS = (DEFAULT_TUPLE_MODEL, HEADER_PATHS)
 
 
@@ -19,6 +21,6 @@ def tablelm_folder(name: str) -> Path:
 
 
 class TupleExtractor(Protocol):
-    def extract(self, table: Table, page: "Page | None") -> tuple[NumericTuple, ...]:
-        """The table's tuples, by row and column. Without `page`, a model that looks at the table draws its grid."""
+    def extract(self, number: int, table: Table, page: "Page | None") -> PaperTable:
+        """With its tuples, by row and column. Without `page`, a model that looks at the table draws its grid."""
         ...

@@ -3,10 +3,11 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from telin.read.tables.numbers import parse_numbers
-from telin.records import Cell, NumericTuple, Table
+from telin.records import Cell, NumericTuple, Paper, PaperTable, Table
 
 if TYPE_CHECKING:
     from telin.read.pdf import Page
@@ -19,8 +20,8 @@ Row = Sequence[Cell]
 
 
 class HeaderPaths:
-    def extract(self, table: Table, page: "Page | None") -> tuple[NumericTuple, ...]:
-        return header_path_tuples(table)
+    def extract(self, number: int, table: Table, page: "Page | None") -> PaperTable:
+        return PaperTable(number, table, header_path_tuples(table))
 
 
 def header_path_tuples(table: Table) -> tuple[NumericTuple, ...]:
@@ -150,3 +151,9 @@ def _row_labels(
         above = (cell for cell in earlier if cell.col == label.col)
         found += [cell for cell in above if cell.indent < label.indent - _INDENT_STEP][:1]
     return sorted(found, key=lambda cell: (cell.col, cell.row))
+
+
+def without_tablelm(paper: Paper) -> Paper:
+    """As `--tuple-model header-paths` would have read it."""
+    tables = (replace(item, tuples=header_path_tuples(item.table), roles=()) for item in paper.tables)
+    return replace(paper, tables=tuple(tables))

@@ -4,7 +4,7 @@ from collections import Counter
 from decimal import Decimal
 
 from telin.records import Box, Cell, Paper, PaperTable, Result, Table
-from telin.run.link import LinkSetting
+from telin.run.link import LinkOptions
 from telin.store import open_workspace
 
 PAPERS = {
@@ -59,7 +59,7 @@ def workspace(out, results):
             )
             paper = Paper(title, 1, tables=tables, arxiv_id=arxiv_id, date=date)
             stored.save_reading(out / "gone" / f"{name}.pdf", name, "", paper, "")
-        stored.save_setting(LinkSetting())
+        stored.save_setting(LinkOptions())
         stored.save_results(results)
     return out
 

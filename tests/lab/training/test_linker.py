@@ -4,12 +4,12 @@ import random
 
 import numpy as np
 import pytest
+from telin.link.results.learned import Forest, Question, load_linker
+from telin.link.results.learned.hints import Hints
 
 from telin.lab.latex.papers import latex_paper
 from telin.lab.training.linker.forests import Examples, fit_forest
-from telin.link.results.learned import Forest, Question, load_linker
-from telin.link.results.learned.hints import Hints
-from telin.run.link import LinkSetting, link
+from telin.run.link import LinkOptions, link
 from tests.builders import LetterEmbedder, evaluation_tables, rows_of, taxonomy_of
 
 DATASETS = ("OakBench", "ElmBench")
@@ -81,7 +81,7 @@ def test_the_command_trains_a_linker_that_links_a_new_paper(telin, tmp_path):
     assert (tmp_path / "linker" / "training-papers.txt").read_text().split() == list(papers)
 
     latex, own = invented(25, rng)
-    setting = LinkSetting(taxonomy_of(tmp_path, *(f"Image Tagging,{dataset},Accuracy," for dataset in DATASETS)))
+    setting = LinkOptions(taxonomy_of(tmp_path, *(f"Image Tagging,{dataset},Accuracy," for dataset in DATASETS)))
     found = link({"new": latex_paper(latex)}, setting, LetterEmbedder(), load_linker(tmp_path / "linker"))
     assert sorted(rows_of(found.best, "dataset", "score")) == sorted((row[1], row[4]) for row in own)
 

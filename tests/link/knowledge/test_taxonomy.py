@@ -4,7 +4,7 @@ import pytest
 
 from telin.errors import TelinError
 from telin.io.files.taxonomy import read_taxonomy
-from telin.link.knowledge.taxonomy import Board
+from telin.link.taxonomy import Board
 
 
 def read(tmp_path, content):

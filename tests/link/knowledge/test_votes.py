@@ -1,5 +1,6 @@
 from telin.link.knowledge.headers import Role, find_headers, label_header
 from telin.link.knowledge.lexicon import Lexicon
+
 from tests.builders import linked, paper, rows_of, table
 
 

@@ -3,12 +3,12 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
-
 from telin.link.knowledge.lexicon import Lexicon
 from telin.link.results.entries import Contender, Contenders, choose_entries
 from telin.link.results.open.full_names import shortens
 from telin.link.results.open.heads import read_heads
 from telin.link.results.placement import Placement
+
 from tests.builders import linked, paper, rows_of, table
 
 TEXT = "FooNet: A Model for {task tagging}\nWe test {model FooNet} on {dataset Oak} and {dataset Elm}."

@@ -1,8 +1,8 @@
 import pytest
+from telin.link.metrics import higher_is_better, is_share, metrics_in
 
 from telin.link.acronyms import find_acronyms
-from telin.link.metrics import higher_is_better, is_share, metrics_in
-from telin.read.entities.words import bare_name, name_key
+from telin.link.names import bare_name, name_key
 
 
 @pytest.mark.parametrize(

@@ -102,12 +102,12 @@ def test_reading_and_embedding_import_no_torch():
     script = f"""
 import sys
 from pathlib import Path
-from telin.run.link import LinkSetting, link, load_link_models
+from telin.run.link import LinkOptions, link, load_link_models
 from telin.run.models import Models
 from telin.run.reader import load_reader
 paper = load_reader(Models()).read(Path({str(SAMPLES / "pdfs" / "tern.pdf")!r}))
-embedder, linker = load_link_models(LinkSetting())
-linked = link({{"a": paper}}, LinkSetting(), embedder, linker)
+embedder, linker = load_link_models(LinkOptions())
+linked = link({{"a": paper}}, LinkOptions(), embedder, linker)
 print(bool(paper.mentions), embedder.embed(["a"]).shape, bool(linked.best))
 print({{"torch", "transformers"}} & set(sys.modules))
 """

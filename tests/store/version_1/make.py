@@ -11,7 +11,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from telin import extract
-from telin.link.knowledge.answers import Kind
+from telin.link.facts import Kind
 from telin.records import EntityType
 from telin.review.actions import Action
 from telin.review.session import Session

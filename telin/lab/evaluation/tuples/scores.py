@@ -26,7 +26,7 @@ def compare_with_baseline(
     """By subset, "all" or "complex", and by system."""
     systems = {"baseline": [(grid, header_path_tuples(grid.table)) for grid in grids]}
     if isinstance(extractor, TableLmExtractor):
-        systems["TableLM"] = [(grid, extractor.from_picture(grid.table, grid.picture)) for grid in grids]
+        systems["TableLM"] = [(grid, extractor.from_picture(grid.table, grid.picture)[0]) for grid in grids]
     scores = {("all", system): score_tuples(readings) for system, readings in systems.items()}
     for system, readings in systems.items():
         if hard := [reading for reading in readings if is_complex(reading[0])]:

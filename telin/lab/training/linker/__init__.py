@@ -1,75 +1,119 @@
-"""From LaTeX papers and the leaderboards that list them to the linker's folder."""
+"""From labelled papers, and the leaderboards that list others, to the role head and the linker's folder."""
 
-import lzma
-import random
-from collections.abc import Callable
-from itertools import count, islice
+from collections.abc import Mapping, Sequence
+from contextlib import closing
+from dataclasses import dataclass
 from pathlib import Path
 
-import msgspec
-
+from telin.boards.entries import as_results
 from telin.errors import TelinError
-from telin.io.export.csv_files import write_csv
+from telin.io.files.catalogue import shipped_catalogue
 from telin.io.files.evaluation_tables import read_evaluation_tables
-from telin.lab.latex.corpus import latex_sources
-from telin.lab.latex.papers import latex_paper, tagged
-from telin.lab.training.linker.train import Training, train_forests, without_boards
-from telin.link.knowledge.base import build_knowledge
-from telin.link.results.learned import HINTS_FILE, forest_file
-from telin.link.results.prose import read_prose
-from telin.options import DEFAULT_ENCODER
-from telin.read.entities.embedding import SentenceEmbedder
-from telin.read.runtime.garbage import no_garbage_collection
+from telin.lab.evaluation.cell_labels import Labels, read_labels
+from telin.lab.evaluation.cells import Comparison
+from telin.lab.training.linker.distant import listed_papers
+from telin.lab.training.linker.lessons import Sources
+from telin.lab.training.linker.papers import TURNED, Report, Shelf, lot, turned
+from telin.lab.training.linker.rounds import Training
+from telin.link.aliases import Aliases
+from telin.link.answers import Answering
+from telin.link.facts import Facts
+from telin.link.glossary import Glossary
+from telin.link.proposals import Proposal
+from telin.link.resolve import resolve
+from telin.link.scorer import forest_file
 from telin.read.runtime.shipped import shipped_model
-from telin.records import Paper
+from telin.read.tuples.extractors import load_tuple_extractor
+from telin.store import make_folder
 
-PAPERS_IN_A_BATCH = 100
+_TURNED_OF_THE_LATEX = 0.25
+_TAGGED = "tagged-out-of-fold.txt"
 
 
-def train_linker(
-    corpus: Path, tables: Path, out: Path, *, hide_half: bool, seed: int, report: Callable[[str], None]
-) -> None:
-    dump = read_evaluation_tables(tables)
-    papers = tagged_papers(corpus, out / "papers", report)
-    if hide_half:
-        hidden = [number % 2 == 1 for number in random.Random(seed).sample(range(len(dump.boards)), len(dump.boards))]
-        listed = (board.names for board, is_hidden in zip(dump.boards, hidden, strict=True) if is_hidden)
-        write_csv(out / "hidden-boards.csv", [("task", "dataset", "metric"), *listed])
-        dump = without_boards(dump, hidden)
-    embedder, training = SentenceEmbedder(DEFAULT_ENCODER), Training(seed, report)
-    with no_garbage_collection():
-        knowledge = build_knowledge(papers, None, embedder)
-        prose = {name: read_prose(paper) for name, paper in papers.items()}
-        used = train_forests(prose, knowledge, dump, embedder, training)
-    for question, model in training.models.items():
-        forest_file(out, question).write_bytes(model)
-    (out / HINTS_FILE).write_bytes(lzma.compress(msgspec.json.encode(training.hints)))
+@dataclass(frozen=True)
+class Material:
+    labels: Path
+    work: Path
+    pdfs: Sequence[Path]
+    latex: Sequence[Path]
+    share: float = 1.0
+
+
+def train_roles(material: Material, checkpoint: Path, seed: int, report: Report) -> None:
+    from telin.lab.training.linker.role_head import lessons_of, write_head
+
+    shelf, labels = Shelf(material.work), read_labels(material.labels)
+    names = [name for kind in _labelled(material, shelf, labels, report) for name in kind]
+    write_head(lessons_of(shelf, names, labels, checkpoint), checkpoint, seed)
+    report(f"The role head is in {checkpoint}")
+
+
+def train_linker(material: Material, tables: Path, out: Path, seed: int, report: Report) -> None:
+    shelf, labels, listed = (
+        Shelf(material.work),
+        read_labels(material.labels),
+        listed_papers(read_evaluation_tables(tables)),
+    )
+    make_folder(out)
+    pdfs, latex, copies = _labelled(material, shelf, labels, report)
+    _tag_once(shelf, [*pdfs, *latex, *copies], labels, seed, report)
+    pdfs, latex, copies = (
+        [name for name in kind if lot(name.removesuffix(TURNED), "share") < material.share]
+        for kind in (pdfs, latex, copies)
+    )
+    distant = sorted(shelf.add_latex(material.latex, listed.__contains__, report), key=lambda name: lot(name, "order"))
+    with closing(Training(Sources(material.work, material.labels, tables), seed, report)) as training:
+        training.from_labels(pdfs, latex, copies)
+        for kind, names in (("PDFs", pdfs), ("LaTeX papers", latex)):
+            figures = _cross_validated(training.out_of_fold(names), shelf, labels)
+            report(
+                f"Cross-validated on {len(names)} {kind}: "
+                + ", ".join(f"{name} {figure:.1f}" for name, figure in figures.items())
+            )
+        training.from_leaderboards(distant, [*pdfs, *latex])
+        for question, model in training.as_onnx().items():
+            forest_file(out, question).write_bytes(model)
+    used = sorted({*pdfs, *latex, *distant})
     (out / "training-papers.txt").write_text("".join(f"{name}\n" for name in used), encoding="utf-8")
     report(f"The linker, trained on {len(used)} papers, is in {out}")
 
 
-def tagged_papers(corpus: Path, folder: Path, report: Callable[[str], None]) -> dict[str, Paper]:
-    """Tagging takes the longest, so each batch is kept once it is done."""
-    papers: dict[str, Paper] = {}
-    sources, tagger = latex_sources(corpus), None
-    for number in count():
-        if not (batch := dict(islice(sources, PAPERS_IN_A_BATCH))):
-            break
-        path = folder / f"{min(batch)}-{number}-{len(batch)}.msgpack".replace("/", "-")
-        if not path.exists():
-            from telin.read.entities.tagger import Tagger
+def _labelled(
+    material: Material, shelf: Shelf, labels: Labels, report: Report
+) -> tuple[list[str], list[str], list[str]]:
+    """The PDFs, the LaTeX papers, and the turned copies of some."""
+    pdfs = shelf.add_pdfs(material.pdfs, labels.last_pages)
+    latex = shelf.add_latex(material.latex, lambda name: name in labels.last_pages and name not in pdfs, report)
+    if not (pdfs or latex):
+        raise TelinError(f"{material.labels}: none of the papers that it labels is among --pdfs and --latex")
+    if missing := len(labels.last_pages) - len(pdfs) - len(latex):
+        report(f"{missing} labelled papers are in none of --pdfs and --latex, and are left out")
+    originals, extractor = (
+        [*pdfs, *(name for name in latex if lot(name, "turned") < _TURNED_OF_THE_LATEX)],
+        load_tuple_extractor(),
+    )
+    for name in (name for name in originals if name + TURNED not in shelf):
+        shelf[name + TURNED] = turned(shelf[name], extractor)
+    return pdfs, latex, [name + TURNED for name in originals]
 
-            tagger = tagger or Tagger(shipped_model("spert"))
-            read = {name: latex_paper(latex) for name, latex in batch.items()}
-            kept = {
-                name: tagged(paper, tagger) for name, paper in read.items() if any(one.tuples for one in paper.tables)
-            }
-            try:
-                folder.mkdir(parents=True, exist_ok=True)
-                path.with_suffix(".partial").write_bytes(msgspec.msgpack.encode(kept))
-                path.with_suffix(".partial").replace(path)
-            except OSError as error:
-                raise TelinError(f"{path}: cannot be written: {error.strerror}") from error
-            report(f"Tagged {len(papers) + len(kept)} papers")
-        papers |= msgspec.msgpack.decode(path.read_bytes(), type=dict[str, Paper])
-    return dict(sorted(papers.items()))
+
+def _tag_once(shelf: Shelf, names: Sequence[str], labels: Labels, seed: int, report: Report) -> None:
+    done = shelf.work / _TAGGED
+    if not done.is_file() or set(done.read_text(encoding="utf-8").split()) != set(names):
+        from telin.lab.training.linker.role_head import lessons_of, tag_out_of_fold
+
+        tag_out_of_fold(shelf, lessons_of(shelf, names, labels, shipped_model("tablelm")), seed, report)
+        done.write_text("\n".join(names), encoding="utf-8")
+
+
+def _cross_validated(proposals: Mapping[str, Proposal], shelf: Shelf, labels: Labels) -> dict[str, float]:
+    """Each paper alone, with no knowledge base."""
+    glossary = Glossary(shipped_catalogue())
+    placed = Answering(Facts(), glossary, Aliases(), None).placed(
+        proposals, resolve(proposals, glossary, Aliases(), None), {}
+    )
+    results, _ = as_results(list(placed), {name: shelf[name] for name in proposals})
+    own = Labels(
+        {name: labels.last_pages[name] for name in proposals}, {name: labels.by_paper[name] for name in proposals}
+    )
+    return Comparison(results, own).measures()

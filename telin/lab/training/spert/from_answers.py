@@ -8,10 +8,10 @@ from pathlib import Path
 from telin.errors import TelinError
 from telin.lab.corpora import LabelledSentence
 from telin.lab.training.spert.tuning import tune_spert
-from telin.link.knowledge.lexicon import can_be_name
-from telin.link.results.prose import OPENING_SENTENCES
+from telin.link.knowledge import can_be_name
+from telin.link.propose.text import OPENING_SENTENCES
+from telin.read.entities.citations import bare_name
 from telin.read.entities.tagger import WORD, Tagger
-from telin.read.entities.words import bare_name
 from telin.read.runtime.shipped import shipped_model
 from telin.records import EntityType, Mention, Paper
 from telin.review.session import Session

@@ -1,4 +1,4 @@
-"""TableLM as one graph, from a window's arrays to its logits."""
+"""TableLM as one graph, from a window's arrays to its logits and the vectors of its texts."""
 
 from itertools import islice
 from pathlib import Path
@@ -25,11 +25,11 @@ class FromArrays(nn.Module):
         super().__init__()
         self.model = model
 
-    def forward(self, *arrays: Tensor) -> tuple[Tensor]:
+    def forward(self, *arrays: Tensor) -> tuple[Tensor, Tensor]:
         rest = iter(arrays)
         kinds: tuple[Any, ...] = TextInputs, CellInputs, CellInputs, PairInputs
         parts = (kind(*islice(rest, len(kind._fields))) for kind in kinds)
-        return (self.model(Inputs(*parts)),)
+        return self.model.read(Inputs(*parts))
 
 
 def export(source: Path, folder: Path, precision: str) -> None:

@@ -1,10 +1,11 @@
-"""A table's tuples from TableLM's pairs."""
+"""A table's tuples from TableLM's pairs, and the roles of its texts."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import msgspec
+import numpy as np
 from tokenizers import Tokenizer
 
 from telin.read.pdf import Page
@@ -15,9 +16,11 @@ from telin.read.tables.numbers import parse_numbers
 from telin.read.tuples.tablelm.config import tablelm_sources
 from telin.read.tuples.tablelm.inputs import flattened, window_inputs
 from telin.read.tuples.tablelm.layout import CellTokenizer, Layout
+from telin.read.tuples.tablelm.lines import Array
 from telin.read.tuples.tablelm.picture import Picture, table_picture
+from telin.read.tuples.tablelm.roles import Encoded, load_role_head, tag_roles
 from telin.read.tuples.tablelm.windows import windows
-from telin.records import Cell, NumericTuple, Table
+from telin.records import Cell, NumericTuple, PaperTable, Table
 
 WINDOW_TOKENS = 512
 GRAPH_FILE, SPECIAL_TOKENS_FILE = "tablelm.onnx", "special-tokens.json"
@@ -28,21 +31,25 @@ _EXPORT_CODE = ("checkpoints.py", "export.py", "inputs.py", "model.py", "pairs.p
 class TableLmExtractor:
     graph: Graph
     tokenizer: CellTokenizer
+    role_head: Mapping[str, Array] = field(default_factory=dict)
 
     @timed("TableLM")
-    def extract(self, table: Table, page: Page | None) -> tuple[NumericTuple, ...]:
+    def extract(self, number: int, table: Table, page: Page | None) -> PaperTable:
         if not any(parse_numbers(cell.text) for cell in table.cells):
-            return ()
-        return self.from_picture(table, table_picture(table, page))
+            return PaperTable(number, table, ())
+        tuples, encoded = self.from_picture(table, table_picture(table, page))
+        return PaperTable(number, table, tuples, roles=tag_roles(self.role_head, encoded) if self.role_head else ())
 
-    def from_picture(self, table: Table, picture: Picture) -> tuple[NumericTuple, ...]:
-        layout, cells, found = Layout(table, self.tokenizer), table.cells, {}
+    def from_picture(self, table: Table, picture: Picture) -> tuple[tuple[NumericTuple, ...], Encoded]:
+        layout, cells, found, vectors = Layout(table, self.tokenizer), table.cells, {}, dict[int, Array]()
         for window in windows(layout, WINDOW_TOKENS):
-            (logits,) = self.graph(*flattened(window_inputs(layout, picture, window)))
+            logits, texts = self.graph(*flattened(window_inputs(layout, picture, window)))
+            vectors |= dict(zip(window.texts.tolist(), texts, strict=True))
             for value, scores in zip(window.values.tolist(), logits, strict=True):
                 if chosen := [cells[index] for index in window.texts[scores > 0] if index != value]:
                     found[value] = NumericTuple(cells[value], _in_order(cells[value], chosen, layout))
-        return tuple(found[value] for value in sorted(found))
+        encoded = Encoded([cells[index] for index in vectors], np.array(list(vectors.values())))
+        return tuple(found[value] for value in sorted(found)), encoded
 
 
 def load_extractor(checkpoint: Path, runtime: Runtime) -> TableLmExtractor:
@@ -51,7 +58,7 @@ def load_extractor(checkpoint: Path, runtime: Runtime) -> TableLmExtractor:
     folder = exported("telin.read.tuples.tablelm.export", checkpoint, runtime.precision, sources)
     special = msgspec.json.decode((folder / SPECIAL_TOKENS_FILE).read_bytes())
     tokenizer = CellTokenizer(Tokenizer.from_file(str(folder / TOKENIZER_FILE)), *special)
-    return TableLmExtractor(runtime.load(folder / GRAPH_FILE), tokenizer)
+    return TableLmExtractor(runtime.load(folder / GRAPH_FILE), tokenizer, load_role_head(checkpoint))
 
 
 def _in_order(value: Cell, descriptions: Iterable[Cell], layout: Layout) -> tuple[Cell, ...]:

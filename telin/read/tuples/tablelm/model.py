@@ -64,7 +64,18 @@ class TableLm(nn.Module):
 
     def forward(self, inputs: Inputs[Tensor]) -> Tensor:
         """By value and text, the logit that the text describes the value."""
-        hidden, owners, texts = self.encode(inputs.sequence, inputs.texts, look=True)
+        return self._pairs(inputs, *self.encode(inputs.sequence, inputs.texts, look=True))
+
+    def read(self, inputs: Inputs[Tensor]) -> tuple[Tensor, Tensor]:
+        """Those logits, and for the role head each text's mean token, as it enters the encoder and as it leaves."""
+        sequence = inputs.sequence
+        hidden, owners, texts = self.encode(sequence, inputs.texts, look=True)
+        own = (sequence.owners == torch.arange(sequence.separators.shape[0])[:, None]).float()
+        tokens = self.bert.get_input_embeddings()(sequence.tokens), hidden[: sequence.tokens.shape[0]]
+        means = [nn.functional.layer_norm(own @ vectors, [self.size]) for vectors in tokens]
+        return self._pairs(inputs, hidden, owners, texts), torch.cat([*means, inputs.texts.shapes], dim=1)
+
+    def _pairs(self, inputs: Inputs[Tensor], hidden: Tensor, owners: Tensor, texts: Tensor) -> Tensor:
         values = inputs.values
         queries = self._normed(self._SCALE * (self.num + self._placed(values)), torch.zeros_like(values.places[:, 0]))
         unseen = _hidden_from(values, inputs.texts)[:, owners]

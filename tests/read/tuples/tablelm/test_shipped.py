@@ -47,7 +47,9 @@ def printed(path):
 
 
 def paths(extractor, grid):
-    return {found.cell.text: [cell.text for cell in found.descriptions] for found in extractor.extract(grid, None)}
+    return {
+        found.cell.text: [cell.text for cell in found.descriptions] for found in extractor.extract(1, grid, None).tuples
+    }
 
 
 def test_groups_and_a_juxtaposed_column_of_a_pdf(telin, tmp_path):

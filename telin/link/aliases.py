@@ -1,0 +1,136 @@
+"""A user's word on which names are one entity, and which are two.
+
+Both are done to the papers' text before linking, so that they hold wherever a name is read. An alias is rewritten as
+its name. A name that must stay apart is rewritten as a stand-in that resembles nothing, and restored in the results.
+"""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from telin.link.catalogue import Catalogue, pattern_key
+from telin.link.names import name_key
+from telin.read.tables.numbers import parse_numbers
+from telin.records import Cell, NumericTuple, Paper, PaperTable
+
+_STAND_IN = re.compile("zqx[a-j]+xqz", re.IGNORECASE)
+_LONGEST_ACRONYM = 3
+_GAP = r"[\s\-–_]*"
+
+
+@dataclass(frozen=True)
+class Alias:
+    name: str
+    alias: str
+    same: bool
+
+
+@dataclass(frozen=True)
+class Aliases:
+    rows: tuple[Alias, ...] = ()
+
+    def overridden_by(self, later: Sequence[Alias]) -> "Aliases":
+        pairs: dict[frozenset[str], Alias] = {}
+        for row in (*self.rows, *later):
+            pairs.pop(pair := frozenset((_folded(row.name), _folded(row.alias))), None)
+            pairs[pair] = row
+        return Aliases(tuple(pairs.values())) if later else self
+
+    def conflict(self) -> str:
+        """What is wrong with the last row, given those before it; empty if nothing is."""
+        *earlier, last = self.rows
+        for one in earlier if last.same else ():
+            if one.same and _folded(one.alias) == _folded(last.alias) and _folded(one.name) != _folded(last.name):
+                return f"'{last.alias}' is already an alias of '{one.name}'"
+        for one in self.rows:
+            if not one.same and self._names[_folded(one.name)] == self._names[_folded(one.alias)]:
+                return f"'{one.name}' and '{one.alias}' would be both one name and two"
+        return ""
+
+    def rewritten(self, text: str) -> str:
+        if not self.rows:
+            return text
+        return self._pattern.sub(lambda found: self._rewritings.get(_folded(found[0]), found[0]), text)
+
+    def restored(self, text: str) -> str:
+        return _STAND_IN.sub(lambda found: self._originals.get(found[0].upper(), found[0]), text) if self.rows else text
+
+    def stand_ins(self, catalogue: Catalogue) -> Catalogue:
+        """A parted benchmark or metric is still one, and ranks as before."""
+        parted = {name_key(name): stand_in for stand_in, name in self._originals.items()}
+        return (
+            Catalogue(
+                tuple(
+                    replace(one, name=parted[key], aliases=())
+                    for one in catalogue.benchmarks
+                    for key in parted.keys() & map(name_key, (one.name, *one.aliases))
+                ),
+                tuple(
+                    replace(one, name=parted[key], aliases=(), complement="")
+                    for one in catalogue.metrics
+                    for key in parted.keys() & map(pattern_key, (one.name, *one.aliases))
+                ),
+            )
+            if parted
+            else Catalogue()
+        )
+
+    def applied_to(self, paper: Paper) -> Paper:
+        if not self.rows:
+            return paper
+        return replace(
+            paper,
+            sentences=tuple(replace(one, text=self.rewritten(one.text)) for one in paper.sentences),
+            tables=tuple(map(self._applied_to_table, paper.tables)),
+            mentions=tuple(replace(one, text=self.rewritten(one.text)) for one in paper.mentions),
+        )
+
+    def _applied_to_table(self, item: PaperTable) -> PaperTable:
+        def changed(cells: Iterable[Cell]) -> tuple[Cell, ...]:
+            return tuple(
+                cell if parse_numbers(cell.text) else replace(cell, text=self.rewritten(cell.text)) for cell in cells
+            )
+
+        table = replace(item.table, cells=changed(item.table.cells), caption=self.rewritten(item.table.caption))
+        return replace(
+            item, table=table, tuples=tuple(NumericTuple(one.cell, changed(one.descriptions)) for one in item.tuples)
+        )
+
+    @cached_property
+    def _names(self) -> dict[str, str]:
+        """For each spelling, the name that it comes to."""
+        names = {_folded(text): text for row in self.rows for text in (row.alias, row.name)}
+        names |= {_folded(row.alias): row.name for row in self.rows if row.same}
+        for _ in self.rows:
+            names = {spelling: names[_folded(name)] for spelling, name in names.items()}
+        return names
+
+    @cached_property
+    def _originals(self) -> dict[str, str]:
+        apart = dict.fromkeys(self._names[_folded(row.alias)] for row in self.rows if not row.same)
+        letters = str.maketrans("0123456789", "ABCDEFGHIJ")
+        return {f"ZQX{str(number).translate(letters)}XQZ": name for number, name in enumerate(apart)}
+
+    @cached_property
+    def _rewritings(self) -> dict[str, str]:
+        stand_ins = {name: stand_in for stand_in, name in self._originals.items()}
+        return {spelling: stand_ins.get(name, name) for spelling, name in self._names.items()}
+
+    @cached_property
+    def _pattern(self) -> re.Pattern[str]:
+        """The longest first, and never the start of a longer name: "SST" is not found in "SST-2"."""
+        spellings = {text for row in self.rows for text in (row.name, row.alias)}
+        loose = "|".join(map(_spellings, sorted(spellings, key=lambda text: (-len(text), text))))
+        return re.compile(rf"(?<![^\W_])(?:{loose})(?![^\W_]|[-.]\d)", re.IGNORECASE)
+
+
+def _spellings(text: str) -> str:
+    """A pattern. A short acronym keeps its capitals, or IS would be every "is"."""
+    if text.isupper() and text.isalpha() and len(text) <= _LONGEST_ACRONYM:
+        return f"(?-i:{text})"
+    return _GAP.join(map(re.escape, re.findall(r"[^\W\d_]+|\d+|[^\s\-–_]", text)))
+
+
+def _folded(text: str) -> str:
+    return re.sub(_GAP, "", text).lower()

@@ -1,0 +1,226 @@
+"""The choice of each column's names: one field after the other, and a table's columns together."""
+
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from itertools import combinations, permutations
+
+from telin.link.acronyms import abbreviates
+from telin.link.names import Field, Name, free_name, name_key
+from telin.link.propose.candidates import (
+    IN_LABELS,
+    REVIEWED,
+    Candidate,
+    Naming,
+    benchmark_candidates,
+    leftover,
+    may_hold_scores,
+    metric_candidates,
+    setting_candidates,
+    spans_of,
+    split_candidates,
+    subset_candidates,
+    task_candidates,
+    unexplained,
+    uses_for,
+)
+from telin.link.propose.columns import SEPARATOR
+from telin.link.propose.meaning import Meanings
+from telin.link.scorer import Question, Scorer, mean
+from telin.link.settings import FEW_SHOT, spelled_setting
+from telin.records import Role
+
+_LEAST = {
+    Field.BENCHMARK: 0.08,
+    Field.METRIC: 0.08,
+    Field.TASK: 0.1,
+    Field.SUBSET: 0.4,
+    Field.SPLIT: 0.4,
+    Field.SETTING: 0.25,
+}
+"""The probability from which a name is given. The confidence says how far it holds."""
+_OWN_WEIGHT = 0.5
+_MAY_NAME_A_BENCHMARK, _MAY_BE_MISSPELLED = 0.1, 0.3
+_AS_LIKELY = 0.75
+
+Marked = Mapping[tuple[int, Field], str]
+"""The names that a reviewer marked in captions, by table and field."""
+
+
+def name_columns(namings: Sequence[Naming], meanings: Meanings, scorer: Scorer, marked: Marked) -> None:
+    """Those of one paper."""
+
+    def score(offers: Mapping[Field, Callable[[Naming], list[Candidate]]]) -> None:
+        for naming in namings:
+            for field, offer in offers.items():
+                naming.ranked[field] = offer(naming)
+        rivals = [one for naming in namings for field in offers for one in naming.ranked[field]]
+        for one, probability in zip(rivals, scorer.answer(Question.NAME, rivals), strict=True):
+            one.probability = probability
+        for field in offers:
+            if field is Field.BENCHMARK:
+                _share_among_siblings(namings)
+            for naming in namings:
+                _choose(naming, field, marked)
+
+    unlisted = (
+        rest
+        for naming in namings
+        for piece, rest in unexplained(naming.column, Role.BENCHMARK, Field.METRIC, Field.SPLIT, Field.SETTING)
+        if piece.label.roles[Role.BENCHMARK] >= _MAY_BE_MISSPELLED
+        and not naming.glossary.named(Field.BENCHMARK, rest).listed
+    )
+    in_paper = [
+        name.text for naming in namings[:1] for name in naming.around.text.commonest[Field.BENCHMARK] if not name.listed
+    ]
+    matches = meanings.matches(list(unlisted), in_paper)
+    score({Field.BENCHMARK: lambda naming: benchmark_candidates(naming, matches)})
+    score({Field.METRIC: metric_candidates, Field.SETTING: setting_candidates})
+    twins = defaultdict(list)
+    for naming in namings:
+        twins[_kin(naming)].append(naming)
+    score(
+        {
+            Field.SUBSET: lambda naming: subset_candidates(
+                naming, [one for one in twins[_kin(naming)] if one is not naming]
+            ),
+            Field.TASK: lambda one: task_candidates(one, *meanings.tasks_near(one.around)),
+        }
+    )
+    score({Field.SPLIT: split_candidates})
+    for naming in namings:
+        _follow_the_catalogue(naming)
+    tables = defaultdict(list)
+    for naming in namings:
+        tables[naming.around].append(naming)
+    for siblings in tables.values():
+        _tell_apart(siblings)
+
+
+def _kin(naming: Naming) -> tuple[int, Name | None, Name | None]:
+    return naming.column.table, naming.name(Field.BENCHMARK), naming.name(Field.METRIC)
+
+
+def _share_among_siblings(namings: Sequence[Naming]) -> None:
+    """Columns under the same heads share what the caption says."""
+    groups = defaultdict(list)
+    for naming in namings:
+        heads = (
+            piece.label for piece in naming.column.pieces if piece.label.roles[Role.BENCHMARK] >= _MAY_NAME_A_BENCHMARK
+        )
+        groups[naming.around, *heads].append(naming.ranked[Field.BENCHMARK])
+    for group in groups.values():
+        votes = defaultdict(list)
+        for one in (one for rivals in group for one in rivals):
+            votes[one.name].append(one.probability)
+        for one in (one for rivals in group for one in rivals):
+            one.probability = _OWN_WEIGHT * one.probability + (1 - _OWN_WEIGHT) * mean(votes[one.name])
+
+
+def _choose(naming: Naming, field: Field, marked: Marked) -> None:
+    rivals = naming.ranked[field]
+    text = marked.get((naming.column.table, field))
+    if text and not any(one.span and one.probability >= 0.5 for one in rivals):
+        rivals.append(Candidate(naming.column, naming.glossary.named(field, text), REVIEWED))
+    for one in rivals:
+        one.probability = 1.0 if one.source == REVIEWED else one.probability
+    rivals.sort(key=lambda one: (-one.probability, not one.name.listed))
+    if rivals and field in (Field.BENCHMARK, Field.METRIC) and rivals[0].source != REVIEWED:
+        # Of two names for one head, the listed one is that under which other papers stand.
+        first = rivals[0]
+        listed = (
+            one
+            for one in rivals
+            if one.name.listed and one.span == first.span and one.probability >= _AS_LIKELY * first.probability
+        )
+        rivals.insert(0, rivals.pop(rivals.index(next(listed, first) if first.span else first)))
+    likely = [one for one in rivals if one.probability >= _LEAST[field]]
+    if field is Field.SUBSET:
+        naming.chosen[field] = sorted(likely, key=lambda one: one.span or (-1, -1))
+    elif field is Field.SETTING:
+        naming.chosen[field] = list(
+            {one.name.base: one for one in sorted(likely[::-1], key=lambda one: one.name.key != FEW_SHOT)}.values()
+        )
+    else:
+        naming.chosen[field] = likely[:1] or (rivals[:1] if field is Field.TASK and uses_for(naming) else [])
+
+
+def _follow_the_catalogue(naming: Naming) -> None:
+    """ARC's Easy is ARC-Easy, and a metric is spelled as its benchmark has it for that task."""
+    chosen, task = naming.chosen, naming.name(Field.TASK)
+    for one in chosen[Field.METRIC]:
+        # "Sensitivity" stays, and "Acc." is spelled out.
+        printed = naming.column.text[slice(*one.span)] if one.span and "printed" in one.features else ""
+        if (
+            printed
+            and SEPARATOR not in printed
+            and not any(abbreviates(*pair) for pair in permutations((name_key(printed), one.name.key)))
+        ):
+            one.name = replace(one.name, text=printed)
+    for use, metric in uses_for(naming).items():
+        if task and name_key(use.task) == task.key:
+            chosen[Field.METRIC] = [replace(chosen[Field.METRIC][0], name=metric)]
+    if (benchmark := naming.name(Field.BENCHMARK)) and chosen[Field.SUBSET]:
+        joined = naming.glossary.named(Field.BENCHMARK, f"{benchmark.text} {chosen[Field.SUBSET][0].name.text}")
+        if joined.listed and joined != benchmark:
+            chosen[Field.BENCHMARK] = [replace(chosen[Field.BENCHMARK][0], name=joined)]
+            del chosen[Field.SUBSET][0]
+
+
+def _clashes(siblings: Sequence[Naming], *, by_name: bool) -> list[tuple[Naming, Naming]]:
+    """Pairs that would give one model, in one setting, two scores on one board."""
+    boards = defaultdict(list)
+    for naming in siblings:
+        if naming.chosen[Field.BENCHMARK] and may_hold_scores(naming):
+            runs = {
+                ((by_name and value.line.model) or value.line, spelled_setting(value.settings))
+                for value in naming.column.values
+            }
+            boards[naming.board].append((naming, runs))
+    return [
+        (one, other)
+        for alike in boards.values()
+        for (one, runs), (other, theirs) in combinations(alike, 2)
+        if runs & theirs
+    ]
+
+
+def _tell_apart(siblings: Sequence[Naming]) -> None:
+    """Sibling columns differ: what their labels do not share is a subset."""
+    for one, other in _clashes(siblings, by_name=True):
+        if one.board == other.board:
+            # Where the lines differ, what is left may as well tell their models apart.
+            in_line = not {value.line for value in one.column.values}.isdisjoint(
+                value.line for value in other.column.values
+            )
+            unused = {naming: _unused(naming, surely=in_line) for naming in (one, other)}
+            for naming, sibling in ((one, other), (other, one)):
+                naming.chosen[Field.SUBSET] += [
+                    rest for key, rest in unused[naming].items() if key not in unused[sibling]
+                ]
+    for pair in _clashes(siblings, by_name=False):
+        for naming in pair:
+            naming.collides = True
+    for naming in siblings:
+        # Two heads that were read as one.
+        naming.collides |= any(
+            one.features.get("holds_benchmark") and one.features.get("in_benchmark_label")
+            for one in naming.chosen[Field.SUBSET]
+        )
+
+
+def _unused(naming: Naming, *, surely: bool) -> dict[str, Candidate]:
+    """What is left of its labels, the likelier subsets first. A metric that a sibling also has explains nothing."""
+    column, used = naming.column, {one.name for one in naming.chosen[Field.SUBSET]}
+    unused = {one.name.key: one for one in naming.ranked[Field.SUBSET] if one.span and one.name not in used}
+    if not surely:
+        return {
+            key: one
+            for key, one in unused.items()
+            if one.probability > one.features["label_model"] + one.features["label_nothing"] / 2
+        }
+    for piece in column.pieces if not unused else ():
+        taken = naming.taken(*Field) + spans_of(column, Field.SETTING)
+        if (rest := leftover(column, piece, taken)) and not piece.label.features["whole"]:
+            unused[name_key(rest)] = Candidate(column, free_name(Field.SUBSET, rest), IN_LABELS, piece[1:])
+    return unused

@@ -1,0 +1,217 @@
+"""What each head and label is. TableLM tags it; SpERT's mentions and TELIN's header votes are evidence beside it."""
+
+import math
+import re
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+
+from telin.link.acronyms import abbreviates
+from telin.link.names import OURS, Field, name_key, name_words
+from telin.link.propose.frames import ROLES, Frame, Label, Place
+from telin.link.propose.text import PaperText
+from telin.link.scorer import Features, Question, Scorer, mean
+from telin.link.vocabulary import CHANGES, COSTS, QUOTED, TITLES, VARIANT, WHOLE
+from telin.read.entities.citations import CITATION
+from telin.read.tables.numbers import parse_numbers
+from telin.records import EntityType, Role
+
+_PLACES = tuple(Place)
+_CONFIRMED = {
+    EntityType.MODEL: Role.MODEL,
+    EntityType.DATASET: Role.BENCHMARK,
+    EntityType.METRIC: Role.METRIC,
+    EntityType.TASK: Role.SUBSET,
+}
+_VOTED = (
+    *(
+        "covered_benchmark",
+        "covered_metric",
+        "covered_setting",
+        "covered_split",
+        "cited",
+        "ours",
+        "introduced",
+        "number",
+    ),
+    *("size", "cost", "listed_subset", "spert_model", "spert_dataset", "spert_metric", "cited_in_text", "coined"),
+    *(f"tablelm_{role}" for role in ROLES),
+    *("subset_of_caption", "spert_first_model", "billions", "lower_case", "whole"),
+)
+_COMPARED = (
+    "votes_tablelm_model",
+    "votes_cited",
+    "votes_ours",
+    "votes_covered_benchmark",
+    "votes_covered_metric",
+    "title_models",
+    "votes_spert_first_model",
+    "votes_introduced",
+    "votes_coined",
+    "header_cells",
+)
+
+
+def tag_roles(frames: Sequence[Frame], text: PaperText, scorer: Scorer) -> None:
+    elsewhere = Counter(key for frame in frames for key in {name_key(label.text) for label in frame.labels})
+    for frame in frames:
+        _describe(frame, text, elsewhere)
+    labels = [label for frame in frames for label in frame.labels]
+    for label, shares in zip(labels, scorer.answer(Question.ROLE, labels), strict=True):
+        label.roles = dict(zip(ROLES, shares, strict=True))
+
+
+def _describe(frame: Frame, text: PaperText, elsewhere: Mapping[str, int]) -> None:
+    tagged = {(one.row, one.col): one.distribution for one in frame.item.roles}
+    caption = name_key(frame.item.table.caption)
+    in_caption = [one.name for one in text.find(frame.item.table.caption)]
+    benchmarks = [name for name in in_caption if name.field is Field.BENCHMARK]
+    subsets = {
+        key for name in (*benchmarks, *text.commonest[Field.BENCHMARK][:3]) for key in text.glossary.subsets(name)
+    }
+    of_caption = {
+        "caption_benchmarks": len(set(benchmarks)),
+        "caption_metrics": len({name for name in in_caption if name.field is Field.METRIC}),
+        "own_benchmarks": len(text.own_benchmarks),
+    }
+    for label in frame.labels:
+        key = name_key(label.text)
+        shares = tagged.get((label.cell.row, label.cell.col), [-1.0] * len(ROLES))
+        label.features = _printed(label) | _said(label, key, text)
+        label.features |= {f"tablelm_{role}": share for role, share in zip(ROLES, shares, strict=True)}
+        label.features |= {
+            "in_caption": len(key) > 1 and key in caption,
+            "subset_of_caption": key in subsets
+            or (len(key) > 3 and any(abbreviates(key, subset) for subset in subsets)),
+            **of_caption,
+            "in_other_tables": elsewhere[key] - 1,
+            "values_share": len(label.values) / len(frame.described),
+        }
+    votes = [_votes(header, frame) for header in frame.headers]
+    for header, own in zip(frame.headers, votes, strict=True):
+        place, repeats = header[0].place, Counter(label.text for label in header)
+        others = [(other, theirs) for other, theirs in zip(frame.headers, votes, strict=True) if other is not header]
+        alike = [(other, theirs) for other, theirs in others if other[0].place is place]
+        across = [theirs for other, theirs in others if (other[0].place is Place.HEAD) != (place is Place.HEAD)]
+        compared = {f"alike_{name}": max((theirs[name] for _, theirs in alike), default=-1) for name in _COMPARED}
+        compared |= {f"across_{name}": max((theirs[name] for theirs in across), default=-1) for name in _COMPARED}
+        at = (header[0].cell.row, 0) if place is Place.HEAD else (0, header[0].cell.col)
+        after = sum(
+            (other[0].cell.row > at[0]) if place is Place.HEAD else (other[0].cell.col > at[1]) for other, _ in alike
+        )
+        compared |= {"headers_after": after, "headers_before": len(alike) - after}
+        named = max(
+            (pair for pair in others if (pair[0][0].place is Place.HEAD) == (place is Place.HEAD)),
+            key=lambda pair: pair[1]["names_models"],
+            default=None,
+        )
+        compared |= _tells_apart(header, named[0] if named else [], frame)
+        for label in header:
+            label.features |= own | compared | {"repeats": repeats[label.text]}
+
+
+def _printed(label: Label) -> Features:
+    cell, text, numbers = label.cell, label.text, parse_numbers(label.cell.text)
+    covered = Counter[Field]()
+    for one in label.found:
+        covered[one.name.field] += one.end - one.start
+    return {
+        **{f"covered_{field}": covered[field] / len(text) for field in Field},
+        "place": _PLACES.index(label.place),
+        "row": cell.row,
+        "col": cell.col,
+        "row_span": cell.row_span,
+        "col_span": cell.col_span,
+        "bold": cell.bold,
+        "indented": cell.indent > 0,
+        "length": len(text),
+        "words": len(text.split()),
+        "number": bool(numbers),
+        "size": bool(re.search(r"\d ?[BM]\b", text)),
+        "billions": bool(re.search(r"\d ?B\b", text)),
+        "year": bool(re.search(r"(?<!\d)20[0-3]\d|['’]\d\d", text)),
+        "cited": bool(CITATION.search(cell.text)),
+        "ours": bool(OURS.search(text)),
+        "quoted": bool(QUOTED.search(text)),
+        "variant": bool(VARIANT.match(text)),
+        "coined": bool(re.search(r"[a-z][A-Z]|[A-Z]{2}", text)),
+        "lower_case": text.islower(),
+        "plural": text.endswith("s"),
+        "arrow": bool(re.search("[↑↓⇑⇓]", cell.text)),
+        "percent": "%" in text,
+        "cost": bool(COSTS.search(text)) or "#" in text,
+        "change": bool(CHANGES.search(text)),
+        "trains": bool(TITLES["training"].search(text)),
+        "whole": bool(WHOLE.search(text)),
+        "kind_of_models": bool(TITLES["models"].search(text)),
+    }
+
+
+def _said(label: Label, key: str, text: PaperText) -> Features:
+    first = name_key(label.text.split()[0])
+    return {
+        **{f"spert_{kind}": text.vote(key, kind) for kind in EntityType},
+        "spert_first_model": text.vote(first, EntityType.MODEL),
+        "listed_subset": key in text.glossary.any_subset,
+        "in_text": len(text.sentences_with(key)),
+        "cited_in_text": bool(text.cited[key] or text.cited[first]),
+        "introduced": any(key.startswith(name) for name in text.introduced),
+        "called_a_dataset": text.named(Field.BENCHMARK, label.text) in text.places,
+    }
+
+
+def _votes(header: Sequence[Label], frame: Frame) -> Features:
+    """TELIN's vote: what most cells of a header are, the others are too."""
+    distinct = list({label.text: label for label in header}.values())
+    votes = {f"votes_{name}": mean([label.features[name] for label in distinct]) for name in _VOTED}
+    title = header[-1].title
+    votes |= {f"title_{name}": bool(pattern.search(title)) for name, pattern in TITLES.items()}
+    sizes = [
+        [math.log1p(abs(float(parse_numbers(value.text)[0].value))) for value in label.values[:12]] for label in header
+    ]
+    means = [mean(size) for size in sizes]
+    return votes | {
+        "names_models": votes["votes_tablelm_model"]
+        + votes["votes_cited"]
+        + votes["votes_spert_model"]
+        + votes["title_models"]
+        - votes["votes_number"],
+        "titled": bool(title),
+        "header_cells": len(header),
+        "header_distinct": len(distinct) / len(header),
+        "header_covers": sum(len(label.values) for label in header) / len(frame.described),
+        # Scores differ more between measurements than between systems.
+        "spread_within": mean([max(size) - min(size) for size in sizes]),
+        "spread_between": max(means) - min(means),
+    }
+
+
+def _tells_apart(header: Sequence[Label], named: Sequence[Label], frame: Frame) -> Features:
+    """Whether the lines need this header: without it, and beside the one that most looks like the models'."""
+    own, others = set(header), set(named)
+    is_head = header[0].place is Place.HEAD
+    lines = {value.col if is_head else value.row: labels for value, labels in frame.described.items()}
+    texts = defaultdict[str, set[object]](set)
+    for labels in lines.values():
+        side = [label for label in labels if (label.place is Place.HEAD) == is_head]
+        texts["all"].add(tuple(label.text for label in side))
+        texts["without"].add(tuple(label.text for label in side if label not in own))
+        texts["named"].add(tuple(name_words(label.text) for label in side if label in others))
+        texts["named_with"].add(tuple(name_words(label.text) for label in side if label in others or label in own))
+    share = {name: len(distinct) / len(lines) for name, distinct in texts.items()}
+    return {
+        "needed": share["all"] - share["without"],
+        "others_suffice": share["named"],
+        "needed_beside_names": share["named_with"] - share["named"],
+        "suffices_beside_names": share["named_with"],
+    }
+
+
+def confirm(label: Label, kind: EntityType) -> None:
+    if kind in _CONFIRMED:
+        shares = {role: float(role is _CONFIRMED[kind]) for role in ROLES}
+    else:
+        shares = {
+            role: 0.0 if role in (Role.MODEL, Role.BENCHMARK, Role.METRIC) else label.roles[role] + 0.01
+            for role in ROLES
+        }
+    label.confirmed, label.roles = kind, {role: share / sum(shares.values()) for role, share in shares.items()}

@@ -1,0 +1,228 @@
+"""A paper's tables with all that was chosen for them, and the proposal that sums it up."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from decimal import Decimal
+from statistics import median_high
+
+from telin.link.catalogue import SHARE
+from telin.link.names import Field, is_no_system, name_key
+from telin.link.proposals import (
+    Named,
+    OnBoard,
+    Proposal,
+    ProposedColumn,
+    ProposedHeader,
+    ProposedLabel,
+    ProposedLine,
+    ProposedNumber,
+    ProposedTable,
+)
+from telin.link.propose.candidates import REVIEWED, Naming, may_hold_scores, uses_for
+from telin.link.propose.columns import Grid, Line, Value, odd_units
+from telin.link.propose.costs import is_cost, operations, parameters
+from telin.link.propose.frames import Label
+from telin.link.propose.surroundings import Surroundings
+from telin.link.propose.text import PaperText
+from telin.link.settings import spelled_setting
+from telin.link.vocabulary import NO_NAME, TYPES, WEAKENED, WHOLE
+from telin.records import Role
+
+_LEAST_SCORE = 0.12
+"""The probability from which a number is listed as a result."""
+
+
+@dataclass(eq=False)
+class StudiedTable:
+    around: Surroundings
+    namings: Sequence[Naming]
+    rejected: Mapping[Naming, str] = field(default_factory=dict)
+    namesakes: set[Line] = field(default_factory=set)
+    comparison: float = 0.0
+
+
+@dataclass(eq=False)
+class Study:
+    text: PaperText
+    tables: Sequence[StudiedTable]
+    without_numbers: Sequence[Grid]
+    on_boards: dict[Naming, OnBoard] = field(default_factory=dict)
+    entries: dict[Value, float] = field(default_factory=dict)
+
+
+def setting_of(value: Value, naming: Naming) -> str:
+    return spelled_setting([*(one.name for one in naming.chosen[Field.SETTING]), *value.settings])
+
+
+def subset_of(naming: Naming) -> str:
+    return " ".join(one.name.text for one in naming.chosen[Field.SUBSET])
+
+
+def direction(naming: Naming) -> bool:
+    metric = naming.glossary.metric(naming.name(Field.METRIC))
+    cues = (naming.column.arrow, metric.higher_is_better if metric else None, naming.column.bolded, True)
+    return next(cue for cue in cues if cue is not None)
+
+
+def rejection(naming: Naming, siblings: Sequence[Naming]) -> str:
+    """Why a column holds no scores of a benchmark, where that needs no weighing."""
+    column, chosen = naming.column, naming.chosen[Field.BENCHMARK]
+    if is_cost(column) and not any(
+        one.source == REVIEWED or (one.span and one.name.listed) for one in naming.chosen[Field.METRIC]
+    ):
+        return "it is a size or a cost"
+    if WHOLE.search(column.text):
+        others = {
+            one.name
+            for other in siblings
+            if other is not naming
+            for one in other.chosen[Field.BENCHMARK]
+            if one.span and not WHOLE.fullmatch(other.column.text[slice(*one.span)])
+        }
+        named = bool(chosen) and (
+            chosen[0].name.listed or bool(name_key(WHOLE.sub("", NO_NAME.sub("", chosen[0].name.text))))
+        )
+        its_own = named and (
+            chosen[0].span
+            or (chosen[0].name not in others and chosen[0].name.listed and chosen[0].source == "the caption")
+        )
+        if len(others) > 1 and not its_own:
+            return "it is an average over several benchmarks"
+    return ""
+
+
+def as_proposal(study: Study) -> Proposal:
+    tables = [_table(table, study) for table in study.tables]
+    tables += [
+        ProposedTable(grid.frame.item.number, 0, _headers(grid), (), (), (), _unread(grid))
+        for grid in study.without_numbers
+    ]
+    namings = (naming for table in study.tables for naming in table.namings)
+    unlisted = {
+        one.name.key
+        for naming in namings
+        for field in (Field.BENCHMARK, Field.METRIC)
+        for one in naming.ranked[field]
+        if not one.name.listed
+    }
+    return Proposal(tuple(sorted(tables, key=lambda table: table.number)), frozenset(unlisted))
+
+
+def _table(table: StudiedTable, study: Study) -> ProposedTable:
+    grid = table.around.grid
+    lines = {line: index for index, line in enumerate(grid.lines)}
+    numbers = []
+    for index, naming in enumerate(table.namings):
+        odd, metric = odd_units(naming.column), naming.glossary.metric(naming.name(Field.METRIC))
+        low, high = metric.bounds if metric else (-float("inf"), float("inf"))
+        for value in naming.column.values:
+            unit, rejected = value.number.unit.strip("%"), table.rejected.get(naming, "")
+            if value in odd or (unit and metric and metric.range == SHARE):
+                rejected = rejected or "its unit is not that of the scores beside it"
+            elif metric and not (low <= value.size <= high or (high == 1 and 100 * low <= value.size <= 100)):
+                rejected = rejected or f"it lies outside the range of {metric.name.replace('#', 'k')}"
+            elif value.is_score < _LEAST_SCORE:
+                rejected = rejected or "it does not look like a score"
+            numbers.append(
+                ProposedNumber(
+                    value.cell.row,
+                    value.cell.col,
+                    value.part,
+                    lines[value.line],
+                    index,
+                    Decimal(value.number.value),
+                    Decimal(value.number.spread) if value.number.spread else None,
+                    value.cell.text,
+                    setting_of(value, naming),
+                    value.confidence,
+                    rejected,
+                    study.entries.get(value, 0.0),
+                )
+            )
+    return ProposedTable(
+        grid.frame.item.number,
+        table.comparison,
+        _headers(grid),
+        tuple(_column(naming, table, study) for naming in table.namings),
+        tuple(
+            ProposedLine(line.model, line.own, parameters(line, grid), operations(line, grid), _unranked(line, table))
+            for line in grid.lines
+        ),
+        tuple(sorted(numbers, key=lambda one: (one.row, one.col, one.part))),
+        _unread(grid),
+    )
+
+
+def _unranked(line: Line, table: StudiedTable) -> str:
+    if is_no_system(line.model) or any(is_no_system(label.text) for label in line.labels[-1:]):
+        return "people, chance and oracles are not ranked"
+    if not any(map(str.isalpha, line.model)):
+        return "its line names no model"
+    if line in table.namesakes:
+        return "nothing tells its model from another line's"
+    if (
+        WEAKENED.search(line.model)
+        and line.own >= 0.5
+        and (line.features["variant"] or line.features["extends_another"])
+    ):
+        return "its line is an ablation"
+    return ""
+
+
+def _column(naming: Naming, table: StudiedTable, study: Study) -> ProposedColumn:
+    def named(field: Field, listed: bool) -> Named:
+        return next(
+            (
+                Named(one.name.text, one.name.key, one.source, round(one.probability, 3), listed and one.name.listed)
+                for one in naming.chosen[field]
+            ),
+            Named(),
+        )
+
+    column, subsets, fitting = naming.column, naming.chosen[Field.SUBSET], uses_for(naming)
+    task, split = naming.name(Field.TASK), naming.name(Field.SPLIT)
+    uses = [
+        use for use in naming.glossary.uses(naming.name(Field.BENCHMARK)) if task and name_key(use.task) == task.key
+    ]
+    says_percent = "%" in column.text or any(value.number.unit == "%" for value in column.values)
+    return ProposedColumn(
+        named(Field.BENCHMARK, True),
+        Named(
+            subset_of(naming), "".join(one.name.key for one in subsets), listed=all(one.name.listed for one in subsets)
+        ),
+        named(Field.METRIC, bool(fitting)),
+        named(Field.TASK, bool(fitting)),
+        split.key if split else "",
+        next((use.split for use in uses or naming.glossary.uses(naming.name(Field.BENCHMARK))), ""),
+        median_high(value.confidence for value in column.values),
+        naming not in table.rejected and may_hold_scores(naming),
+        column.typical,
+        column.arrow,
+        column.bolded,
+        True
+        if column.largest > 1 or (says_percent and not direction(naming))
+        else False
+        if direction(naming)
+        else None,
+        study.on_boards.get(naming),
+    )
+
+
+def _headers(grid: Grid) -> tuple[ProposedHeader, ...]:
+    return tuple(_header(labels) for labels in grid.frame.headers)
+
+
+def _header(labels: Sequence[Label]) -> ProposedHeader:
+    kinds = [label.confirmed or TYPES.get(label.role) for label in labels if label.role is not Role.COST]
+    kind, count = next(iter(Counter(kinds).most_common(1)), (None, 0))
+    proposed = tuple(
+        ProposedLabel(one.cell.row, one.cell.col, one.text, one.role, one.roles[one.role]) for one in labels
+    )
+    return ProposedHeader(
+        labels[0].place, proposed, kind if 2 * count > len(kinds) else None, all(one.confirmed for one in labels)
+    )
+
+
+def _unread(grid: Grid) -> tuple[tuple[int, int, str], ...]:
+    return tuple((cell.row, cell.col, why) for cell, why in grid.rejections.items())

@@ -1,0 +1,112 @@
+"""The learned part of the linker: a forest of boosted trees for each question, over named features."""
+
+import json
+from collections.abc import Mapping, Sequence
+from enum import StrEnum
+from operator import itemgetter
+from pathlib import Path
+from typing import Any, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from telin.errors import TelinError
+
+FEATURE_NAMES_KEY = "features"
+_DECIMALS = 4
+
+Features = dict[str, float]
+"""A feature that is left out is zero."""
+Array = NDArray[Any]
+
+
+class Question(StrEnum):
+    ROLE = "role"
+    """Which `Role` has a head or a label?"""
+    NAME = "name"
+    """Is a name that of a column's benchmark, metric, subset, split, setting or task?"""
+    OWN = "own"
+    COMPARISON = "comparison"
+    """Does a table compare named systems, and not the steps of an ablation?"""
+    RIGHT = "right"
+    """Is a number no score, a score under a wrong name, or right in benchmark, metric and model?"""
+    BOARD = "board"
+    """Is a column on one of a taxonomy's boards?"""
+    ENTRY = "entry"
+    """Is a number the one that its paper would enter there?"""
+
+
+class Subject(Protocol):
+    @property
+    def features(self) -> Features: ...
+
+
+class Scorer(Protocol):
+    def answer(self, question: Question, subjects: Sequence[Subject]) -> list[Any]:
+        """For each subject the probability of a yes, or of each answer."""
+        ...
+
+
+def as_matrix(rows: Sequence[Features], names: Sequence[str]) -> NDArray[np.float32]:
+    zeros, values = dict.fromkeys(names, 0.0), itemgetter(*names)
+    return np.array([values(zeros | row) for row in rows], dtype=np.float32)
+
+
+def as_probabilities(shares: Array) -> list[Any]:
+    """Of a column for each class. They are rounded, so that no choice hangs on the order in which trees are summed."""
+    rounded = np.round(shares.astype(np.float64), _DECIMALS)
+    return list((rounded[:, 1] if rounded.shape[1] == 2 else rounded).tolist())
+
+
+class Forest:
+    def __init__(self, model: bytes) -> None:
+        import onnxruntime
+
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        self._session = onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
+        self.feature_names: list[str] = json.loads(self._session.get_modelmeta().custom_metadata_map[FEATURE_NAMES_KEY])
+
+    def probabilities(self, rows: Sequence[Features]) -> list[Any]:
+        (shares,) = self._session.run(["probabilities"], {"features": as_matrix(rows, self.feature_names)})
+        return as_probabilities(shares)
+
+
+class Forests:
+    def __init__(self, forests: Mapping[Question, Forest]) -> None:
+        self.forests = forests
+
+    def answer(self, question: Question, subjects: Sequence[Subject]) -> list[Any]:
+        return self.forests[question].probabilities([one.features for one in subjects]) if subjects else []
+
+
+def forest_file(folder: Path, question: Question) -> Path:
+    return folder / f"{question}.onnx"
+
+
+def load_scorer(folder: Path) -> Forests:
+    forests = {}
+    for question in Question:
+        path = forest_file(folder, question)
+        try:
+            forests[question] = Forest(path.read_bytes())
+        except OSError as error:
+            raise TelinError(
+                f"{path}: {error.strerror}; a linker is a folder that this version's `telin train linker` wrote"
+            ) from error
+        except Exception as error:  # ONNX Runtime has a type of error for each fault, and no common one.
+            raise TelinError(f"{path}: this is no forest that `telin train linker` wrote: {error}") from error
+    return Forests(forests)
+
+
+def leads(rows: Sequence[Features], *names: str) -> None:
+    """Adds by how much each row is ahead of the best other. Trees cannot compare rows."""
+    for name in names:
+        values = [row.get(name, 0.0) for row in rows]
+        first, second, *_ = *sorted(values, reverse=True), 0.0, 0.0
+        for row, value in zip(rows, values, strict=True):
+            row[f"{name}_lead"] = value - (second if value == first else first)
+
+
+def mean(values: Sequence[float]) -> float:
+    return sum(values) / len(values) if values else 0.0
