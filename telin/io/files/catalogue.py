@@ -14,6 +14,8 @@ from telin.options import LIMITS, Limits
 from telin.read.runtime.shipped import shipped_catalogue_folder
 
 _RANGE = re.compile(rf"{SHARE}|(?:(?:-?\d+(?:\.\d+)?)?\.\.(?:-?\d+(?:\.\d+)?)?)?")
+_OTHER_SEPARATOR = re.compile(r",|;\s")
+_SINGULARS = {"aliases": "alias", "metrics": "metric", "subsets": "subset"}
 
 
 @cache
@@ -25,7 +27,7 @@ def read_catalogue(path: Path, limits: Limits = LIMITS) -> Catalogue:
     """A file of benchmarks or of metrics, or a folder of such files."""
     benchmarks: list[Benchmark] = []
     metrics: list[Metric] = []
-    for file in sorted([*path.glob("*.csv"), *path.glob("*.xlsx")]) if path.is_dir() else [path]:
+    for file in _files_in(path) if path.is_dir() else [path]:
         rows = read_rows(file, ("benchmark",), limits, otherwise=("metric", "higher_is_better"))
         if rows and "benchmark" in rows[0][1]:
             benchmarks += _benchmarks(file, rows)
@@ -41,30 +43,49 @@ def read_catalogue(path: Path, limits: Limits = LIMITS) -> Catalogue:
 
 def clashes(catalogue: Catalogue) -> list[str]:
     found = []
-    for entries in (catalogue.benchmarks, catalogue.metrics):
+    for entries, key in ((catalogue.benchmarks, name_key), (catalogue.metrics, pattern_key)):
         owners: dict[str, Benchmark | Metric] = {}
         for one in entries:
             for text in (one.name, *one.aliases):
-                if (owner := owners.setdefault(pattern_key(text), one)) is not one:
+                if (owner := owners.setdefault(key(text), one)) is not one:
                     found.append(f"'{text}' would name both {owner.name} and {one.name}")
     return found
 
 
-def _listed(text: str, separator: str = "|") -> tuple[str, ...]:
+def _files_in(folder: Path) -> list[Path]:
+    """Without the lock file of an open workbook, and the hidden twins that macOS writes."""
+    tables = (file for file in folder.iterdir() if file.suffix.lower() in (".csv", ".xlsx"))
+    return sorted(file for file in tables if not file.name.startswith(("~$", ".")))
+
+
+def _listed(row: dict[str, str], column: str, place: str) -> tuple[str, ...]:
+    text = row.get(column, row.get(_SINGULARS[column], ""))
+    if "|" not in text and _OTHER_SEPARATOR.search(text):
+        raise TelinError(f"{place}: the {column} are '{text}'; put | between them, or after it if this is one name")
+    return _parts(text, "|")
+
+
+def _parts(text: str, separator: str) -> tuple[str, ...]:
     return tuple(part.strip() for part in text.split(separator) if name_key(part))
 
 
 def _benchmarks(path: Path, rows: Rows) -> list[Benchmark]:
     by_name = defaultdict(list)
     for line, row in rows:
-        if not name_key(row["benchmark"]):
-            raise TelinError(f"{path}, line {line}: the benchmark is empty")
-        by_name[name_key(row["benchmark"])].append((row, _use(row, f"{path}, line {line}")))
+        name, place = row["benchmark"], f"{path}, line {line}"
+        if not name_key(name):
+            raise TelinError(f"{place}: the benchmark is empty")
+        if row.get("higher_is_better") or row.get("range"):
+            raise TelinError(
+                f"{place}: higher_is_better and range belong in a file of metrics; "
+                "put both files in a folder, and give --catalogue the folder"
+            )
+        by_name[name_key(name)].append(Benchmark(name, _listed(row, "aliases", place), (_use(row, place),)))
     return [
         Benchmark(
-            same[0][0]["benchmark"],
-            tuple(alias for row, _ in same for alias in _listed(row.get("aliases", ""))),
-            tuple(use for _, use in same),
+            same[0].name,
+            tuple(alias for one in same for alias in one.aliases),
+            tuple(use for one in same for use in one.uses),
         )
         for same in by_name.values()
     ]
@@ -74,8 +95,8 @@ def _use(row: dict[str, str], place: str) -> Use:
     splits = [found.name.key for found in find_splits(row.get("split", ""))]
     if row.get("split") and len(splits) != 1:
         raise TelinError(f"{place}: the split is '{row['split']}', not dev, test or empty")
-    subsets = tuple(_listed(spellings, "=") for spellings in _listed(row.get("subsets", "")))
-    return Use(row.get("task", ""), _listed(row.get("metrics", row.get("metric", ""))), "".join(splits), subsets)
+    subsets = tuple(_parts(spellings, "=") for spellings in _listed(row, "subsets", place))
+    return Use(row.get("task", ""), _listed(row, "metrics", place), "".join(splits), subsets)
 
 
 def _metric(row: dict[str, str], place: str) -> Metric:
@@ -84,4 +105,7 @@ def _metric(row: dict[str, str], place: str) -> Metric:
     if not _RANGE.fullmatch(bounds := row.get("range", "").lower().replace(" ", "")):
         raise TelinError(f"{place}: the range is '{row['range']}', not {SHARE}, LOW..HIGH or empty")
     direction = read_truth(row, "higher_is_better", place)
-    return Metric(row["metric"], _listed(row.get("aliases", "")), direction, bounds, row.get("complement", ""))
+    metric = Metric(row["metric"], _listed(row, "aliases", place), direction, bounds, row.get("complement", ""))
+    if metric.bounds[0] >= metric.bounds[1]:
+        raise TelinError(f"{place}: the range is '{row['range']}', but LOW must be less than HIGH")
+    return metric
