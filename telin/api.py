@@ -23,7 +23,9 @@ _TYPES = {
     **dict.fromkeys(("score", "spread", "confidence"), "float64"),
     **dict.fromkeys(("rank", "page", "table", "row", "col", "pages", "tables", "results"), "int64"),
     **dict.fromkeys(("own", "ocr", "higher_is_better"), "bool"),
+    # A cost can be past the largest 64-bit integer.
     **dict.fromkeys(("params", "flops"), "float64"),
+    "descriptions": "object",
 }
 
 
@@ -127,7 +129,7 @@ def _extraction(sheets: Mapping[str, "Sheet"], papers: Mapping[str, "Paper"]) ->
     frames = {}
     for name, sheet in {**sheets, "tuples": tuple_sheet(papers)}.items():
         # An empty frame gets the types of a full one, so that code that works on one works on the other.
-        types = {column: kind for column in sheet.columns if (kind := _TYPES.get(column.removeprefix("other_")))}
+        types = {column: _TYPES.get(column.removeprefix("other_"), "str") for column in sheet.columns}
         frames[name] = DataFrame(sheet.rows, columns=list(sheet.columns)).astype(types)
     return Extraction(**frames)
 

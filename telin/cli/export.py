@@ -65,15 +65,16 @@ def export(
 
 def _warn_of_lost_leaders(whole: "Findings", sure: "Findings") -> None:
     """A paper's own entry is often less sure than its baselines, and without it a worse score is set in bold."""
-    from telin.io.export.wording import board_label, model_label
+    from telin.io.export.wording import board_label, entry_text
 
     scores = {(leader := board.entries[0].result).board: leader.score for board in sure.boards}
     leaders = (board.entries[0].result for board in whole.boards)
     if lost := [leader for leader in leaders if scores.get(leader.board, leader.score) != leader.score]:
         logger.warning(
-            "--min-confidence changes the best score of %d of these boards; the first is %s, led without it by %s %s",
+            "--min-confidence changes the best score of %d of these boards; the first is %s, led without it by %s, "
+            "whose confidence is %s",
             len(lost),
             board_label(lost[0].board),
-            model_label(lost[0]),
-            f"{lost[0].score:f} (confidence {lost[0].confidence})",
+            entry_text(lost[0]),
+            lost[0].confidence,
         )

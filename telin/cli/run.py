@@ -119,7 +119,7 @@ def _saying_what_is_kept() -> Iterator[None]:
 
 
 def _summary(outcome: "Outcome", out: Path) -> list[str]:
-    from telin.io.export.wording import board_label, model_label
+    from telin.io.export.wording import board_label, entry_text
 
     reports, boards = outcome.reports, outcome.leaderboards
     failed = sum(report.status == "failed" for report in reports)
@@ -132,7 +132,7 @@ def _summary(outcome: "Outcome", out: Path) -> list[str]:
         lines += ["", "Largest boards (entries, and the leader):"]
     for board in sorted(boards, key=lambda board: -len(board.entries))[:_BOARDS_SHOWN]:
         leader = board.entries[0].result
-        lines.append(f"{len(board.entries):5}  {board_label(leader.board)}: {model_label(leader)} {leader.score:f}")
+        lines.append(f"{len(board.entries):5}  {board_label(leader.board)}: {entry_text(leader)}")
     if by_ocr := sum(result.ocr for result in outcome.results):
         lines += ["", f"Results that were read by OCR: {by_ocr}. Check them against their papers."]
     if left_out := _without_entries(outcome.results, boards):
@@ -151,7 +151,7 @@ def _without_entries(results: Sequence[Result], boards: Sequence["Leaderboard"])
     reasons: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for result in results:
         if result.paper not in entered:
-            reasons[result.paper][result.remark or "it is credited to another paper"] += 1
+            reasons[result.paper]["it is credited to another paper" if result.ranked else result.remark] += 1
     lines = ((paper, of.total(), *of.most_common(1)[0]) for paper, of in reasons.items())
     return [f"  {paper}: for {count} of {total}, {reason}" for paper, total, reason, count in lines]
 

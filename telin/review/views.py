@@ -3,6 +3,7 @@
 from collections import defaultdict
 from typing import Any
 
+from telin.io.export.wording import conversion
 from telin.read.tables.numbers import parse_numbers
 from telin.records import Box, Rejection, Result, Table, enclosing
 from telin.review.session import Session
@@ -92,7 +93,6 @@ def _result_view(result: Result) -> View:
         "metric",
         "model",
         "setting",
-        "converted",
         "own",
         "best",
         "ranked",
@@ -101,15 +101,18 @@ def _result_view(result: Result) -> View:
         "row",
         "col",
     )
-    return {name: getattr(result, name) for name in fields} | {"score": f"{result.score:f}"}
+    return {name: getattr(result, name) for name in fields} | {
+        "score": f"{result.score:f}",
+        "conversion": conversion(result),
+    }
 
 
 def boards_view(session: Session, query: str) -> View:
-    """The boards that have every word of the query in their names, models or papers; the largest first."""
+    """The boards that have every word of the query in their names, models, settings or papers; the largest first."""
     words, found = query.casefold().split(), []
     for board in sorted(session.linked.leaderboards, key=lambda board: -len(board.entries)):
         results = [entry.result for entry in board.entries]
-        text = " ".join((*results[0].board, *(f"{one.model} {one.paper}" for one in results))).casefold()
+        text = " ".join((*results[0].board, *(f"{one.model} {one.setting} {one.paper}" for one in results))).casefold()
         if all(word in text for word in words):
             found.append(board)
     shown = [

@@ -7,10 +7,12 @@ from rich.text import Text
 
 from telin.boards.ranking import Leaderboard
 from telin.io.export.findings import has_words
-from telin.io.export.wording import OCR_NOTE, arrow, board_label, model_label, plain, score_text
+from telin.io.export.wording import arrow, board_label, has_settings, marks, model_label, notes, plain, score_text
+from telin.records import Result
 
 _GAP = "  "
 _NARROWEST = 8
+_NUMBERS = ("Entries", "Best", "Rank", "Score", "Confidence", "Page")
 
 
 def matching(boards: Sequence[Leaderboard], query: Sequence[str]) -> list[Leaderboard]:
@@ -27,42 +29,57 @@ def matching(boards: Sequence[Leaderboard], query: Sequence[str]) -> list[Leader
 
 
 def board_list(boards: Sequence[Leaderboard], width: int | None) -> Iterator[Text]:
-    rows = []
-    for board in sorted(boards, key=lambda board: -len(board.entries)):
-        one = board.entries[0].result
-        metric = f"{one.metric} {arrow(one.higher_is_better)}"
-        best = f"{one.score:f}" + " †" * one.ocr
-        rows.append([str(len(board.entries)), one.task, one.dataset, metric, best, model_label(one)])
-    yield from _columns(["Entries", "Task", "Dataset", "Metric", "Best", "Model"], rows, (0, 4), width)
-    if any(board.entries[0].result.ocr for board in boards):
-        yield Text(f"† {OCR_NOTE}")
+    boards = sorted(boards, key=lambda board: -len(board.entries))
+    leaders = [board.entries[0].result for board in boards]
+    columns = {
+        "Entries": [str(len(board.entries)) for board in boards],
+        "Task": [one.task for one in leaders],
+        "Dataset": [one.dataset for one in leaders],
+        "Metric": [f"{one.metric} {arrow(one.higher_is_better)}" for one in leaders],
+        "Best": [f"{one.score:f}{marks(one)}" for one in leaders],
+        **_systems(leaders),
+    }
+    yield from _columns(columns, width)
+    yield from _notes(leaders)
 
 
 def board_lines(board: Leaderboard, width: int | None) -> Iterator[Text]:
-    leader = board.entries[0].result
-    yield Text(f"{board_label(leader.board)} {arrow(leader.higher_is_better)}", "bold cyan")
-    rows = []
-    for entry in board.entries:
-        one = entry.result
-        score, paper = score_text(one) + " †" * one.ocr, one.paper if one.own else f"quoted in {one.paper}"
-        rows.append([str(entry.rank), score, model_label(one), f"{one.confidence:.2f}", str(one.page), paper])
-    yield from _columns(["Rank", "Score", "Model", "Confidence", "Page", "Paper"], rows, (0, 1, 3, 4), width)
-    if any(entry.result.ocr for entry in board.entries):
-        yield Text(f"† {OCR_NOTE}")
+    results = [entry.result for entry in board.entries]
+    yield Text(f"{board_label(results[0].board)} {arrow(results[0].higher_is_better)}", "bold cyan")
+    columns = {
+        "Rank": [str(entry.rank) for entry in board.entries],
+        "Score": [score_text(one) + marks(one) for one in results],
+        **_systems(results),
+        "Confidence": [f"{one.confidence:.2f}" for one in results],
+        "Page": [str(one.page) for one in results],
+        "Paper": [one.paper if one.own else f"quoted in {one.paper}" for one in results],
+    }
+    yield from _columns(columns, width)
+    yield from _notes(results)
 
 
-def _columns(heads: list[str], rows: list[list[str]], numbers: Sequence[int], width: int | None) -> Iterator[Text]:
+def _systems(results: Sequence[Result]) -> dict[str, list[str]]:
+    settings = {"Setting": [one.setting for one in results]} if has_settings(results) else {}
+    return {"Model": [model_label(one) for one in results], **settings}
+
+
+def _notes(results: Sequence[Result]) -> Iterator[Text]:
+    return (Text(f"{mark} {note}") for mark, note in notes(results).items())
+
+
+def _columns(columns: dict[str, list[str]], width: int | None) -> Iterator[Text]:
     """To fit a `width` the widest names are cut, and never a number."""
-    lines = [heads, *([plain(cell) for cell in row] for row in rows)]
+    heads = list(columns)
+    lines = [heads, *([plain(cell) for cell in row] for row in zip(*columns.values(), strict=True))]
     sizes = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
-    names = [column for column in range(len(heads)) if column not in numbers]
+    names = [column for column, head in enumerate(heads) if head not in _NUMBERS]
     while width and sum(sizes) + len(_GAP) * (len(sizes) - 1) > width:
         if sizes[widest := max(names, key=sizes.__getitem__)] <= _NARROWEST:
             break
         sizes[widest] -= 1
     for line in lines:
         cells = (
-            cell.rjust(size) if column in numbers else _fitted(cell, size)
+            _fitted(cell, size) if column in names else cell.rjust(size)
             for column, (cell, size) in enumerate(zip(line, sizes, strict=True))
         )
         yield Text(_GAP.join(cells).rstrip(), "bold" if line is heads else "")

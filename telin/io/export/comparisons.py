@@ -1,4 +1,4 @@
-"""The boards of one task and dataset as one table: a row a model, and the metrics side by side."""
+"""The boards of one task and dataset as one table: a row a model and setting, and the metrics side by side."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -21,7 +21,7 @@ class Metric:
 
 @dataclass(frozen=True)
 class Row:
-    """The numbers that one printed table gives one model."""
+    """The numbers that one printed table gives one model in one setting."""
 
     scores: dict[str, Result]
     """By metric."""
@@ -41,7 +41,7 @@ class Comparison:
     """The best by the first metric first."""
 
 
-_Place = tuple[str, str, str, int, str]
+_Place = tuple[str, str, str, int, str, str]
 
 
 def comparisons(findings: Findings) -> list[Comparison]:
@@ -54,8 +54,12 @@ def comparisons(findings: Findings) -> list[Comparison]:
     return sorted(found, key=lambda one: (not one.task, one.task.casefold(), one.task, one.dataset.casefold()))
 
 
+def results_of(rows: Iterable[Row]) -> list[Result]:
+    return [result for row in rows for result in row.scores.values()]
+
+
 def _place(result: Result) -> _Place:
-    return result.task, result.dataset, result.paper, result.table, result.model
+    return result.task, result.dataset, result.paper, result.table, result.model, result.setting
 
 
 def _comparison(task: str, dataset: str, boards: list[Leaderboard], printed: dict[_Place, list[Result]]) -> Comparison:
@@ -83,7 +87,7 @@ def _in_line(one: Result, other: Result) -> bool:
 
 
 def _completed(row: Row, printed: Iterable[Result], leaders: dict[str, Result]) -> Row:
-    """A model that is its paper's best by one metric is shown with its other scores, where those are beyond doubt."""
+    """A row keeps the scores that its boards credit to another table, where those are beyond doubt."""
     beside = [result for result in printed if _in_line(result, row.lead) and result.split == row.lead.split]
     for metric, leader in leaders.items():
         found = [result for result in beside if result.metric == metric]
@@ -95,12 +99,18 @@ def _completed(row: Row, printed: Iterable[Result], leaders: dict[str, Result]) 
 def _without_repeats(rows: Sequence[Row]) -> list[Row]:
     """A baseline's metrics may be credited to different papers, each of which prints them all."""
     kept: dict[str, list[Row]] = defaultdict(list)
-    for row in sorted(rows, key=lambda row: (not row.lead.own, -len(row.scores))):
+    for row in sorted(rows, key=lambda row: (not row.lead.own, -len(row.scores), not row.lead.setting)):
         namesakes = kept[name_key(row.lead.model)]
         others = (other for other in namesakes if not row.lead.own or other.lead.paper == row.lead.paper)
-        if not any(_numbers(row) <= _numbers(other) for other in others):
+        if not any(_numbers(row) <= _numbers(other) and _same_setting(row.lead, other.lead) for other in others):
             namesakes.append(row)
     return [row for namesakes in kept.values() for row in namesakes]
+
+
+def _same_setting(one: Result, other: Result) -> bool:
+    """Another table may leave the setting unsaid."""
+    elsewhere = (one.paper, one.table) != (other.paper, other.table)
+    return one.setting == other.setting or (elsewhere and not (one.setting and other.setting))
 
 
 def _numbers(row: Row) -> set[tuple[str, Decimal]]:

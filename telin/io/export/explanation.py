@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from textwrap import shorten
 
+from telin.io.export.wording import conversion
 from telin.read.tables.numbers import parse_numbers
 from telin.records import Paper, PaperTable, Rejection, Result
 
@@ -65,9 +66,8 @@ def _heading(result: Result) -> Iterator[str]:
 
 def _result_line(result: Result) -> str:
     line = f"row {result.row}, col {result.col}: {result.printed}"
-    line += f" -> {result.score:f}" * (f"{result.score:f}" != result.printed) + f" ({result.converted})" * bool(
-        result.converted
-    )
+    line += f" -> {result.score:f}" * (f"{result.score:f}" != result.printed)
+    line += f" ({conversion(result)})" * bool(result.converted)
     line += f"  {result.model or '?'}" + f", {result.setting}" * bool(result.setting)
     line += f" ({'own' if result.own else 'quoted'}, confidence {result.confidence:.2f})"
     return line + ("  in best.csv" if result.best else f"  {result.remark}" if result.ranked and result.remark else "")

@@ -5,11 +5,20 @@ from string import ascii_letters
 from textwrap import wrap
 from typing import TypeVar
 
-from telin.io.export.comparisons import Comparison, Metric, Row, comparisons
+from telin.io.export.comparisons import Comparison, Metric, Row, comparisons, results_of
 from telin.io.export.destination import BLANK_SEAL
 from telin.io.export.findings import Findings
 from telin.io.export.latex_text import latex_text
-from telin.io.export.wording import OCR_NOTE, arrow, clipped, model_label, paper_label
+from telin.io.export.wording import (
+    CONVERTED_MARK,
+    OCR_MARK,
+    arrow,
+    clipped,
+    has_settings,
+    model_label,
+    notes,
+    paper_label,
+)
 
 _ROWS_A_PAGE = 36
 _METRICS_A_TABLE = 6
@@ -17,6 +26,7 @@ _FLOATS_HELD = 16
 """LaTeX stops when too many tables wait for a place."""
 _LONGEST_NAME = 100
 _HEAD_WIDTH = 12
+_MARKS = {OCR_MARK: r"$^\dagger$", CONVERTED_MARK: r"$^\ddagger$"}
 
 _OPENING = r"""% Compile this file as it is, or \input it in a paper that loads booktabs.
 % With graphicx loaded too, a table that is wider than the text shrinks to fit.
@@ -59,25 +69,27 @@ def _float(caption: str, metrics: Sequence[Metric], rows: Sequence[Row], finding
     """Sources are letters, since a paper's own references are numbers."""
     papers = {row.lead.paper: row.lead for row in rows}
     letters = dict(zip(papers, ascii_letters, strict=False))
+    results = results_of(rows)
+    settings = has_settings(results)
     yield r"\begin{table}[!htbp]"
     yield r"\centering\small"
     yield rf"\caption{{{caption}.}}\smallskip"
     yield r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%"
-    yield rf"\begin{{tabular}}{{l{'r' * len(metrics)}l}}"
+    yield rf"\begin{{tabular}}{{l{'l' * settings}{'r' * len(metrics)}l}}"
     yield r"\toprule"
-    yield _line(["Model", *map(_head, metrics), "Source"])
+    yield _line(["Model", *["Setting"] * settings, *map(_head, metrics), "Source"])
     yield r"\midrule"
     for row in rows:
         lead = row.lead
         source = f"{'' if lead.own else 'quoted in '}({letters[lead.paper]}), p.~{lead.page}"
-        yield _line([_name(model_label(lead)), *(_score(row, metric) for metric in metrics), source])
+        system = [model_label(lead), *[lead.setting] * settings]
+        yield _line([*map(_name, system), *(_score(row, metric) for metric in metrics), source])
     yield r"\bottomrule"
     yield r"\end{tabular}}\par\smallskip\footnotesize"
     for paper, lead in papers.items():
         arxiv_id = findings.sources[paper].paper.arxiv_id
         yield f"({letters[paper]})~{latex_text(paper_label(lead) + f', arXiv:{arxiv_id}' * bool(arxiv_id))}."
-    if any(result.ocr for row in rows for result in row.scores.values()):
-        yield rf"$^\dagger${OCR_NOTE}"
+    yield from (_MARKS[mark] + note for mark, note in notes(results).items())
     yield r"\end{table}"
 
 
@@ -100,4 +112,5 @@ def _score(row: Row, metric: Metric) -> str:
         return "--"
     text = f"{result.score:f}".replace("-", "$-$")
     text = rf"\textbf{{{text}}}" if result.score == metric.best else text
-    return text + (rf" $\pm$ {result.spread:f}" if result.spread is not None else "") + r"$^\dagger$" * result.ocr
+    text += (rf" $\pm$ {result.spread:f}" if result.spread is not None else "") + _MARKS[OCR_MARK] * result.ocr
+    return text + f"{_MARKS[CONVERTED_MARK]} ({_name(result.printed)})" * bool(result.converted)

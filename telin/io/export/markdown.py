@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from telin.io.export.comparisons import Comparison, Metric, Row, comparisons
+from telin.io.export.comparisons import Comparison, Metric, Row, comparisons, results_of
 from telin.io.export.destination import BLANK_SEAL
 from telin.io.export.findings import Findings
-from telin.io.export.wording import OCR_NOTE, arrow, model_label, paper_label, plain, score_text
+from telin.io.export.wording import arrow, has_settings, marks, model_label, notes, paper_label, plain, score_text
 
 _ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;"}
 
@@ -27,13 +27,16 @@ def escaped(text: str) -> str:
 
 def _table(table: Comparison, findings: Findings) -> Iterator[str]:
     heads = [f"{escaped(metric.name)} {arrow(metric.higher_is_better)}" for metric in table.metrics]
-    yield _line(["Model", *heads, "Source"])
-    yield _line(["---", *["---:"] * len(heads), "---"])
+    results = results_of(table.rows)
+    settings = has_settings(results)
+    yield _line(["Model", *["Setting"] * settings, *heads, "Source"])
+    yield _line(["---", *["---"] * settings, *["---:"] * len(heads), "---"])
     for row in table.rows:
         scores = [_score(row, metric) for metric in table.metrics]
-        yield _line([escaped(model_label(row.lead)), *scores, _source(row, findings)])
-    if any(result.ocr for row in table.rows for result in row.scores.values()):
-        yield from ("", f"† {OCR_NOTE}")
+        system = [model_label(row.lead), *[row.lead.setting] * settings]
+        yield _line([*map(escaped, system), *scores, _source(row, findings)])
+    for mark, note in notes(results).items():
+        yield from ("", f"{mark} {note}")
 
 
 def _line(cells: Sequence[str]) -> str:
@@ -43,7 +46,8 @@ def _line(cells: Sequence[str]) -> str:
 def _score(row: Row, metric: Metric) -> str:
     if not (result := row.scores.get(metric.name)):
         return "–"
-    return (f"**{score_text(result)}**" if result.score == metric.best else score_text(result)) + " †" * result.ocr
+    text = f"**{score_text(result)}**" if result.score == metric.best else score_text(result)
+    return f"{text} {escaped(marks(result))}".rstrip()
 
 
 def _source(row: Row, findings: Findings) -> str:

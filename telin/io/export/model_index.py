@@ -11,6 +11,7 @@ from telin.io.export.destination import BLANK_SEAL
 from telin.io.export.findings import Findings
 from telin.io.export.markdown import escaped
 from telin.io.export.wording import distinct_slugs, model_label, plain, slug
+from telin.records import Result
 
 logger = logging.getLogger(__name__)
 
@@ -61,19 +62,24 @@ def _entry(name: str, rows: Sequence[Row], findings: Findings) -> _Entry:
 def _result(row: Row, url: str) -> _Entry:
     lead = row.lead
     source = f"{'' if lead.own else 'Quoted in '}{plain(lead.title or lead.paper)}, p. {lead.page}"
-    metrics = [
-        {"type": slug(metric), "name": plain(metric), "value": float(result.score)}
-        | ({"args": {"ocr": True}} if result.ocr else {})
-        for metric, result in row.scores.items()
-    ]
     return {
         "task": {"type": slug(lead.task), "name": plain(lead.task)} if lead.task else {"type": "other"},
         "dataset": {"type": slug(lead.dataset), "name": plain(lead.dataset)}
         | ({"split": lead.split} if lead.split else {}),
-        "metrics": metrics,
+        "metrics": [_metric(result) for result in row.scores.values()],
         # huggingface_hub refuses a source that has no link.
         **({"source": {"name": source, "url": url}} if url else {}),
     }
+
+
+def _metric(result: Result) -> _Entry:
+    """The setting is in the name too, as that is what a reader of the card sees."""
+    setting = plain(result.setting)
+    name = plain(result.metric) + f" ({setting})" * bool(setting)
+    printed = result.converted and plain(result.printed)
+    facts = {"setting": setting, "converted": result.converted, "printed": printed, "ocr": result.ocr}
+    args = {key: value for key, value in facts.items() if value}
+    return {"type": slug(result.metric), "name": name, "value": float(result.score)} | ({"args": args} if args else {})
 
 
 def _yaml(entries: Sequence[_Entry]) -> str:

@@ -17,9 +17,13 @@ _RESULT_COLUMNS = (
 )
 _LEADERBOARD_COLUMNS = (
     *("task", "dataset", "metric", "rank", "score", "model", "paper", "title", "confidence"),
-    *("page", "table", "row", "col", "ocr", *_LATER_COLUMNS, "own"),
+    *("page", "table", "row", "col", "ocr", *_LATER_COLUMNS, "own", "printed"),
 )
 _CONFLICT_SIDE = ("model", "score", "paper", "own", "page", "table", "row", "col", "ocr")
+_CONFLICT_COLUMNS = (
+    *("task", "dataset", "metric", *_CONFLICT_SIDE, *(f"other_{name}" for name in _CONFLICT_SIDE)),
+    *("setting", "converted", "printed", "other_converted", "other_printed"),
+)
 OUTPUT_NAMES = ("results", "best", "leaderboards", "papers", "conflicts")
 
 
@@ -93,10 +97,13 @@ def write_sheets(out: Path, named: dict[str, Sheet]) -> None:
 
 def _conflict_sheet(results: Sequence[Result]) -> Sheet:
     rows = [
-        [*one.reference.board, *(getattr(side, name) for side in (one.reference, one.other) for name in _CONFLICT_SIDE)]
+        [
+            getattr(one.other if column.startswith("other_") else one.reference, column.removeprefix("other_"))
+            for column in _CONFLICT_COLUMNS
+        ]
         for one in conflicts(results)
     ]
-    return Sheet(("task", "dataset", "metric", *_CONFLICT_SIDE, *(f"other_{name}" for name in _CONFLICT_SIDE)), rows)
+    return Sheet(_CONFLICT_COLUMNS, rows)
 
 
 def _sheet(columns: Sequence[str], records: Sequence[object]) -> Sheet:

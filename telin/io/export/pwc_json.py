@@ -1,12 +1,13 @@
-"""Papers with Code's evaluation tables."""
+"""Papers with Code's evaluation tables. sota-extractor's loader rejects any field that its schema lacks."""
 
 import json
+from collections.abc import Iterator
 from itertools import groupby
 
 from telin.io.export.comparisons import Comparison, Row, comparisons
 from telin.io.export.destination import BLANK_SEAL
 from telin.io.export.findings import Findings
-from telin.io.export.wording import model_label
+from telin.io.export.wording import conversion, model_label, plain
 
 Json = dict[str, object]
 
@@ -22,7 +23,7 @@ def pwc_json(findings: Findings) -> bytes:
         }
         for task, tables in groupby(comparisons(findings), key=lambda table: table.task)
     ]
-    tasks[-1]["comment"] = BLANK_SEAL
+    tasks[-1]["description"] = BLANK_SEAL
     return (json.dumps(tasks, ensure_ascii=False, indent=2) + "\n").encode()
 
 
@@ -49,12 +50,16 @@ def _row(row: Row, findings: Findings) -> Json:
         "paper_url": source.url if lead.own else "",
         "paper_date": date if lead.own and date else None,
         "code_links": [],
-        "model_links": [],
-        "printed_in": {
-            "paper": lead.paper,
-            "title": lead.title,
-            "page": lead.page,
-            "table": lead.table,
-            "ocr": lead.ocr,
-        },
+        "model_links": [{"title": title, "url": source.url} for title in _remarks(row)],
     }
+
+
+def _remarks(row: Row) -> Iterator[str]:
+    """The schema has no field for these, and a link's title is its one place for free text."""
+    lead = row.lead
+    if lead.setting:
+        yield f"Setting: {plain(lead.setting)}"
+    yield from (f"{plain(metric)}: {conversion(one)}" for metric, one in row.scores.items() if one.converted)
+    yield (
+        f"Printed in {plain(lead.title or lead.paper)}, p. {lead.page}, table {lead.table}" + ", read by OCR" * lead.ocr
+    )

@@ -7,7 +7,12 @@ from collections.abc import Iterable, Sequence
 from telin.link.names import is_nameless
 from telin.records import Result
 
-OCR_NOTE = "Read by OCR: check it against the paper."
+OCR_MARK, CONVERTED_MARK = "†", "‡"
+_NOTES = {
+    OCR_MARK: "Read by OCR: check it against the paper.",
+    CONVERTED_MARK: "Converted to the board's metric or scale: the paper prints the number in brackets.",
+}
+_STEPS = {"complement": "complement", "x100": "times 100", "/100": "divided by 100"}
 _LONGEST_PAPER_NAME = 40
 _LONGEST_SLUG = 80
 _MATHS_LETTERS = re.compile("[ℎ\U0001d400-\U0001d7ff]+")
@@ -46,6 +51,33 @@ def arrow(higher_is_better: bool) -> str:
 
 def score_text(result: Result) -> str:
     return f"{result.score:f}" + (f" ± {result.spread:f}" if result.spread is not None else "")
+
+
+def marks(result: Result) -> str:
+    """What follows a score in a table. `notes` explains it."""
+    return f" {OCR_MARK}" * result.ocr + f" {CONVERTED_MARK} ({plain(result.printed)})" * bool(result.converted)
+
+
+def notes(results: Sequence[Result]) -> dict[str, str]:
+    """By mark, for those that these results have."""
+    used = {OCR_MARK: any(one.ocr for one in results), CONVERTED_MARK: any(one.converted for one in results)}
+    return {mark: note for mark, note in _NOTES.items() if used[mark]}
+
+
+def conversion(result: Result) -> str:
+    """Empty for a score that is as the paper prints it."""
+    steps = ", ".join(_STEPS[step] for step in result.converted.split())
+    return steps and f"converted from the printed {plain(result.printed)}: {steps}"
+
+
+def entry_text(result: Result) -> str:
+    """For a sentence, where there are no columns and no notes."""
+    about = "; ".join(filter(None, (plain(result.setting), conversion(result))))
+    return f"{model_label(result)} {result.score:f}" + f" ({about})" * bool(about)
+
+
+def has_settings(results: Iterable[Result]) -> bool:
+    return any(result.setting for result in results)
 
 
 def slug(text: str) -> str:

@@ -3,11 +3,12 @@
 import io
 import re
 import zipfile
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from decimal import Decimal
 from itertools import groupby
 
 from openpyxl import Workbook
+from openpyxl.cell import Cell, MergedCell
 from openpyxl.styles import Font
 from openpyxl.utils import get_column_letter, quote_sheetname
 from openpyxl.worksheet.hyperlink import Hyperlink
@@ -16,8 +17,9 @@ from openpyxl.worksheet.worksheet import Worksheet
 from telin.boards.ranking import Entry, Leaderboard
 from telin.io.export.destination import BLANK_SEAL
 from telin.io.export.findings import Findings, Source
-from telin.io.export.wording import model_label, plain
+from telin.io.export.wording import CONVERTED_MARK, conversion, model_label, plain
 from telin.io.files.formulas import guarded
+from telin.records import Result
 
 _INDEX = "Index"
 _INDEX_WIDTHS = {"task": 36, "dataset": 36, "metric": 22, "better": 9, "entries": 10, "best": 10, "model": 44}
@@ -25,6 +27,11 @@ _TASK_WIDTHS = {
     **{"dataset": 30, "metric": 20, "better": 9, "rank": 8, "score": 10, "spread": 9, "model": 40, "own": 8},
     **{"paper": 16, "title": 50, "date": 12, "confidence": 13, "page": 8, "table": 8, "row": 7, "col": 7, "ocr": 8},
 }
+_WHERE_FILLED: dict[str, tuple[int, Callable[[Result], str]]] = {
+    "setting": (18, lambda result: result.setting),
+    "converted": (50, conversion),
+}
+"""The width and the text of the columns that a sheet has only if one of its rows fills them."""
 _LONGEST_SHEET_NAME = 31
 _BOLD, _LINK = Font(name="Calibri", bold=True), Font(name="Calibri", color="2456C4", underline="single")
 
@@ -32,21 +39,27 @@ _BOLD, _LINK = Font(name="Calibri", bold=True), Font(name="Calibri", color="2456
 def xlsx(findings: Findings) -> bytes:
     book = Workbook()
     book.remove(book.worksheets[0])
-    index, listed = _sheet(book, _INDEX, _INDEX_WIDTHS), 1
+    of_leaders = _filled(board.entries[0].result for board in findings.boards)
+    index, listed = _sheet(book, _INDEX, _INDEX_WIDTHS | of_leaders), 1
     boards = sorted(findings.boards, key=lambda board: (not _task(board), _task(board).casefold(), _task(board)))
     for task, group in groupby(boards, key=_task):
-        sheet, row = _sheet(book, _sheet_name(task, book.sheetnames), _TASK_WIDTHS), 1
-        for board in group:
+        of_task = list(group)
+        of_entries = _filled(entry.result for board in of_task for entry in board.entries)
+        sheet, row = _sheet(book, _sheet_name(task, book.sheetnames), _TASK_WIDTHS | of_entries), 1
+        for board in of_task:
             leader, listed = board.entries[0].result, listed + 1
             better = "higher" if leader.higher_is_better else "lower"
-            _put(index, listed, [*leader.board, better, len(board.entries), leader.score, model_label(leader)])
+            values = [*leader.board, better, len(board.entries), leader.score, model_label(leader)]
+            _put(index, listed, values + _texts(of_leaders, leader))
+            _mark(index.cell(listed, list(_INDEX_WIDTHS).index("best") + 1), leader)
             link = index.cell(listed, 2)
             link.hyperlink = Hyperlink(link.coordinate, location=f"{quote_sheetname(sheet.title)}!A{row + 1}")
             link.font = _LINK
             for entry in board.entries:
                 row += 1
                 values = _values(entry, better, findings.sources[entry.result.paper])
-                _put(sheet, row, values, bold=entry.rank == 1)
+                _put(sheet, row, values + _texts(of_entries, entry.result), bold=entry.rank == 1)
+                _mark(sheet.cell(row, list(_TASK_WIDTHS).index("score") + 1), entry.result)
         sheet.auto_filter.ref = sheet.dimensions
     index.auto_filter.ref = index.dimensions
     packed = io.BytesIO()
@@ -59,6 +72,21 @@ def xlsx(findings: Findings) -> bytes:
 
 def _task(board: Leaderboard) -> str:
     return board.entries[0].result.task
+
+
+def _filled(results: Iterable[Result]) -> dict[str, int]:
+    listed = list(results)
+    return {column: width for column, (width, text) in _WHERE_FILLED.items() if any(map(text, listed))}
+
+
+def _texts(columns: Iterable[str], result: Result) -> list[object]:
+    return [_WHERE_FILLED[column][1](result) for column in columns]
+
+
+def _mark(score: Cell | MergedCell, result: Result) -> None:
+    """In the format, so that the score stays a number."""
+    if result.converted:
+        score.number_format += f'" {CONVERTED_MARK}"'
 
 
 def _values(entry: Entry, better: str, source: Source) -> list[object]:

@@ -12,13 +12,17 @@ export async function showBoards(open) {
 
 function drawBoard(entries, open) {
   const { task, dataset, metric } = entries[0];
+  const hasSettings = entries.some((entry) => entry.setting);
   const table = element("table");
   for (const entry of entries) {
     const score = element("td");
     score.append(Object.assign(element("button", entry.score), { onclick: () => open(entry) }));
+    if (entry.conversion) score.append(" ", element("small", `(${entry.conversion})`));
     const line = element("tr", "", entry.own ? "own" : "");
     const source = entry.own ? entry.paper : `quoted in ${entry.paper}`;
-    line.append(element("td", entry.rank), score, element("td", entry.model), element("td", source));
+    line.append(element("td", entry.rank), score, element("td", entry.model));
+    if (hasSettings) line.append(element("td", entry.setting));
+    line.append(element("td", source));
     table.append(line);
   }
   return [element("h2", [task, dataset, metric].filter(Boolean).join(" / ")), table];

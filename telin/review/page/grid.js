@@ -94,7 +94,9 @@ function detail(cell, number) {
   const board = [result.task, result.dataset, result.metric].map((name) => name || "?").join(" / ");
   const whose = result.own ? "the paper's own" : "quoted";
   const standing = result.best ? "In best.csv." : number.reason && `${result.ranked ? "Not in best.csv" : "Not ranked"}: ${number.reason}.`;
-  return `${board}: ${result.score}\n${result.model}, ${whose}, confidence ${result.confidence.toFixed(2)}\n${standing}`;
+  const score = result.conversion ? `${result.score} (${result.conversion})` : result.score;
+  const system = result.setting ? `${result.model}, ${result.setting}` : result.model;
+  return `${board}: ${score}\n${system}, ${whose}, confidence ${result.confidence.toFixed(2)}\n${standing}`;
 }
 
 async function showPicture(table) {

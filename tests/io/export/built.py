@@ -45,7 +45,17 @@ RESULTS = (
     result("cedar", "CedarTag", "12", own=True, board=("Control", "Maze-100", "Reward"), table=2, col=2),
 )
 HOSTILE_RESULTS = tuple(
-    result("alder", text, "-0.3", own=True, board=(text, text, text), row=row) for row, text in enumerate(HOSTILE)
+    result(
+        "alder", text, "-0.3", own=True, board=(text, text, text), row=row, setting=text, printed=text, converted="x100"
+    )
+    for row, text in enumerate(HOSTILE)
+)
+SUMS = {"board": ("Maths", "Sums", "Accuracy"), "own": True}
+SETTING_RESULTS = (
+    result("alder", "AlderNet", "82.6", setting="8-shot CoT", printed="17.4", converted="complement", **SUMS),
+    result("alder", "AlderNet", "70.1", setting="0-shot", col=2, best=False, params=7 * 10**9, flops=10**12, **SUMS),
+    result("birch", "Bark", "61.2", printed="0.612", converted="x100", **SUMS),
+    result("birch", "Bark", "88.2", own=True, table=2),
 )
 
 
@@ -60,7 +70,7 @@ def workspace(out, results):
             paper = Paper(title, 1, tables=tables, arxiv_id=arxiv_id, date=date)
             stored.save_reading(out / "gone" / f"{name}.pdf", name, "", paper, "")
         stored.save_setting(LinkOptions())
-        stored.save_results(results)
+        stored.save_results(results, ())
     return out
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.io.export.built import HOSTILE_RESULTS, RESULTS, workspace
+from tests.io.export.built import HOSTILE_RESULTS, RESULTS, SETTING_RESULTS, workspace
 
 
 @pytest.fixture(scope="session")
@@ -11,6 +11,11 @@ def built(tmp_path_factory):
 @pytest.fixture(scope="session")
 def hostile(tmp_path_factory):
     return workspace(tmp_path_factory.mktemp("hostile"), HOSTILE_RESULTS)
+
+
+@pytest.fixture(scope="session")
+def with_settings(tmp_path_factory):
+    return workspace(tmp_path_factory.mktemp("settings"), SETTING_RESULTS)
 
 
 @pytest.fixture

@@ -87,7 +87,8 @@ def test_markdown_keeps_text_as_text(export, hostile):
     tokens = MarkdownIt("commonmark").enable(["table", "strikethrough"]).parse(text)
     inline = [token.children for token in tokens if token.type == "inline"]
     only_text = [children[0].content for children in inline if [child.type for child in children] == ["text"]]
-    assert [only_text.count(plain(name)) for name in HOSTILE] == [3] * len(HOSTILE)
+    assert [only_text.count(plain(name)) for name in HOSTILE] == [4] * len(HOSTILE)
+    assert {child.type for children in inline for child in children if child.type.startswith("html")} == set()
 
 
 def test_latex_marks_the_best_and_the_direction(export):
@@ -155,10 +156,10 @@ def test_pwc_json_is_read_back_as_a_taxonomy(export):
     assert len(known) == len(RESULTS)
     assert known >= {("Error", Decimal(7), "AlderNet", "1801.00001"), ("F1", Decimal(80), "Chain", "")}
     listed = json.loads(path.read_bytes())[1]["datasets"][0]["sota"]["rows"]
-    assert [(row["paper_date"], row["printed_in"]["ocr"]) for row in listed[:3]] == [
-        ("2019-05-06", False),
-        ("2020-02-03", True),
-        ("2018-01-01", False),
+    assert [(row["paper_date"], row["model_links"][0]["title"]) for row in listed[:3]] == [
+        ("2019-05-06", "Printed in Tagging by Bark, p. 1, table 1"),
+        ("2020-02-03", "Printed in CedarTag: Rings, p. 1, table 1, read by OCR"),
+        ("2018-01-01", "Printed in AlderNet: Tagging with Roots, p. 1, table 1"),
     ]
 
 
@@ -244,5 +245,5 @@ def test_a_best_score_that_is_too_unsure_is_not_dropped_in_silence(telin, tmp_pa
 
 
 def test_a_filtered_papers_file_counts_the_results_that_are_left(export):
-    lines = (export("csv", "part", "--task", "Control") / "papers.csv").read_text().splitlines()
-    assert [line.rpartition(",")[2] for line in lines] == ["results", "0", "0", "2", "0"]
+    path = export("csv", "part", "--task", "Control") / "papers.csv"
+    assert rows(path, "results") == [("0",), ("0",), ("2",), ("0",)]

@@ -97,7 +97,7 @@ def test_load_gives_the_files_as_frames_and_prints_nothing(first_run, capfd):
     found = load(first_run[0])
     for name in ("results", "best", "leaderboards"):
         written = pd.read_csv(first_run[0] / f"{name}.csv", keep_default_na=False)
-        columns = written.columns.drop("spread", errors="ignore")
+        columns = written.columns.drop(["spread", "params", "flops"], errors="ignore")
         pd.testing.assert_frame_equal(getattr(found, name)[columns], written[columns])
     assert "papers: 3 rows" in repr(found)
     assert capfd.readouterr() == ("", "")
@@ -106,8 +106,8 @@ def test_load_gives_the_files_as_frames_and_prints_nothing(first_run, capfd):
 def test_empty_frames_have_the_types_of_full_ones(built, tmp_path):
     full, empty = load(built), load(workspace(tmp_path, []))
     assert full.conflicts[["model", "score", "other_score"]].to_numpy().tolist() == [["AlderNet", 85.1, 84.0]]
-    for column in ("score", "other_page", "own"):
-        assert empty.conflicts[column].dtype == full.conflicts[column].dtype
+    for name in ("results", "best", "leaderboards", "conflicts"):
+        assert getattr(empty, name).dtypes.to_dict() == getattr(full, name).dtypes.to_dict()
 
 
 def test_a_run_that_has_not_finished_is_not_shown_as_if_it_had(tmp_path):

@@ -161,3 +161,19 @@ def test_text_stays_text(export, tab, hostile):
         expect(page.locator("h1")).to_have_text(name)
         assert (page.title(), page.locator("main img, main script").count()) == (f"{name}: {name}", 0)
         page.go_back()
+
+
+def test_settings_and_converted_scores_are_shown(export, tab, with_settings):
+    page = tab(export("html", "site", source=with_settings))
+    page.get_by_role("searchbox").fill("0-shot")
+    expect(column(page, "#boards", 6)).to_have_text(["82.6converted from 17.4"])
+    expect(column(page, "#boards", 8)).to_have_text(["8-shot CoT"])
+    page.get_by_role("link", name="Sums").click()
+    expect(column(page, "#entries", 3)).to_have_text(["8-shot CoT", "0-shot", ""])
+    expect(column(page, "#entries", 4)).to_have_text(["82.6converted from 17.4", "70.1", "61.2converted from 0.612"])
+    told = "AlderNet, 8-shot CoT: 82.6, converted from the printed 17.4: complement"
+    expect(page.locator("#proof h2")).to_have_text(told)
+    expect(page.locator(".dot").first).to_have_text(f"{told} (2018-01)")
+    page.get_by_role("searchbox").fill("news")
+    page.get_by_role("link", name="News").click()
+    expect(page.locator("#entries th")).to_have_text(["Rank", "Model", "F1 ↑", "Paper", "Date", "Confidence"])

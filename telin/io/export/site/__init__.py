@@ -12,7 +12,7 @@ from telin.boards.ranking import Entry
 from telin.errors import UnreadablePaperError
 from telin.io.export.findings import Findings, Source
 from telin.io.export.pictures import READ_BEFORE, Picture, table_picture, unchanged_file
-from telin.io.export.wording import board_label, distinct_slugs, model_label, paper_label, plain
+from telin.io.export.wording import board_label, conversion, distinct_slugs, model_label, paper_label, plain
 from telin.read.pdf import open_pdf
 from telin.records import Table
 
@@ -117,7 +117,9 @@ def _entry(entry: Entry, places: Mapping[tuple[str, int], int], shown: Mapping[t
         "score": f"{one.score:f}",
         "spread": "" if one.spread is None else f"{one.spread:f}",
         "printed": plain(one.printed),
+        "conversion": conversion(one),
         "model": model_label(one),
+        "setting": plain(one.setting),
         "own": one.own,
         "ocr": one.ocr,
         "confidence": one.confidence,

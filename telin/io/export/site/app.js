@@ -13,6 +13,11 @@ const folded = (text) =>
     .replace(/[^\p{L}\p{N}\s]/gu, "");
 const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 const ocrMark = (entry) => entry.ocr && html("abbr", { class: "tag warning", title: "Read by OCR" }, "OCR");
+const convertedMark = (entry) =>
+  entry.conversion &&
+  html("abbr", { class: "tag warning", title: entry.conversion }, `converted from ${entry.printed}`);
+const entryLabel = (entry) => [entry.model, entry.setting].filter(Boolean).join(", ");
+const scoreLabel = (entry) => (entry.conversion ? `${entry.score}, ${entry.conversion}` : entry.score);
 const boardLink = (board, text) => html("a", { href: `#${encodeURIComponent(board.id)}` }, text);
 
 for (const board of DATA.boards) {
@@ -20,11 +25,11 @@ for (const board of DATA.boards) {
   const papers = new Map(tables.map((table) => [table.paper, table.title]));
   board.papers = papers.size;
   board.names = folded([board.task, board.dataset, board.metric].join(" "));
-  board.contents = folded([...board.entries.map((entry) => entry.model), ...[...papers].flat()].join(" "));
+  board.contents = folded([...board.entries.map(entryLabel), ...[...papers].flat()].join(" "));
 }
 DATA.boards.sort((one, other) => other.entries.length - one.entries.length);
 
-// Boards that are named so; or else those with such a model or paper.
+// Boards that are named so; or else those with such a model, setting or paper.
 function searched(query) {
   const terms = folded(query).split(/\s+/);
   const holding = (text) => DATA.boards.filter((board) => terms.every((term) => text(board).includes(term)));
@@ -34,6 +39,7 @@ function searched(query) {
 
 function drawIndex(most = FIRST_BOARDS) {
   const boards = searched(byId("search").value);
+  const settingOf = (board) => board.entries[0].setting;
   const columns = [
     { head: "Task", key: (board) => board.task },
     { head: "Dataset", key: (board) => board.dataset },
@@ -42,12 +48,14 @@ function drawIndex(most = FIRST_BOARDS) {
     { head: "Entries", key: (board) => board.entries.length, class: "number", first: -1 },
     { head: "Best", key: (board) => Number(board.entries[0].score), class: "number", first: -1 },
     { head: "Model", key: (board) => board.entries[0].model },
+    { head: "Setting", key: settingOf, hidden: !boards.some(settingOf) },
   ];
   const drawRow = (board) => {
     const [leader] = board.entries;
     const cells = [[board.task], [boardLink(board, board.dataset)], [metricLabel(board)], [board.papers]];
-    cells.push([board.entries.length], [leader.score, ocrMark(leader)], [leader.model]);
-    return html("tr", {}, ...cells.map((cell, index) => html("td", { class: columns[index].class ?? "" }, ...cell)));
+    cells.push([board.entries.length], [leader.score, ocrMark(leader), convertedMark(leader)]);
+    cells.push([leader.model], [leader.setting]);
+    return html("tr", {}, ...drawCells(columns, cells));
   };
   drawSortable(byId("boards"), columns, boards, boardOrder, drawRow, most);
   const all = counted(DATA.boards.length, "board");
@@ -61,6 +69,7 @@ function drawIndex(most = FIRST_BOARDS) {
 function drawBoard(board, chosen) {
   const entries = board.entries.filter((entry) => entry.own || !byId("own").checked);
   const tableOf = (entry) => DATA.tables[entry.table];
+  const dateOf = (entry) => (entry.own ? tableOf(entry).date : "");
   const rows = new Map();
   const choose = (entry) => {
     rows.get(chosen)?.removeAttribute("aria-current");
@@ -71,9 +80,10 @@ function drawBoard(board, chosen) {
   const columns = [
     { head: "Rank", key: (entry) => entry.rank, class: "number" },
     { head: "Model", key: (entry) => entry.model },
+    { head: "Setting", key: (entry) => entry.setting, hidden: !board.entries.some((entry) => entry.setting) },
     { head: metricLabel(board), key: (entry) => Number(entry.score), class: "number", first: -1 },
     { head: "Paper", key: (entry) => tableOf(entry).label },
-    { head: "Date", key: (entry) => (entry.own ? tableOf(entry).date : ""), class: "date" },
+    { head: "Date", key: dateOf, class: "date" },
     { head: "Confidence", key: (entry) => entry.confidence, class: "number", first: -1 },
   ];
   const drawRow = (entry) => {
@@ -87,13 +97,14 @@ function drawBoard(board, chosen) {
     const cells = [
       [entry.rank],
       [entry.model],
-      [score, ocrMark(entry)],
+      [entry.setting],
+      [score, ocrMark(entry), convertedMark(entry)],
       [paper],
-      [columns[4].key(entry)],
+      [dateOf(entry)],
       [entry.confidence.toFixed(2)],
     ];
     const row = html("tr", { class: entry.own ? "own" : "quoted", click: () => choose(entry) });
-    row.append(...cells.map((cell, index) => html("td", { class: columns[index].class ?? "" }, ...cell)));
+    row.append(...drawCells(columns, cells));
     if (entry === chosen) row.setAttribute("aria-current", "true");
     rows.set(entry, row);
     return row;

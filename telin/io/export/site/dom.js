@@ -18,17 +18,23 @@ const svg = (tag, attributes = {}, ...children) =>
 
 const collator = new Intl.Collator(undefined, { numeric: true });
 
-// A column has a head and a key to sort by; `order` holds the sorted column's index and its direction, 1 or -1.
+const drawCells = (columns, cells) =>
+  columns.flatMap((column, index) => (column.hidden ? [] : html("td", { class: column.class ?? "" }, ...cells[index])));
+
+// A column has a head and a key to sort by, and may be hidden.
+// `order` holds the sorted column's index and its direction, 1 or -1.
 function drawSortable(table, columns, items, order, drawRow, most = Infinity) {
   const { key } = columns[order.column];
+  const shown = columns.filter((column) => !column.hidden);
   const compare = (one, other) => (typeof one === "string" ? collator.compare(one, other) : one - other);
   const sorted = [...items].sort((one, other) => order.direction * compare(key(one), key(other)));
-  const heads = columns.map((column, index) => {
+  const heads = shown.map((column, place) => {
+    const index = columns.indexOf(column);
     const click = () => {
       order.direction = order.column === index ? -order.direction : (column.first ?? 1);
       order.column = index;
       drawSortable(table, columns, items, order, drawRow, most);
-      table.querySelectorAll("th button")[index].focus();
+      table.querySelectorAll("th button")[place].focus();
     };
     const sort = order.column === index ? (order.direction > 0 ? "ascending" : "descending") : "none";
     return html("th", { class: column.class ?? "", "aria-sort": sort }, html("button", { click }, column.head));

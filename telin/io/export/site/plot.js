@@ -45,7 +45,8 @@ function recordLabels(best, x, y, higherIsBetter) {
   const halo = { stroke: "#fff", "stroke-width": 3, "paint-order": "stroke", "pointer-events": "none" };
   const placed = [];
   for (const point of best.toReversed()) {
-    const name = point.entry.model.length > 30 ? `${point.entry.model.slice(0, 29)}…` : point.entry.model;
+    const { model } = point.entry;
+    const name = entryLabel({ ...point.entry, model: model.length > 30 ? `${model.slice(0, 29)}…` : model });
     const width = 7.2 * name.length;
     const left = Math.max(PLOT.left + 4, Math.min(x(point.time) - width + 4, PLOT.width - PLOT.right - width));
     const label = { name, left, width, top: y(point.score) + (higherIsBetter ? -9 : 17) };
@@ -87,7 +88,7 @@ function plotOf(board, points, choose) {
     const look = entry.own
       ? { r: 4.5, fill: best.includes(point) ? INK.line : INK.own }
       : { r: 3, fill: "#fff", stroke: INK.quoted };
-    const title = svg("title", {}, `${entry.model}: ${entry.score} (${DATA.tables[entry.table].date})`);
+    const title = svg("title", {}, `${entryLabel(entry)}: ${scoreLabel(entry)} (${DATA.tables[entry.table].date})`);
     return svg(
       "circle",
       { class: "dot", cx: x(point.time), cy: y(point.score), ...look, click: () => choose(entry) },

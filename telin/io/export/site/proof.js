@@ -32,11 +32,11 @@ function typeset(table, entry) {
 
 function drawProof(figure, entry) {
   const table = DATA.tables[entry.table];
-  const printed = entry.printed === entry.score ? "" : `, printed as ${entry.printed}`;
+  const printed = entry.conversion || entry.printed === entry.score ? "" : `, printed as ${entry.printed}`;
   const caption = html(
     "figcaption",
     {},
-    html("h2", {}, `${entry.model}: ${entry.score}${printed}`),
+    html("h2", {}, `${entryLabel(entry)}: ${scoreLabel(entry)}${printed}`),
     entry.own ? "From " : "Quoted in ",
     table.url ? html("a", { href: table.url }, table.title) : table.title,
     ` (${table.paper}), page ${table.page}`,
