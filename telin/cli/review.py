@@ -10,7 +10,7 @@ from telin.cli.limits import with_limits
 from telin.errors import TelinError
 from telin.options import LIMITS, Limits
 from telin.review.orders import Order
-from telin.run.terminal import console
+from telin.run.terminal import complain, console
 
 if TYPE_CHECKING:
     from telin.review.session import Session
@@ -37,7 +37,6 @@ def review(
 ) -> None:
     """Answer for the tables that matter most, on a page in your browser. With a flag that does a job, do it instead."""
     from telin.review.answer_files import described, export_answers, import_answers
-    from telin.review.session import Session
     from telin.run.collection import last_run, require_workspace
 
     require_workspace(out)
@@ -49,20 +48,32 @@ def review(
     if simulate:
         _simulate(out, simulate, budget, order, seed, rounds if finetune else 0, limits)
     elif finetune or import_:
-        _tuned(Session(out), rounds if finetune else 0).write()
+        _tuned(_session(out), rounds if finetune else 0).write()
     if export:
         console().print(f"{export_answers(out, export)} answers written to {export}")
     if unfit:
         typer.echo("\n".join(map(described, last_run(out)[2].unfit)) or "Every answer fits.")
 
 
+def _session(out: Path) -> "Session":
+    from telin.review.session import Session
+
+    session = Session(out)
+    if untagged := session.untagged:
+        complain(
+            f"{len(untagged)} of {len(session.collection.papers)} papers were read without TableLM's role tags, so "
+            "fewer of their names will be right. `telin run` on their files, with the same --out and the default "
+            "--tuple-model, reads them again and keeps every answer."
+        )
+    return session
+
+
 def _serve(out: Path, port: int) -> None:
     from telin.review.server import HOST, listening_socket, review_server
-    from telin.review.session import Session
 
     with listening_socket(port) as listening:
         typer.echo("Linking the papers...")
-        server = review_server(Session(out), listening)
+        server = review_server(_session(out), listening)
         typer.echo(
             f"Review at http://{HOST}:{listening.getsockname()[1]}/ (Ctrl-C stops; every answer is stored at once)"
         )
@@ -79,11 +90,10 @@ def _simulate(out: Path, path: Path, budget: int, order: Order, seed: int, round
         simulate,
         write_report,
     )
-    from telin.review.session import Session
 
     gold = read_gold(path, out, limits)
     forget_simulated(out)
-    session = Session(out)
+    session = _session(out)
     before = session.linked.best
     shown = simulate(session, gold, budget, order, seed)
     session.write()

@@ -83,8 +83,6 @@ class PaperFacts:
     header_types: dict[NumberKey, EntityType] = field(default_factory=dict)
     in_captions: dict[tuple[int, str], EntityType] = field(default_factory=dict)
     no_results: set[int] = field(default_factory=set)
-    answered: set[int] = field(default_factory=set)
-    """The tables with an answer that speaks of their results."""
     done: set[int] = field(default_factory=set)
     skipped: set[int] = field(default_factory=set)
 
@@ -170,7 +168,6 @@ def _note(answer: Answer, tables: set[int], keys: Sequence[NumberKey], facts: Pa
         facts.no_results |= tables if kind is Kind.NO_RESULTS else set()
         return
     if kind is not Kind.REJECT:
-        facts.answered |= tables
         facts.no_results -= tables
     if kind is Kind.ENTITY and answer.type:
         facts.in_captions |= {(table, answer.text): answer.type for table in tables}

@@ -25,7 +25,8 @@ class _AnswerFile:
 
 
 def export_answers(out: Path, path: Path) -> int:
-    with open_workspace(out) as workspace:
+    # The answers of a damaged workspace can still be saved, though it cannot be migrated.
+    with open_workspace(out, as_it_is=True) as workspace:
         steps = tuple(workspace.answers().values())
     if holds_other_than(path, _START):
         raise TelinError(f"{path}: would be overwritten, and it is no file of answers; move it, or name another")

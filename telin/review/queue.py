@@ -9,7 +9,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from telin.link.facts import Facts
+from telin.link.facts import Facts, NumberKey, PaperFacts
 from telin.link.knowledge import can_be_name
 from telin.link.names import name_key
 from telin.link.proposals import Proposal, ProposedHeader, ProposedTable
@@ -62,11 +62,8 @@ class Queue:
                     (influence[key], text) for texts, _ in of_table for key, text in texts.items() if key in influence
                 )
                 top = max(names, default=(0.0, ""))
-                found.append(
-                    Waiting(
-                        paper, table.number, len(table.numbers), _doubt(table), *top, table.number in answered.skipped
-                    )
-                )
+                doubt, skipped = _doubt(table, answered), table.number in answered.skipped
+                found.append(Waiting(paper, table.number, len(table.numbers), doubt, *top, skipped))
         most = max((one.influence for one in found), default=0) or 1
 
         def priority(one: Waiting) -> float:
@@ -87,16 +84,18 @@ def _read(header: ProposedHeader) -> tuple[dict[str, str], float]:
     )
 
 
-def _doubt(table: ProposedTable) -> float:
-    """Each column with a line of the paper's own may hold an entry."""
+def _doubt(table: ProposedTable, facts: PaperFacts) -> float:
+    """Each column with a line of the paper's own may hold an entry, until an answer has named or rejected it."""
     doubts = defaultdict[int, float](float)
     for number in table.numbers:
-        column = table.columns[number.column]
+        key, column = NumberKey(table.number, number.row, number.col, number.part), table.columns[number.column]
+        if key in facts.rejected or {EntityType.DATASET, EntityType.METRIC} <= facts.names.get(key, {}).keys():
+            continue
         if column.on_board:
             doubt = column.on_board.probability * (1 - number.entry if number.entry else 0)
         else:
             doubt = (not number.rejected) * (1 - column.confidence) * _DOUBT_OF_A_COLUMN
-        doubts[number.column] = max(doubts[number.column], doubt * table.lines[number.line].own)
+        doubts[number.column] = max(doubts[number.column], doubt * facts.own.get(key, table.lines[number.line].own))
     return table.comparison * sum(doubts.values())
 
 

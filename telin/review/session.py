@@ -50,6 +50,15 @@ class Session:
         self._queue = Queue(self.collection.papers, self.linked.proposals)
         self._hashes = {name: sha256 for sha256, name in self.collection.originals.items()}
 
+    @property
+    def untagged(self) -> list[str]:
+        """The papers whose tables have no role tags, as all those of a format-1 workspace."""
+        return [
+            name
+            for name, paper in self.collection.papers.items()
+            if any(item.tuples and not item.roles for item in paper.tables)
+        ]
+
     def reopened(self) -> "Session":
         """For when the papers in the workspace have changed."""
         return Session(self.out, self._models)
@@ -86,8 +95,10 @@ class Session:
 
     def write(self) -> None:
         with locked(self.out), self._workspace() as workspace:
-            workspace.save_results(self.linked.results, self.linked.rejections)
-            write_outputs(self.out, self.collection, self.linked.results, self.setting.read_with)
+            # The page may relink meanwhile.
+            linked = self.linked
+            workspace.save_results(linked.results, linked.rejections)
+            write_outputs(self.out, self.collection, linked.results, self.setting.read_with)
 
     @contextmanager
     def _workspace(self) -> Iterator[Workspace]:
@@ -125,6 +136,7 @@ def _said(results: Sequence[Result]) -> set[tuple[Any, ...]]:
             one.board,
             one.score,
             one.model,
+            one.setting,
             one.own,
             one.ranked,
             one.best,

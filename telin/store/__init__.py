@@ -17,7 +17,7 @@ from telin.read.runtime.garbage import no_garbage_collection
 from telin.records import Paper, Rejection, Result
 from telin.store.cache import Cache
 from telin.store.packing import DamageError, decoded, packed, unpacked
-from telin.store.schema import check_integrity, migrate
+from telin.store.schema import check_integrity, checked_version, migrated
 
 WORKSPACE_FILE = "telin.db"
 TUNED_SPERT = "review-spert"
@@ -190,14 +190,18 @@ def make_folder(folder: Path) -> None:
 
 
 @contextmanager
-def open_workspace(out: Path) -> Iterator[Workspace]:
-    """Open the workspace in `out`, or make one."""
+def open_workspace(out: Path, *, as_it_is: bool = False) -> Iterator[Workspace]:
+    """Open the workspace in `out`, or make one. `as_it_is` leaves it in its format, for reading the answers."""
     path = out / WORKSPACE_FILE
     make_folder(out)
     try:
         with closing(sqlite3.connect(path, timeout=_WAIT_SECONDS)) as connection:
-            migrate(connection, path)
-            yield Workspace(connection)
+            if as_it_is:
+                checked_version(connection, path)
+                yield Workspace(connection)
+            else:
+                with migrated(connection, path) as current:
+                    yield Workspace(current)
     except sqlite3.OperationalError as error:
         raise TelinError(f"{path}: the workspace cannot be used: {error}") from error
     except (sqlite3.DatabaseError, DamageError) as error:

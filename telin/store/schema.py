@@ -1,15 +1,15 @@
 """The tables of `telin.db`. Its format's version is SQLite's `user_version`."""
 
 import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import Any
 
 from telin.errors import TelinError
-from telin.link.names import is_nameless, is_no_system
-from telin.store.packing import packed, unpacked
+from telin.store.format_1 import results_in_format_2
+from telin.store.packing import DamageError
 
 APPLICATION_ID = 0x54454C4E
-_LEAST_QUOTED_IN_FORMAT_1 = 0.3
 
 MIGRATIONS = (
     """
@@ -19,7 +19,7 @@ MIGRATIONS = (
     CREATE TABLE answers (step INTEGER PRIMARY KEY AUTOINCREMENT, answers BLOB NOT NULL);
     """,
     """
-    UPDATE last_run SET value = ranked_if_entered(value) WHERE name = 'results';
+    UPDATE last_run SET value = results_in_format_2(value) WHERE name = 'results';
     DROP TABLE IF EXISTS vectors;
     """,
 )
@@ -42,21 +42,38 @@ def check_integrity(connection: sqlite3.Connection) -> None:
         raise sqlite3.DatabaseError(finding.splitlines()[-1])
 
 
-def migrate(connection: sqlite3.Connection, path: Path) -> None:
+@contextmanager
+def migrated(connection: sqlite3.Connection, path: Path) -> Iterator[sqlite3.Connection]:
+    """The workspace in today's format. An older one that cannot be written is read from a copy in memory."""
+    try:
+        _migrate(connection, path)
+    except sqlite3.OperationalError as error:
+        if not error.sqlite_errorname.startswith("SQLITE_READONLY"):
+            raise
+        connection.rollback()
+    else:
+        yield connection
+        return
+    with closing(sqlite3.connect(":memory:")) as copy:
+        connection.backup(copy)
+        _migrate(copy, path)
+        copy.execute("PRAGMA query_only = ON")
+        yield copy
+
+
+def _migrate(connection: sqlite3.Connection, path: Path) -> None:
     """All the steps, or none."""
-    if steps := MIGRATIONS[checked_version(connection, path) :]:
-        check_integrity(connection)
-        connection.create_function("ranked_if_entered", 1, _ranked_if_entered)
+    if not (steps := MIGRATIONS[checked_version(connection, path) :]):
+        return
+    check_integrity(connection)
+    connection.create_function("results_in_format_2", 1, results_in_format_2)
+    try:
         connection.executescript(
-            f"BEGIN; {''.join(steps)} "
+            f"BEGIN IMMEDIATE; {''.join(steps)} "
             f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {len(MIGRATIONS)}; COMMIT;"
         )
-
-
-def _ranked_if_entered(blob: bytes) -> bytes:
-    """In format 1 a result was "ranked" if it had a board, and only some of those were entries. Now all are."""
-    results = unpacked(blob, list[dict[str, Any]])
-    for one in results:
-        is_baseline = not (one["own"] or is_nameless(one["model"]) or is_no_system(one["model"]))
-        one["ranked"] &= one["best"] or (is_baseline and one["confidence"] >= _LEAST_QUOTED_IN_FORMAT_1)
-    return packed(results)
+    except sqlite3.OperationalError as error:
+        # SQLite keeps nothing of what a function raised.
+        if "user-defined function" in str(error):
+            raise DamageError("its results cannot be read") from error
+        raise

@@ -24,11 +24,11 @@ def test_a_simulation_logs_and_plots_and_its_answers_outlive_a_run(telin, out, t
     status, printed = telin("review", out, "--simulate", gold, "--budget", 9, "--order", "random")
     assert (status, "TDMS micro F1 0.0 -> 66.7" in printed) == (0, True)
     with (out / "review-log.csv").open() as file:
-        assert sorted((row["paper"], row["answers"] != "0") for row in csv.DictReader(file)) == [
-            ("lumen", False),
-            ("quill", False),
-            ("tern", True),
-        ]
+        shown = [(row["paper"], row["answers"] != "0") for row in csv.DictReader(file)]
+    assert ({paper for paper, _ in shown}, [paper for paper, answered in shown if answered]) == (
+        {"lumen", "quill", "tern"},
+        ["tern"],
+    )
     assert (out / "review-curve.png").read_bytes().startswith(b"\x89PNG")
     reviewed = {name: (out / name).read_bytes() for name in ("results.csv", "best.csv", "papers.csv")}
     assert telin("run", SAMPLES / "pdfs", "--out", out)[0] == 0

@@ -6,7 +6,7 @@ from telin.records import Box, NumericTuple
 from telin.review.session import Session
 from telin.run.link import LinkOptions
 from telin.store import open_workspace
-from tests.builders import LetterEmbedder, shipped_linker
+from tests.builders import link_models
 
 
 def on_pages(paper, rows_lost=0):
@@ -36,6 +36,6 @@ def reviewing(tmp_path):
             for name, paper in papers.items():
                 workspace.save_reading(tmp_path / f"{name}.pdf", f"hash of {name}", "", on_pages(paper, rows_lost), "")
             workspace.save_setting(LinkOptions(taxonomy))
-        return Session(out, (LetterEmbedder(), shipped_linker()))
+        return Session(out, link_models())
 
     return session

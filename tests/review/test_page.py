@@ -84,7 +84,7 @@ def wait_for_row(path, present=True, **wanted):
 
 
 def test_the_whole_flow_by_keyboard(tab, out):
-    with serving(Session(out)) as port:
+    with serving(session := Session(out)) as port:
         page = tab(port)
         message = page.locator("#message")
         expect(page.locator("#why")).to_contain_text("influence")
@@ -125,20 +125,16 @@ def test_the_whole_flow_by_keyboard(tab, out):
         skipped = page.locator("#title").text_content()
         press(page, "s")
         assert page.locator("#title").text_content() != skipped
-        press(page, "Enter")
+        for _ in session.waiting()[1:]:
+            press(page, "Enter")
         expect(page.locator("#title")).to_have_text(skipped)
         press(page, "Enter")
         expect(page.locator("#finished")).to_be_visible()
 
 
 def test_two_tabs_lose_no_answer_and_each_undoes_its_own(tab, reviewing):
-    session = reviewing(
-        {
-            "a": paper(
-                "On {task tagging} with {dataset Oak}", table("Model | F1\nOld [1] | 70.5\nOurs | 80.5", "On Oak.")
-            )
-        }
-    )
+    grid = table("Model | F1\nAshNet [1] | 70.5\nOurs | 80.5", "Comparison with prior work on CoNLL-2003.")
+    session = reviewing({"a": paper("On {task Named Entity Recognition}", grid)})
     with serving(session) as port:
         first, second = tab(port), tab(port)
         fill_in(first, "e", "80.6")
@@ -150,8 +146,9 @@ def test_two_tabs_lose_no_answer_and_each_undoes_its_own(tab, reviewing):
 
 def test_a_papers_text_stays_text_and_a_moved_pdf_is_explained(tab, reviewing):
     markup = "<img src=x onerror=document.title=1>"
-    grid = table(f"Model | F1\n{markup} (ours) | 80.5", f"Results on Oak. {markup}")
-    with serving(reviewing({"a": paper(f"{markup} for {{task tagging}} on {{dataset Oak}}", grid)})) as port:
+    lines = f"Model | F1\nAshNet [1] | 70.2\nBirchNet [2] | 74.6\nFooNet {markup} (ours) | 80.5"
+    grid = table(lines, f"Comparison with prior work on CoNLL-2003. {markup}")
+    with serving(reviewing({"a": paper(f"{markup} for {{task Named Entity Recognition}}", grid)})) as port:
         page = tab(port)
         for part in ("#title", "#caption", "#grid", "#detail"):
             expect(page.locator(part)).to_contain_text(markup)

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 from telin.errors import TelinError
 from telin.link.facts import Answer
-from telin.records import Paper, Result
+from telin.records import Paper, Rejection, Result
 from telin.store import open_workspace, schema
 from tests.builders import paper, table
 
@@ -45,22 +45,29 @@ def values(kind):
 
 
 @settings(max_examples=20, deadline=None, derandomize=True, suppress_health_check=list(HealthCheck), database=None)
-@given(st.binary(max_size=9), values(Paper), values(tuple[Answer, ...]), values(tuple[Result, ...]))
-def test_any_records_come_back_the_same(name, stored, answers, results):
+@given(
+    st.binary(max_size=9),
+    values(Paper),
+    values(tuple[Answer, ...]),
+    values(tuple[Result, ...]),
+    values(tuple[Rejection, ...]),
+)
+def test_any_records_come_back_the_same(name, stored, answers, results, rejections):
     path = Path(os.fsdecode(b"/papers/" + name))
     with TemporaryDirectory() as out:
         with open_workspace(Path(out)) as workspace:
             workspace.save_reading(path, "hash", "models", stored, "")
             workspace.add_answers([answers])
-            workspace.save_results(results)
+            workspace.save_results(results, rejections)
         with open_workspace(Path(out)) as workspace:
             assert [(file.path, file.paper) for file in workspace.files()] == [(path, stored)]
             assert repr((workspace.answers(), workspace.results())) == repr(({1: answers}, list(results)))
+            assert workspace.rejections() == list(rejections)
 
 
 def test_results_are_not_given_once_a_run_has_changed_the_papers(tmp_path):
     with open_workspace(tmp_path) as workspace:
-        workspace.save_results([])
+        workspace.save_results([], [])
         assert workspace.results() == []
         workspace.save_reading(tmp_path / "a.pdf", "hash", "models", PAPER, "")
         assert workspace.results() is None

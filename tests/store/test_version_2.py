@@ -1,0 +1,39 @@
+"""A workspace of the second format opens whole, whatever has changed since. Nothing here runs the linker."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+from telin import load
+from telin.link.facts import Kind
+from telin.run.collection import last_run
+from tests.store.stored import has_the_tables_of_a_new_workspace, is_kept, loaded, stored
+
+COMMITTED = Path(__file__).parent / "version_2" / "telin.db"
+
+
+@pytest.fixture
+def old(tmp_path):
+    shutil.copy(COMMITTED, tmp_path)
+    return tmp_path
+
+
+def test_all_that_it_holds_is_loaded(old):
+    was = stored(COMMITTED)
+    assert (len(was["papers"]), {answer["kind"] for step in was["answers"] for answer in step}) == (4, set(Kind))
+    assert all((was["rejections"], was["setting"]["catalogue"]["benchmarks"], was["papers"][0]["tables"][-1]["roles"]))
+    assert is_kept(was, loaded(old))
+
+
+def test_it_gets_the_tables_of_a_new_workspace(old):
+    assert has_the_tables_of_a_new_workspace(old)
+
+
+def test_its_results_and_rejections_are_shown_and_its_answers_still_fit(old, telin):
+    found = load(old)
+    assert found.papers.status.tolist() == ["failed", "ok", "ok", "ok", "duplicate"]
+    assert found.best.query("dataset == 'FableText'").score.tolist() == [58.4]
+    assert "the review rejected it" in telin("explain", old, "tern")[1]
+    facts = last_run(old)[2]
+    assert (facts.given, facts.unfit) == (12, [])
