@@ -20,7 +20,7 @@ def test_both_places_are_listed():
     head, row = sheets(results, [], [], [])["conflicts"].lines
     assert ",".join(head).startswith("task,dataset,metric,model,score,paper,own,page,table,row,col,ocr,other_model,")
     assert ",".join(row) == (
-        "Tagging,News,F1,AlderNet,85.1,alder,true,1,1,1,1,false,Alder-Net,84.0,birch,false,7,3,4,1,false"
+        "Tagging,News,F1,AlderNet,85.1,alder,true,1,1,1,1,false,Alder-Net,84.0,birch,false,7,3,4,1,false,,,85.1,,84.0"
     )
 
 
@@ -41,7 +41,8 @@ def test_the_reference_is_the_own_paper_or_else_the_majority():
         [result("alder", "Chain", "70.0", table=2)],
         [result("birch", "Chain", "70.0", **ERROR)],
         [result("birch", "Chain++", "70.0")],
-        [result("birch", "Chain", "70.0", confidence=0.1)],
+        [result("birch", "Chain", "70.0", ranked=False)],
+        [result("birch", "Chain", "70.0", setting="5-shot")],
         [result("birch", "Ours", "70.0", own=True), result("cedar", "Ours", "71.0", own=True)],
         [result("birch", "Baseline", "70.0"), result("cedar", "baseline", "71.0")],
     ],

@@ -1,4 +1,6 @@
 import csv
+import subprocess
+import sys
 
 from tests.builders import SAMPLES
 
@@ -8,12 +10,30 @@ PDFS = SAMPLES / "pdfs"
 def test_explain_gives_each_table_and_number_its_reason(telin, out):
     status, printed = telin("explain", out, "lumen.pdf")
     assert status == 0
-    for line in ("Rejected: its caption announces statistics", "dataset from the heads", "LumenTag (own, confidence"):
+    for line in ("Rejected: no number is a result", "dataset from the heads", "LumenTag (own, confidence"):
         assert line in printed
-    assert printed.count("in best.csv") == sum(
-        ",true," in row for row in (out / "best.csv").open() if row.startswith("lumen")
-    )
+    assert "row 1, col 1: 14,200" in printed
+    assert printed.count("in best.csv") == (out / "best.csv").read_text().count("\nlumen,") == 4
     assert "did you mean lumen?" in telin("explain", out, "lumn")[1]
+
+
+def test_explain_answers_from_the_workspace_with_no_model_library(out):
+    command = [sys.executable, "-X", "importtime", "-m", "telin", "explain", out, "tern"]
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    assert "58.3  TernLM (own" in done.stdout
+    imported = {line.split()[-1] for line in done.stderr.splitlines()}
+    assert "telin.run.saved" in imported
+    assert not imported & {"torch", "transformers", "sentence_transformers", "onnxruntime", "ultralytics", "lightgbm"}
+
+
+def test_a_linker_of_the_first_version_is_refused(telin, out, tmp_path):
+    (old := tmp_path / "old").mkdir()
+    for name in ("board.onnx", "dataset.onnx", "entry.onnx", "own.onnx", "hints.json.xz"):
+        (old / name).touch()
+    before = (out / "telin.db").read_bytes()
+    status, printed = telin("run", PDFS, "--out", out, "--linker", old)
+    assert (status, "this version's `telin train linker`" in printed) == (2, True)
+    assert (out / "telin.db").read_bytes() == before
 
 
 def test_results_under_the_least_confidence_leave_every_file(telin, out):

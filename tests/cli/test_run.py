@@ -4,16 +4,20 @@ import csv
 import json
 import os
 import shutil
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing
 
 import pytest
 
 from telin import extract
+from telin.boards.ranking import leaderboards
 from telin.cli.run import _summary
+from telin.run.collection import last_run
 from telin.run.run import Outcome
 from tests.builders import SAMPLES
-from tests.io.export.built import RESULTS
+from tests.io.export.built import RESULTS, result
 
 PDFS = SAMPLES / "pdfs"
 
@@ -33,9 +37,10 @@ def test_the_samples_become_leaderboards(first_run):
     ranked = rows(out / "leaderboards.csv", "dataset", "metric", "rank", "model", "score", "paper")
     assert [row[2:] for row in ranked if row[:2] == ("HarborNews", "F1")] == [
         ("1", "QuillNER-large", "91.8", "quill"),
-        ("2", "LumenTag", "90.4", "lumen"),
-        ("3", "PebbleNet", "88.7", "lumen"),
-        ("4", "ChainCRF", "86.1", "lumen"),
+        ("2", "QuillNER-small", "90.9", "quill"),
+        ("3", "LumenTag", "90.4", "lumen"),
+        ("4", "PebbleNet", "88.7", "lumen"),
+        ("5", "ChainCRF", "86.1", "lumen"),
     ]
     assert [row[4] for row in ranked if row[:2] == ("FableText", "Perplexity")] == ["58.3", "64.9", "71.4"]
     assert set(rows(out / "best.csv", "paper", "title")) >= {
@@ -80,6 +85,23 @@ def test_the_summary_counts_the_results_of_ocr(tmp_path):
     assert ["read by OCR: 1." in "".join(lines) for lines in said] == [True, False]
 
 
+def test_the_summary_names_a_paper_with_results_and_no_entry(tmp_path):
+    ablation = {"ranked": False, "remark": "its table is an ablation"}
+    results = [
+        result("alder", "AlderNet", "85.1", own=True),
+        result("birch", "AlderNet", "85.1"),
+        result("cedar", "w/o rings", "80.2", **ablation),
+        result("cedar", "w/o bark", "80.9", **ablation),
+        result("cedar", "CedarTag", "3.5", ranked=False, remark="its metric is unknown"),
+    ]
+    lines = _summary(Outcome({}, results, leaderboards(results), [], {}), tmp_path)
+    assert lines[-4:-2] == [
+        "  birch: for 1 of 1, it is credited to another paper",
+        "  cedar: for 2 of 3, its table is an ablation",
+    ]
+    assert lines[-5].startswith("Results, but no entry")
+
+
 def test_one_worker_from_python_gives_the_same_files(first_run, tmp_path):
     found = extract(sorted(PDFS.iterdir(), reverse=True), out=tmp_path, workers=1)
     for name in ("results.csv", "best.csv", "leaderboards.csv", "papers.csv"):
@@ -87,10 +109,12 @@ def test_one_worker_from_python_gives_the_same_files(first_run, tmp_path):
     assert found.best.query("dataset == 'FableText'").score.tolist() == [58.3]
     assert found.tuples.query("paper == 'lumen'").descriptions.iloc[-1] == ("ClinNotes", "F1", "LumenTag (ours)")
     assert ",".join(found.leaderboards.columns) == (
-        "task,dataset,metric,rank,score,model,paper,title,confidence,page,table,row,col,ocr"
+        "task,dataset,metric,rank,score,model,paper,title,confidence,page,table,row,col,ocr,"
+        "setting,higher_is_better,params,flops,converted,own,printed"
     )
     assert ",".join(found.results.columns) == (
-        "paper,title,task,dataset,metric,score,model,own,confidence,split,spread,printed,page,table,row,col,ocr"
+        "paper,title,task,dataset,metric,score,model,own,confidence,split,spread,printed,page,table,row,col,ocr,"
+        "setting,higher_is_better,params,flops,converted"
     )
 
 
@@ -99,8 +123,11 @@ def test_a_users_own_spert_and_sbert_are_used(telin, out, original_spert, tiny_e
         "run", PDFS, "--out", out, "--spert", original_spert, "--sbert", tiny_encoder, "--workers", 1
     )
     assert (status, "3 read now" in summary) == (0, True)
-    # This SpERT knows no tasks.
-    assert set(rows(out / "results.csv", "task")) == {("",)}
+    # This SpERT calls every single word a dataset, and this encoder's vectors have 32 numbers.
+    mentions = [mention for paper in last_run(out)[0].papers.values() for mention in paper.mentions]
+    assert {(mention.type, " " in mention.text) for mention in mentions} == {("dataset", False)}
+    with closing(sqlite3.connect(out / "telin.db")) as connection:
+        assert connection.execute("SELECT 1 FROM cache WHERE length(value) = 32 * 4").fetchone()
 
 
 @pytest.mark.parametrize(

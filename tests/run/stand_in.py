@@ -60,11 +60,11 @@ def readings(path):
 def install(assign):
     from telin.run import process, reuse
     from telin.run.models import Models
-    from tests.builders import LetterEmbedder, shipped_linker
+    from tests.builders import LetterEmbedder, link_models
 
     embedder = LetterEmbedder()
     assign(process, "LOADER", LOADER)
-    assign(reuse, "load_link_models", lambda setting: (embedder, shipped_linker()))
+    assign(reuse, "load_link_models", lambda setting: (embedder, link_models()[1]))
     assign(reuse, "encoder_folder", lambda name: Path(os.devnull))
     assign(Models, "fingerprint", lambda models: "stand-ins")
     return embedder

@@ -151,8 +151,10 @@ def test_an_interrupted_phase_ends_where_an_unbroken_one_does(tmp_path):
 def test_the_command_writes_a_model_that_loads(telin, data, tiny_encoder):
     steps = ("--tables", 2, "--classifier-steps", 2, "--pretraining-steps", 1, "--steps", 2)
     folders = ("--out", data / "model", "--work", data / "work", "--encoder", tiny_encoder)
+    (data / "model").mkdir()
+    (stale := data / "model/roles.safetensors").touch()
     status, printed = telin("train", "tablelm", data, *folders, *steps, "--layers", 1, "--no-vision")
-    assert status == 0
+    assert (status, stale.exists(), "telin train roles" in printed) == (0, False, True)
     assert all(f"{phase}, step" in printed for phase in ("classifier", "pre-training", "fine-tuning"))
     weights = load_file(data / "model/model.safetensors")
     assert not any("word_embeddings" in name or "vision" in name for name in weights)

@@ -24,6 +24,7 @@ from telin.link.resolve import resolve
 from telin.link.scorer import forest_file
 from telin.read.runtime.shipped import shipped_model
 from telin.read.tuples.extractors import load_tuple_extractor
+from telin.read.tuples.tablelm.config import read_config
 from telin.store import make_folder
 
 _TURNED_OF_THE_LATEX = 0.25
@@ -42,6 +43,7 @@ class Material:
 def train_roles(material: Material, checkpoint: Path, seed: int, report: Report) -> None:
     from telin.lab.training.linker.role_head import lessons_of, write_head
 
+    read_config(checkpoint)  # A wrong folder is refused before the papers are read.
     shelf, labels = Shelf(material.work), read_labels(material.labels)
     names = [name for kind in _labelled(material, shelf, labels, report) for name in kind]
     write_head(lessons_of(shelf, names, labels, checkpoint), checkpoint, seed)
@@ -65,6 +67,8 @@ def train_linker(material: Material, tables: Path, out: Path, seed: int, report:
     with closing(Training(Sources(material.work, material.labels, tables), seed, report)) as training:
         training.from_labels(pdfs, latex, copies)
         for kind, names in (("PDFs", pdfs), ("LaTeX papers", latex)):
+            if not names:
+                continue
             figures = _cross_validated(training.out_of_fold(names), shelf, labels)
             report(
                 f"Cross-validated on {len(names)} {kind}: "

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 import torch
-from safetensors.numpy import save_file
+from safetensors.numpy import save
 
 from telin.errors import TelinError
 from telin.io.files.catalogue import shipped_catalogue
@@ -95,7 +95,11 @@ def fit_head(lessons: Sequence[Lesson], seed: int) -> dict[str, Array]:
 
 
 def write_head(lessons: Sequence[Lesson], checkpoint: Path, seed: int) -> None:
-    save_file(fit_head(lessons, seed), checkpoint / ROLES_FILE)
+    head, path = fit_head(lessons, seed), checkpoint / ROLES_FILE
+    try:
+        path.write_bytes(save(head))
+    except OSError as error:
+        raise TelinError(f"{path}: cannot be written: {error.strerror}") from error
 
 
 def tag_out_of_fold(shelf: Shelf, lessons: Sequence[Lesson], seed: int, report: Report) -> None:

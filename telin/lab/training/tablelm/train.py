@@ -20,6 +20,7 @@ from telin.lab.training.tablelm.rewording import Rewording
 from telin.lab.training.tablelm.typeset import typeset_tables
 from telin.lab.training.tablelm.words import Split, read_corpus
 from telin.lab.training.tablelm.work import make_folder
+from telin.read.tuples import ROLES_FILE
 from telin.read.tuples.tablelm.checkpoints import new_tablelm, save_tablelm
 from telin.read.tuples.tablelm.config import TableLmConfig
 from telin.read.tuples.tablelm.split import split_cells
@@ -85,7 +86,10 @@ def train_tablelm(
     run(pretraining, first, config, schedule.contrastive)
     rates = {"bert.": 1e-4, "_context": 2e-4, "": 4e-4}
     run(model, Phase("fine-tuning", schedule.steps, seed, losses, rates, 0.005), config, schedule, sizes)
+    # A head that is there was fitted on another encoder's vectors.
+    (out / ROLES_FILE).unlink(missing_ok=True)
     save_tablelm(model, out)
+    report(f"The model is in {out}. `telin train roles --tuple-model {out}` adds the head that tags its roles.")
 
 
 def _corpus_table(tables: Sequence[SourceTable], rng: random.Random) -> Table:

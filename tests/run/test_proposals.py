@@ -1,0 +1,60 @@
+"""Proposals are made once, here or in workers, and kept in the workspace."""
+
+import pytest
+
+from telin.link.facts import Facts
+from telin.link.propose import Proposer
+from telin.options import Options
+from telin.run import proposing
+from telin.run.collection import last_run
+from telin.run.link import Linking, link_options
+from tests.builders import SAMPLES, link_models
+from tests.run.helpers import outputs, tagger
+from tests.run.stand_in import write
+
+
+@pytest.fixture
+def proposed(monkeypatch):
+    """The papers for which this process has made a proposal."""
+    names, propose = set(), Proposer.propose
+    monkeypatch.setattr(Proposer, "propose", lambda self, name, *rest: names.add(name) or propose(self, name, *rest))
+    return names
+
+
+@pytest.mark.usefixtures("stand_ins")
+def test_only_a_new_or_changed_paper_is_proposed_for_and_the_files_are_a_cold_runs(telin, tmp_path, proposed):
+    pdfs, out = tmp_path / "pdfs", tmp_path / "out"
+
+    def proposes(*options, to=out):
+        proposed.clear()
+        assert telin("run", pdfs, "--out", to, *options)[0] == 0
+        return sorted(proposed)
+
+    write(pdfs / "Ash.pdf", tagger("Ash", 80.5))
+    write(pdfs / "Birch.pdf", tagger("Birch", 82.5))
+    assert proposes() == ["Ash", "Birch"]
+    assert proposes() == proposes("--min-confidence", 0.01) == []
+    write(pdfs / "Cedar.pdf", tagger("Cedar", 84.5))
+    assert proposes() == ["Cedar"]
+    write(pdfs / "Ash.pdf", tagger("Ash", 81.5))
+    assert proposes() == ["Ash"]
+    assert proposes(to=tmp_path / "cold") == ["Ash", "Birch", "Cedar"]
+    assert outputs(out) == outputs(tmp_path / "cold")
+    assert proposes("--catalogue", "none") == ["Ash", "Birch", "Cedar"]
+
+
+def test_workers_make_the_proposals_that_this_process_would(out, tmp_path, monkeypatch, proposed):
+    (aliases := tmp_path / "aliases.csv").write_text("name,alias,same\nStoneNet,PebbleNet,\n")
+    (catalogue := tmp_path / "catalogue.csv").write_text("benchmark,aliases\nFable Corpus,FableText\n")
+    options = link_options(Options(out=out, taxonomy=SAMPLES / "taxonomy.csv", aliases=aliases, catalogue=catalogue))
+    papers = last_run(out)[0].papers
+    monkeypatch.setattr(proposing, "_PAPERS_OF_A_WORKER", 1)
+
+    def link(keeper):
+        return Linking(papers, options, *link_models(), keeper).link(Facts(), propagate=False)
+
+    there = link(proposing.KeptProposals(out, options, workers=2))
+    assert not proposed
+    here = link(None)
+    assert (there, there.proposals) == (here, here.proposals)
+    assert "StoneNet" in {result.model for result in there.results}
