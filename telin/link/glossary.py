@@ -236,11 +236,17 @@ def _holds(outer: Found, inner: Found) -> bool:
 
 def find_subsets(text: str, subsets: Mapping[str, Name]) -> Iterator[Found]:
     """The longest at each place."""
-    spans = (
-        [(plain_word(word[1] or word[2]), word.start(), word.end()) for word in WORD.finditer(text.replace("×", "x"))]
-        if subsets
-        else []
+    if not subsets:
+        return
+    spans = [(plain_word(word[1] or word[2]), *word.span()) for word in WORD.finditer(text.replace("×", "x"))]
+    # "Image → Text" is image-to-text, and "En → De" is en-de.
+    arrows = [("to", *arrow.span()) for arrow in re.finditer("→|->", text)]
+    yield from list(_spelled_subsets(spans, subsets)) or _spelled_subsets(
+        sorted(spans + arrows, key=lambda span: span[1]), subsets
     )
+
+
+def _spelled_subsets(spans: Sequence[tuple[str, int, int]], subsets: Mapping[str, Name]) -> Iterator[Found]:
     reached = 0
     for first, (_, start, _) in enumerate(spans):
         key, longest = "", None

@@ -10,7 +10,7 @@ from telin.link.glossary import Glossary
 from telin.link.knowledge import Spot, columns_of
 from telin.link.names import Field
 from telin.link.proposals import Named, Proposal, ProposedColumn, dataset_name
-from telin.link.propose.candidates import IN_CATALOGUE
+from telin.link.propose.naming import IN_CATALOGUE
 from telin.link.settings import ranked_as
 from telin.link.taxonomy import Board, Taxonomy
 

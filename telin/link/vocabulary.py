@@ -12,7 +12,7 @@ def _words(pattern: str) -> re.Pattern[str]:
     return re.compile(rf"(?<![a-z])(?:{pattern})(?![a-z])", re.IGNORECASE)
 
 
-PARAMETERS = _words(r"params?|parameters?|paras?|prms?|(?:model|llm?|vlm) ?size|^#? ?size|^# ?p$")
+PARAMETERS = _words(r"[mb]?params?|parameters?|paras?|prms?|(?:model|llm?|vlm) ?size|^#? ?size|^# ?p$")
 OPERATIONS = _words(r"[gmtb]?-?(?:flops?|macc?s?|m-?adds|mult-?adds)")
 COSTS = _words(
     rf"{PARAMETERS.pattern}|{OPERATIONS.pattern}|sizes?|times?|speed(?:-?up)?|latency|runtime|mem(?:ory)?|fps|epochs?"

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from decimal import Decimal
 
 import pytest
@@ -5,7 +6,12 @@ import pytest
 from telin.errors import TelinError
 from telin.lab.evaluation.results import Claim
 from telin.lab.evaluation.review import forget_simulated, simulate
+from telin.link.aliases import Aliases
+from telin.link.answers import Answering
 from telin.link.facts import Kind
+from telin.link.glossary import Glossary
+from telin.link.proposals import OnBoard, Proposal
+from telin.link.resolve import resolve
 from telin.records import EntityType
 from telin.review.actions import Action
 from telin.review.answer_files import described, export_answers, import_answers
@@ -13,9 +19,32 @@ from telin.review.orders import Order
 from telin.store import open_workspace
 from tests.builders import paper, rows_of, table, taxonomy_of
 
-TEXT = "On {task tagging}\nWe test on {dataset Oak} and {dataset Elm}."
+TEXT = """FooNet: Span Models for {task Named Entity Recognition}
+We propose {model FooNet}, a new model for {task named entity recognition}.
+We evaluate on {dataset CoNLL-2003} and {dataset OntoNotes}, and report {metric F1}."""
 GRID = "Model | F1\n---\nAshNet [1] | 70.2\nBirchNet [2] | 74.6\n---\nFooNet (ours) | *80.1\nFooNet-small (ours) | 78.3"
-ONE = {"a": paper(TEXT, table(GRID, "Results on Oak."))}
+CAPTION = "Comparison with prior work on CoNLL-2003."
+ONE = {"a": paper(TEXT, table(GRID, CAPTION))}
+NER = "Named Entity Recognition"
+
+
+def rival(score="82.4", caption=CAPTION):
+    """Another paper, with the same baselines."""
+    grid = GRID.replace("Foo", "Bar").replace("80.1", score).replace("78.3", "79.5")
+    return paper(TEXT.replace("Foo", "Bar"), table(grid, caption))
+
+
+def on_images(model, metric, scores, dataset="ImageNet"):
+    labels = ("ResNet-50 [1]", "DeiT-S [2]", "Swin-T [3]", f"{model} (ours)")
+    lines = "\n".join(f"{label} | {score}" for label, score in zip(labels, scores.split(), strict=True))
+    text = f"{model} for {{task Image Classification}}\nWe propose {{model {model}}}. We use {{dataset {dataset}}}."
+    return paper(text, table(f"Model | {metric}\n---\n{lines}", f"Comparison with the state of the art on {dataset}."))
+
+
+IMAGES = {
+    "a": on_images("FooNet", "Top-1 accuracy (%)", "76.1 79.8 81.3 83.2"),
+    "b": on_images("BarNet", "Top-1 accuracy (%)", "76.5 79.9 81.2 82.5"),
+}
 
 
 def names(**given):
@@ -26,8 +55,9 @@ def best(session, *fields):
     return rows_of(session.linked.best, *fields)
 
 
-def header_types(session, name):
-    return [one.type for one in session.subject(name, 1).read.labelled.headers]
+def heads_are_confirmed(session, name):
+    header = session.subject(name, 1).read.headers[0]
+    return header.confirmed and header.type
 
 
 def test_a_type_cascades_through_the_headers_of_other_papers(reviewing):
@@ -38,12 +68,12 @@ def test_a_type_cascades_through_the_headers_of_other_papers(reviewing):
 
     heads = {"a": ("Quorv", "Zelt", "Wimb"), "b": ("Quorv", "Zelt", "Plax"), "c": ("Plax", "Wimb", "Grun")}
     session = reviewing({name: with_heads(*three) for name, three in heads.items()})
-    assert header_types(session, "c")[0] is None
+    assert not heads_are_confirmed(session, "c")
     change = session.answer([Action(Kind.TYPE, "a", 1, 0, 1, type=EntityType.DATASET)])
-    assert [header_types(session, name)[0] for name in "abc"] == [EntityType.DATASET] * 3
-    assert session.linked.assembled.knowledge.lexicon.type_of("c", "Grun") is EntityType.DATASET
+    assert [heads_are_confirmed(session, name) for name in "abc"] == [EntityType.DATASET] * 3
+    assert [one.dataset for one in session.linked.results if one.paper == "c"] == ["Plax", "Wimb", "Grun"]
     session.undo(change.step)
-    assert header_types(session, "c")[0] is None
+    assert not heads_are_confirmed(session, "c")
 
 
 def test_models_confirmed_along_the_top_turn_the_table(reviewing):
@@ -66,14 +96,61 @@ def test_a_name_in_the_caption_becomes_the_dataset(reviewing):
     assert best(session, "dataset", "score") == [("wimbly", "80.1")]
 
 
-@pytest.mark.parametrize("boards", [[], ["tagging,Oak,F1,", "tagging,Elm,F1,"]])
+@pytest.mark.parametrize("boards", [[], [f"{NER},CoNLL-2003,F1,", f"{NER},Elm,F1,"]])
 def test_a_board_spreads_to_a_paper_that_prints_the_same_column(reviewing, boards, tmp_path):
-    other = paper(TEXT, table(GRID.replace("Foo", "Bar").replace("80.1", "82.4"), "Comparison on Oak."))
-    session = reviewing(ONE | {"b": other}, taxonomy_of(tmp_path, *boards) if boards else None)
-    assert best(session, "dataset") == [("Oak",), ("Oak",)]
+    session = reviewing(ONE | {"b": rival()}, taxonomy_of(tmp_path, *boards) if boards else None)
+    assert best(session, "dataset") == [("CoNLL-2003",), ("CoNLL-2003",)]
     change = session.answer([Action(Kind.NAME, "a", 1, 1, 1, names=names(dataset="Elm", metric="F1"))])
     assert best(session, "dataset") == [("Elm",), ("Elm",)]
     assert (change.tables, change.results, change.papers) == (2, 8, {"a": 4, "b": 4})
+
+
+def test_a_task_holds_for_the_whole_board(reviewing):
+    session = reviewing(IMAGES)
+    session.answer([Action(Kind.NAME, "a", 1, 1, 1, names=names(task="object naming", dataset="ImageNet-1K"))])
+    assert best(session, "task", "dataset") == [("object naming", "ImageNet")] * 2
+
+
+@pytest.mark.parametrize("dataset", ["ImageNet-1K", "ImageNet-1K (dev)", "imagenet (Zero-Shot)"])
+@pytest.mark.parametrize("papers", ["a", "ab"])
+def test_another_name_for_a_board_opens_no_second_one(reviewing, dataset, papers):
+    """As in the answers of a format-1 workspace."""
+    session = reviewing({name: IMAGES[name] for name in papers})
+    before = best(session, "task", "dataset", "metric", "score")
+    given = names(task="image classification", dataset=dataset, metric="Top-1 Accuracy")
+    session.answer([Action(Kind.NAME, "a", 1, 1, 1, names=given)])
+    assert best(session, "task", "dataset", "metric", "score") == before
+    assert (len(session.linked.leaderboards), session.linked.best[0].confidence) == (1, 1)
+
+
+@pytest.mark.parametrize("task", [NER, "classification"])
+def test_a_column_that_is_moved_to_a_board_takes_its_names(reviewing, task):
+    session = reviewing(IMAGES | {"c": ONE["a"]})
+    session.answer([Action(Kind.NAME, "c", 1, 1, 1, names=names(task=task, dataset="ImageNet-1K", metric="acc"))])
+    assert best(session, "task", "dataset", "metric") == [("Image Classification", "ImageNet", "Top-1 accuracy")] * 3
+
+
+@pytest.mark.parametrize(("sure", "follows"), [(0.55, True), (0.95, False)])
+def test_under_a_taxonomy_a_chosen_task_tips_only_a_doubt(reviewing, tmp_path, sure, follows):
+    boards = (f"{task},ImageNet,Top-1 accuracy," for task in ("Image Classification", "Object Naming"))
+    session = reviewing(IMAGES, taxonomy := taxonomy_of(tmp_path, *boards))
+    session.answer([Action(Kind.NAME, "a", 1, 1, 1, names=names(task="Object Naming"))])
+    proposals, glossary = session.linked.proposals, Glossary(session.setting.whole_catalogue)
+    first = [board.task for board in taxonomy.boards].index("Image Classification")
+    (read,) = proposals["b"].tables
+    read = replace(read, columns=(replace(read.columns[0], on_board=OnBoard(first, sure, False)),))
+    proposals = {**proposals, "b": Proposal((read,))}
+    placements = resolve(proposals, glossary, Aliases(), taxonomy)
+    placed = Answering(session.facts, glossary, Aliases(), taxonomy).placed(proposals, placements, {})
+    assert {one.paper for one in placed if one.placement.task == "Object Naming"} == ({"a", "b"} if follows else {"a"})
+
+
+def test_a_model_marked_as_own_is_entered_whatever_the_linker_doubted(reviewing, monkeypatch):
+    monkeypatch.setattr("telin.link.resolve.LEAST_COMPARISON", 2)
+    session = reviewing(ONE)
+    assert session.linked.leaderboards == []
+    session.answer([Action(Kind.OWN, "a", 1, 4, 1)])
+    assert (best(session, "score"), len(session.linked.leaderboards[0].entries)) == ([("78.3",)], 4)
 
 
 def test_own_models_corrections_and_rejections(reviewing):
@@ -90,11 +167,11 @@ def test_own_models_corrections_and_rejections(reviewing):
 
 
 def test_names_are_merged_and_parted(reviewing):
-    session = reviewing(ONE | {"b": paper(TEXT, table("Model | F1\nOurs | 60.5", "Results on Elm."))})
-    session.answer([Action(Kind.MERGE, text="Oak", other="Elm")])
-    assert best(session, "dataset") == [("Oak",), ("Oak",)]
-    session.answer([Action(Kind.PART, text="Oak", other="Elm")])
-    assert best(session, "dataset") == [("Oak",), ("Elm",)]
+    session = reviewing(IMAGES | {"b": on_images("BarNet", "Top-1 accuracy (%)", "54.6 55.9 57.2 58.5", "Places365")})
+    session.answer([Action(Kind.MERGE, text="ImageNet", other="Places365")])
+    assert best(session, "dataset") == [("ImageNet",), ("ImageNet",)]
+    session.answer([Action(Kind.PART, text="ImageNet", other="Places365")])
+    assert best(session, "dataset") == [("ImageNet",), ("Places365",)]
 
 
 def test_the_queue_follows_the_answers(reviewing):
@@ -109,16 +186,18 @@ def test_the_queue_follows_the_answers(reviewing):
         ]
     )
     assert session.waiting(Order.EQUATION_6)[0].influence == 0
+    session.answer([Action(Kind.NAME, "c", 1, 1, 1, names=names(dataset="CoNLL-2003", metric="F1"))])
+    assert session.waiting()[0].doubt == 0
 
 
 def test_answers_survive_another_split_and_new_papers_and_one_that_no_longer_fits_is_kept(reviewing):
     session = reviewing(ONE)
     session.answer([Action(Kind.REJECT, "a", 1, 1, 1)])
     session.answer([Action(Kind.CORRECT, "a", 1, 3, 1, text="80.9")])
-    without_a_row = paper(TEXT, table(GRID.replace("AshNet [1] | 70.2\n", ""), "Results on Oak."))
+    without_a_row = paper(TEXT, table(GRID.replace("AshNet [1] | 70.2\n", ""), CAPTION))
     again = reviewing({"a": without_a_row, "new": paper(TEXT)}, rows_lost=1)
     assert best(again, "score", "row") == [("80.9", "2")]
-    assert list(map(described, again.facts.unfit)) == ["a, page 1 (Results on Oak.): reject for 70.2"]
+    assert list(map(described, again.facts.unfit)) == [f"a, page 1 ({CAPTION[:40]}): reject for 70.2"]
     assert ("70.2",) not in rows_of(reviewing(ONE).linked.results, "score")
 
 
@@ -168,7 +247,7 @@ def test_answers_are_exported_and_imported_once(reviewing, tmp_path):
     ],
 )
 def test_a_step_with_a_wrong_action_stores_nothing(reviewing, tmp_path, action, message):
-    session = reviewing(ONE, taxonomy_of(tmp_path, "Tagging,Oak,F1,"))
+    session = reviewing(ONE, taxonomy_of(tmp_path, f"{NER},CoNLL-2003,F1,"))
     with pytest.raises(TelinError, match=message):
         session.answer([Action(Kind.SKIP, "a", 1), action])
     with open_workspace(session.out) as workspace:
@@ -176,9 +255,11 @@ def test_a_step_with_a_wrong_action_stores_nothing(reviewing, tmp_path, action, 
 
 
 def test_the_simulated_reviewer_gives_names_and_own_models_and_nothing_else(reviewing, tmp_path):
-    session = reviewing(ONE, taxonomy_of(tmp_path, "Tagging,Oak,F1,", "Parsing,Oak,F1,"))
+    session = reviewing(ONE, taxonomy_of(tmp_path, f"{NER},CoNLL-2003,F1,", "Parsing,CoNLL-2003,F1,"))
     session.answer([Action(Kind.SKIP, "a", 1)])
-    gold = {"a": {Claim("Parsing", "Oak", "F1", Decimal("78.3")), Claim("Tagging", "Elm", "F1", Decimal("99.9"))}}
+    gold = {
+        "a": {Claim("Parsing", "CoNLL-2003", "F1", Decimal("78.3")), Claim("Tagging", "Elm", "F1", Decimal("99.9"))}
+    }
     (shown,) = simulate(session, gold, 5, Order.INFLUENCE, 0)
     assert best(session, "task", "score") == [("Parsing", "78.3")]
     assert (round(shown.f1), len(session.linked.results)) == (67, 4)
@@ -188,27 +269,29 @@ def test_the_simulated_reviewer_gives_names_and_own_models_and_nothing_else(revi
         assert list(workspace.answers()) == [1]
 
 
-def on_oak(metric, score):
-    return paper(TEXT, table(f"Model | {metric}\nOurs | {score}", "Results on Oak."))
-
-
 def test_confirming_a_converted_column_keeps_its_score_and_moving_one_leaves_the_others_task(reviewing):
-    session = reviewing({"a": on_oak("Accuracy", "91.2"), "b": on_oak("Accuracy", "90.5"), "c": on_oak("Error", "7.5")})
-    session.answer([Action(Kind.NAME, "c", 1, 1, 1, names=names(task="tagging", dataset="Oak", metric="Accuracy"))])
-    session.answer([Action(Kind.NAME, "a", 1, 1, 1, names=names(task="parsing", dataset="Elm", metric="Accuracy"))])
-    assert best(session, "task", "score") == [("parsing", "91.2"), ("tagging", "90.5"), ("tagging", "92.5")]
+    session = reviewing(IMAGES | {"c": on_images("BazNet", "Top-1 error (%)", "23.7 20.3 18.9 17.1")})
+    task, metric = "Image Classification", "Top-1 accuracy"
+    session.answer([Action(Kind.NAME, "c", 1, 1, 1, names=names(task=task, dataset="ImageNet", metric=metric))])
+    session.answer([Action(Kind.NAME, "a", 1, 1, 1, names=names(task="Sorting", dataset="Elm", metric=metric))])
+    assert best(session, "task", "score", "converted") == [
+        ("Sorting", "83.2", ""),
+        (task, "82.5", ""),
+        (task, "82.9", "complement"),
+    ]
 
 
 def test_equal_numbers_in_one_cell_are_answered_apart(reviewing):
-    session = reviewing({"a": on_oak("EM/F1", "70.1/70.1")})
-    session.answer([Action(Kind.NAME, "a", 1, 1, 1, part=1, names=names(metric="Macro F1"))])
-    assert rows_of(session.linked.results, "metric") == [("EM",), ("Macro F1",)]
+    grid = table("Model | EM/F1\n---\nBiDAF [1] | 68.0/77.3\nFooNet (ours) | 80.1/80.1", "Results on SQuAD.")
+    session = reviewing({"a": paper("FooNet for {task Question Answering}", grid)})
+    session.answer([Action(Kind.NAME, "a", 1, 2, 1, part=1, names=names(metric="Overlap"))])
+    assert rows_of(session.linked.results, "metric") == [("EM",), ("Overlap",)] * 2
 
 
 def test_a_name_that_a_later_taxonomy_lacks_is_listed_and_costs_no_result(reviewing, tmp_path):
     earlier = reviewing(ONE)
     earlier.answer([Action(Kind.NAME, "a", 1, 3, 1, names=names(metric="F-measure"))])
-    session = reviewing(ONE, taxonomy_of(tmp_path, "Tagging,Oak,F1,"))
+    session = reviewing(ONE, taxonomy_of(tmp_path, f"{NER},CoNLL-2003,F1,"))
     assert (best(session, "score"), len(session.facts.unfit)) == ([("80.1",)], 1)
     with pytest.raises(TelinError, match="a run has changed the workspace"):
         earlier.write()

@@ -13,7 +13,6 @@ from telin.link.listed import ListedBoards, taxonomy_catalogue
 from telin.link.names import Field, name_key, same_model
 from telin.link.proposals import Proposal
 from telin.link.propose.boards import place_on_boards
-from telin.link.propose.candidates import Naming, may_hold_scores
 from telin.link.propose.claims import weigh_claims
 from telin.link.propose.columns import Grid, Value, grid_of
 from telin.link.propose.confidence import column_features, line_features, table_features, value_features
@@ -21,6 +20,7 @@ from telin.link.propose.decode import name_columns
 from telin.link.propose.frames import Frame, Place, frame_of
 from telin.link.propose.meaning import Meanings, Subjects
 from telin.link.propose.models import call_ours_by_name, name_models, tell_models_apart
+from telin.link.propose.naming import Naming, may_hold_scores
 from telin.link.propose.ownership import find_owners
 from telin.link.propose.roles import confirm, tag_roles
 from telin.link.propose.study import StudiedTable, Study, as_proposal, direction, rejection, setting_of

@@ -10,8 +10,8 @@ from telin.link.known import as_percent
 from telin.link.listed import ListedBoards, ReadBoard, telling_words
 from telin.link.names import Field, Name, is_number
 from telin.link.proposals import OnBoard
-from telin.link.propose.candidates import IN_CATALOGUE, Naming
 from telin.link.propose.meaning import Meanings
+from telin.link.propose.naming import IN_CATALOGUE, Naming
 from telin.link.propose.study import StudiedTable, Study, setting_of, subset_of
 from telin.link.propose.text import OPENING_SENTENCES, PaperText
 from telin.link.scorer import Features, Question, Scorer, leads, mean

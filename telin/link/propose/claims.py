@@ -6,8 +6,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from telin.link.propose.boards import BoardCandidate
-from telin.link.propose.candidates import Naming
 from telin.link.propose.columns import Value
+from telin.link.propose.naming import Naming
 from telin.link.propose.study import Study, direction
 from telin.link.propose.text import OPENING_SENTENCES
 from telin.link.scorer import Features, Question, Scorer, leads

@@ -23,7 +23,7 @@ _LEAST_MODEL, _LEAST_LONE_MODEL, _LEAST_MEASURING = 0.45, 0.12, 0.4
 _LEAST_SECOND_SIDE = 0.65
 _HEADER_WEIGHT = {Place.HEAD: 0.4, Place.ROW: 0.5, Place.BAND: 0.3}
 _MEASURING = (Role.BENCHMARK, Role.METRIC, Role.SUBSET, Role.SPLIT, Role.COST)
-_SIZED = re.compile(r"^(?:[A-Za-z][\w. -]*[- (])?\d+(?:\.\d+)?B\b(?!.*(?:token|[Ss]cale|[Mm]odels|[Pp]aram))")
+_SIZED = re.compile(r"^(?:[A-Za-z][\w. -]*[- (])?\d+(?:\.\d+)?[Bb]\b(?!.*(?:token|[Ss]cale|[Mm]odels|[Pp]aram))")
 """A head or a title with billions in it names a model, and never a benchmark or a subset."""
 _SLASHED = re.compile(r"[^\s/(),;:]+(?:\s?/\s?[^\s/(),;:]+)+")
 

@@ -5,8 +5,8 @@ import re
 from collections.abc import Sequence, Set
 
 from telin.link.names import Field, is_nameless, is_no_system, name_words
-from telin.link.propose.candidates import IN_CATALOGUE, Naming, fit
 from telin.link.propose.columns import Line, Value
+from telin.link.propose.naming import IN_CATALOGUE, Naming, fit
 from telin.link.propose.surroundings import Surroundings
 from telin.link.scorer import Features, mean
 from telin.link.vocabulary import CAPTION_CUES, CHANGES, COSTS, WHOLE
@@ -121,6 +121,7 @@ def line_features(line: Line, namesakes: Set[Line]) -> Features:
         "model_length": len(line.model),
         "model_grew": len(line.model) - len(line.text),
         "nameless": is_nameless(line.model),
+        "line_says_change": bool(CHANGES.search(line.text)),
         "no_system": is_no_system(line.model),
         "has_namesake": line in namesakes,
         "own": line.own,

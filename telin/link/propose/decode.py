@@ -8,24 +8,26 @@ from itertools import combinations, permutations
 from telin.link.acronyms import abbreviates
 from telin.link.names import Field, Name, free_name, name_key
 from telin.link.propose.candidates import (
+    benchmark_candidates,
+    metric_candidates,
+    setting_candidates,
+    split_candidates,
+    subset_candidates,
+    task_candidates,
+)
+from telin.link.propose.columns import SEPARATOR
+from telin.link.propose.meaning import Meanings
+from telin.link.propose.naming import (
     IN_LABELS,
     REVIEWED,
     Candidate,
     Naming,
-    benchmark_candidates,
     leftover,
     may_hold_scores,
-    metric_candidates,
-    setting_candidates,
     spans_of,
-    split_candidates,
-    subset_candidates,
-    task_candidates,
     unexplained,
     uses_for,
 )
-from telin.link.propose.columns import SEPARATOR
-from telin.link.propose.meaning import Meanings
 from telin.link.scorer import Question, Scorer, mean
 from telin.link.settings import FEW_SHOT, spelled_setting
 from telin.records import Role
@@ -41,7 +43,7 @@ _LEAST = {
 """The probability from which a name is given. The confidence says how far it holds."""
 _OWN_WEIGHT = 0.5
 _MAY_NAME_A_BENCHMARK, _MAY_BE_MISSPELLED = 0.1, 0.3
-_AS_LIKELY = 0.75
+_AS_LIKELY, _LIKELY = 0.75, 0.45
 
 Marked = Mapping[tuple[int, Field], str]
 """The names that a reviewer marked in captions, by table and field."""
@@ -133,13 +135,20 @@ def _choose(naming: Naming, field: Field, marked: Marked) -> None:
             for one in rivals
             if one.name.listed and one.span == first.span and one.probability >= _AS_LIKELY * first.probability
         )
-        rivals.insert(0, rivals.pop(rivals.index(next(listed, first) if first.span else first)))
+        # What a head prints comes before what the text or the catalogue suggests.
+        printed = (
+            one for one in rivals if one.name.listed and "printed" in one.features and one.probability >= _LIKELY
+        )
+        rivals.insert(0, rivals.pop(rivals.index(next(listed if first.span else printed, first))))
     likely = [one for one in rivals if one.probability >= _LEAST[field]]
     if field is Field.SUBSET:
         naming.chosen[field] = sorted(likely, key=lambda one: one.span or (-1, -1))
     elif field is Field.SETTING:
         naming.chosen[field] = list(
-            {one.name.base: one for one in sorted(likely[::-1], key=lambda one: one.name.key != FEW_SHOT)}.values()
+            {
+                one.name.base: one
+                for one in sorted(likely, key=lambda one: (one.name.key != FEW_SHOT, one.probability))
+            }.values()
         )
     else:
         naming.chosen[field] = likely[:1] or (rivals[:1] if field is Field.TASK and uses_for(naming) else [])

@@ -27,7 +27,8 @@ _OURS = re.compile(
     re.IGNORECASE,
 )
 _AROUND_A_NAME = re.compile(
-    r"^(?:\((?:\d{1,2}|[a-zA-Z]|[ivx]+)\)|\d{1,2}[.)]|[•◦·▷▶►∘●○■□▪⋄]) ?(?=.*[^\W\d]{2})|(?<=[a-z]{3})[⁰¹⁴-⁹]$|[•◦●○]$"
+    r"^(?:\((?:\d{1,2}|[a-zA-Z]|[ivx]+)\)|\d{1,2}[.)]) ?(?=.*[^\W\d]{2})|^[•◦·▷▶►∘●○■□▪⋄] ?(?=.*\w)"
+    r"|(?<=[a-z]{3})[⁰¹⁴-⁹]$|[•◦●○]$"
 )
 """A row's number, a bullet, and a footnote's number."""
 _MATH_LETTERS = re.compile("[\U0001d400-\U0001d7ffℎ]+")
@@ -56,11 +57,14 @@ def bases(lines: Sequence[Line]) -> dict[Line, Line]:
     found: dict[Line, Line] = {}
     base = None
     for line in lines:
-        varies = any(VARIANT.match(label.text) for label in line.labels if label.place is not Place.BAND)
-        if base is None or not varies or not VARIANT.match(_nearest(line).text):
+        if base is None or not _varies(line) or _varies(base):
             base = line
         found[line] = base
     return found
+
+
+def _varies(line: Line) -> bool:
+    return any(label.place is not Place.BAND for label in line.labels) and bool(VARIANT.match(_nearest(line).text))
 
 
 def _nearest(line: Line) -> Label:
@@ -207,7 +211,9 @@ def _details(grid: Grid, run_of: Callable[[Value], Hashable | None], explained: 
     scores = {value.cell for line in grid.lines for value in line.values if run_of(value)}
     cells = grid.frame.item.table.cells
     first_row, first_col = min((cell.row for cell in scores), default=0), min((cell.col for cell in scores), default=0)
-    heads = {col: bare_name(cell.text) for cell in cells if cell.row < first_row for col in cell.cols}
+    bands = {label.cell for label in grid.frame.labels if label.place is Place.BAND}
+    top = (cell for cell in cells if cell.row < first_row and cell not in bands)
+    heads = {col: bare_name(cell.text) for cell in top for col in cell.cols}
     likeness = {
         header[0].cell.col: mean([label.roles[Role.MODEL] for label in header])
         for header in grid.frame.headers

@@ -19,10 +19,10 @@ from telin.link.proposals import (
     ProposedNumber,
     ProposedTable,
 )
-from telin.link.propose.candidates import REVIEWED, Naming, may_hold_scores, uses_for
 from telin.link.propose.columns import Grid, Line, Value, odd_units
 from telin.link.propose.costs import is_cost, operations, parameters
 from telin.link.propose.frames import Label
+from telin.link.propose.naming import REVIEWED, Naming, may_hold_scores, uses_for
 from telin.link.propose.surroundings import Surroundings
 from telin.link.propose.text import PaperText
 from telin.link.settings import spelled_setting

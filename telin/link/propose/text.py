@@ -33,6 +33,7 @@ _AROUND_A_NAME = re.compile(
 )
 _COINED = r"(?<![\w-])(?=[\w.-]+[A-Z\d])[A-Za-z\d][\w-]*(?:\.\d+)?\w*\+*"
 _TITLE_CASE_AFTER_A_HYPHEN = re.compile(r"-[A-Z](?=[a-z]+\b)")
+_PLURAL = re.compile(r"[A-Z\d]+s")
 _INTRODUCES = re.compile(
     r"\b[Ww]e (?:\w+ ){0,2}(?:propose|present|introduce|develop|design|describe|release)\b|"
     r"\b(?:called|named|dubbed|termed|coined|namely|[Ww]e (?:call|name|dub|term|refer to))\b"
@@ -149,7 +150,7 @@ class PaperText:
         spellings: dict[str, str] = {}
         for text, weight in self._introductions():
             key = name_key(text)
-            if len(key) > 1 and not key.isdecimal() and not COMMON_TERMS.fullmatch(key):
+            if len(key) > 1 and not key.isdecimal() and not (COMMON_TERMS.fullmatch(key) or _PLURAL.fullmatch(text)):
                 weights[key] += weight
                 spellings.setdefault(key, text)
         for key in weights:

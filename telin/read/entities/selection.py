@@ -5,7 +5,6 @@ the method, and add to neither.
 """
 
 import re
-from collections import Counter
 from collections.abc import Sequence, Set
 
 from telin.read.entities.citations import bare_name, without_citations
@@ -13,7 +12,6 @@ from telin.records import PaperTable, Sentence
 
 _OPENING_SENTENCES = 16
 """The title, the abstract and the start of the introduction."""
-_SENTENCES_OF_A_NAME = 2
 _SHORT_SENTENCE = 40
 _SPEAKS_OF_A_BOARD = re.compile(r"(?i)\b(?:data ?sets?|corpus|corpora|benchmarks?|tasks?)\b")
 _PROPER_NAME = re.compile(r"\b(?=\w*[A-Z])\w{2,}")
@@ -21,7 +19,7 @@ _WORD = re.compile(r"[^\W_]+")
 
 
 def sentences_that_matter(sentences: Sequence[Sentence], tables: Sequence[PaperTable]) -> set[int]:
-    """The opening, the captions, each table's first citation, and a few uses of each name that may matter."""
+    """The opening, the captions, each table's first citation, and one use of each name that may matter."""
     captions = " ".join(item.table.caption for item in tables)
     chosen = {index for item in tables for index in item.citing_sentences[:1]}
     chosen.update(
@@ -29,10 +27,10 @@ def sentences_that_matter(sentences: Sequence[Sentence], tables: Sequence[PaperT
     )
     of_boards = _names_beside_boards(sentences, chosen)
     used = [[*one, *other] for one, other in zip(_names_used(sentences, tables), of_boards, strict=True)]
-    seen = Counter(name for index in chosen for name in used[index])
+    seen = {name for index in chosen for name in used[index]}
     # The sentences with the most names for their length come first.
     for index in sorted(range(len(used)), key=lambda at: -len(used[at]) / (len(sentences[at].text) + _SHORT_SENTENCE)):
-        if index not in chosen and any(seen[name] < _SENTENCES_OF_A_NAME for name in used[index]):
+        if not seen.issuperset(used[index]):
             chosen.add(index)
             seen.update(used[index])
     return chosen

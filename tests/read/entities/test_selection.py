@@ -30,9 +30,9 @@ def test_what_speaks_of_a_table_or_a_board_is_tagged_and_the_method_is_not():
     assert chosen(METHOD, *wanted, "It is frank-based.", "Both data sets are small.", citing=[1]) == wanted
 
 
-def test_a_name_gets_two_sentences_and_those_with_more_names_come_first():
+def test_a_name_gets_the_one_sentence_with_most_names():
     body = [*(f"QuillNet does thing {number}." for number in range(5)), "QuillNet has the best EM."]
-    assert chosen(*body) == [body[0], body[-1]]
+    assert chosen(*body) == [body[-1]]
 
 
 def test_only_the_reference_tags_every_sentence():

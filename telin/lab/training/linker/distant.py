@@ -6,9 +6,9 @@ from dataclasses import replace
 
 from telin.link.known import as_percent, is_telling
 from telin.link.propose.boards import BoardCandidate
-from telin.link.propose.candidates import Naming
 from telin.link.propose.claims import Claim
 from telin.link.propose.columns import Value
+from telin.link.propose.naming import Naming
 from telin.link.taxonomy import Taxonomy
 
 Names = tuple[str, str, str]

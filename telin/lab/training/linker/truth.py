@@ -24,9 +24,9 @@ from telin.link.acronyms import abbreviates
 from telin.link.glossary import Glossary
 from telin.link.names import OURS, Field, name_key
 from telin.link.proposals import dataset_name
-from telin.link.propose.candidates import Candidate, Naming
 from telin.link.propose.columns import Grid, Line, Value
 from telin.link.propose.frames import ROLES, Frame, Label, Place
+from telin.link.propose.naming import Candidate, Naming
 from telin.link.propose.study import setting_of, subset_of
 from telin.link.settings import find_settings, ranked_as
 from telin.link.vocabulary import NO_NAME, WHOLE

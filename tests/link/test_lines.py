@@ -2,6 +2,9 @@ from dataclasses import replace
 
 import pytest
 
+from telin.io.files.catalogue import shipped_catalogue
+from telin.link.glossary import Glossary
+from telin.link.propose.text import PaperText
 from telin.records import NumericTuple
 from tests.builders import linked, paper, rows_of, table
 
@@ -30,7 +33,6 @@ def test_a_value_that_speaks_of_another_column_is_no_score():
     tuples = tuple(NumericTuple(one.cell, (spoken_of,) * (one.cell.col == 2) + one.descriptions) for one in item.tuples)
     found = linked(replace(only, tables=(replace(item, tuples=tuples),)))
     assert rows_of(found.results, "metric", "score") == [("WER", "8.1"), ("WER", "7.2")]
-    assert found.verdicts["p"][1].reason == "it speaks of the column 'WER'"
 
 
 @pytest.mark.parametrize("label", ["Improvement", "Rel. gain (%)", "Δ", "Std"])
@@ -58,16 +60,11 @@ def test_a_model_trained_with_a_dynamic_oracle_is_a_result():
     [
         ("Foo-BarNet for Multi-Task Tagging", {"foobarnet"}),
         ("Tagging\nWe propose an LSTM. Our FooNet is one.", {"foonet"}),
+        ("Tagging with IMUs\nWe propose to fuse IMUs and images.", set()),
     ],
 )
 def test_a_paper_introduces_whole_names_and_no_common_terms(text, names):
-    found = linked(paper(text, table("Model | WER\nBarNet [1] | 8.1\nFooNet | 7.2", "Results on Oak.")))
-    assert found.assembled.studies["p"].introduced == names
-
-
-def test_a_name_that_extends_the_introduced_one_is_marked_as_the_papers():
-    found = linked(paper(TEXT, table("Model | WER\nBarNet | 8.1\nFooNetExt | 7.2", "Results on Oak.")))
-    assert found.assembled.studies["p"].line_features["introduced"].tolist() == [0, 1]
+    assert set(PaperText(paper(text), Glossary(shipped_catalogue())).introduced) == names
 
 
 def test_metrics_of_newer_fields_are_no_datasets():

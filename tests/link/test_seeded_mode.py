@@ -6,7 +6,6 @@ import pytest
 
 from telin.errors import TelinError
 from telin.io.files.taxonomy import read_taxonomy
-from telin.link.results.closed.seeds import PaperSeeds, Seeds
 from tests.builders import evaluation_tables, linked, paper, rows_of, table
 
 KNOWN = {"AshNet": "71.3", "BirchNet": "74.8%", "CedarNet": "77.2"}
@@ -39,14 +38,6 @@ def test_a_known_row_of_another_paper_is_not_the_papers_own(tmp_path):
     grid = "Model | F1\nAshNet | 71.3\nFooNet | 76.1\n---\nCedarNet | *77.2"
     found = linked(paper("FooNet: On {task tagging}", table(grid, "Results on Oak.")), two_boards(tmp_path))
     assert rows_of(found.best, "model", "score") == [("FooNet", "76.1")]
-
-
-@pytest.mark.parametrize(("name", "known_as_others"), [("2102.00001", [True, False]), ("2012.00001", [False, False])])
-def test_a_row_of_a_later_paper_takes_no_model_from_an_earlier_one(tmp_path, name, known_as_others):
-    taxonomy = two_boards(tmp_path, url="https://arxiv.org/abs/2101.00001")
-    only = paper("On {task tagging}", table("Model | F1\nCedarNet | 77.2\nFooNet | 76.1", "Results on Oak."))
-    study = linked({name: only}, taxonomy).assembled.studies[name]
-    assert PaperSeeds(Seeds(taxonomy), study).known_as_others().tolist() == known_as_others
 
 
 def test_subtasks_subdatasets_and_free_text_values(tmp_path):

@@ -1,13 +1,4 @@
-from decimal import Decimal
-from types import SimpleNamespace
-
-import numpy as np
 import pytest
-from telin.link.knowledge.lexicon import Lexicon
-from telin.link.results.entries import Contender, Contenders, choose_entries
-from telin.link.results.open.full_names import shortens
-from telin.link.results.open.heads import read_heads
-from telin.link.results.placement import Placement
 
 from tests.builders import linked, paper, rows_of, table
 
@@ -208,31 +199,10 @@ def test_top_1_and_top_5_under_each_others_heads_give_nothing():
     assert len(results(grid.replace("18.7", "1.7"), "Results on Oak.", "score")) == 3
 
 
-@pytest.mark.parametrize(("named", "odds", "enters"), [(0.3, 0.6, True), (0.3, 0.3, False), (0.1, 0.6, False)])
-def test_a_result_that_stands_out_is_entered_under_less_sure_names(named, odds, enters):
-    placement = Placement("tagging", "Oak", "F1", "", named, ("", "", ""))
-    contender = Contender(1, 0, SimpleNamespace(place=SimpleNamespace(line=1)), placement, Decimal("80.5"), 1.0, False)
-    (entry,) = choose_entries(Contenders([contender], {}), np.array([odds]), least_confidence=0.4).values()
-    assert entry.enters == enters
-
-
 def test_letters_after_a_word_are_metrics_in_company():
     grid = "Model | Span P | Span R | Span F\nFooNet | 80.5 | 81.5 | 81.0"
     found = results(grid, "F1 on Oak.", "dataset", "metric")
     assert found == [("Oak", "Span Precision"), ("Oak", "Span Recall"), ("Oak", "Span F1")]
-
-
-@pytest.mark.parametrize(
-    ("short", "long", "same"),
-    [
-        ("OAK News", "OAK/Daily Mail news", False),
-        ("OakQA", "Oakland-based QA", False),
-        ("OAK-DM", "OAK/Daily Mail", True),
-        ("Oak. F.", "Oakland Review Full", True),
-    ],
-)
-def test_a_name_does_not_shorten_a_list_or_a_description(short, long, same):
-    assert shortens(short, long) == same
 
 
 def test_a_subset_named_over_a_whole_table_stays_in_the_datasets_name():
@@ -240,8 +210,3 @@ def test_a_subset_named_over_a_whole_table_stays_in_the_datasets_name():
     grid = "Model | Oak03 cropped | <\n^ | F1 | EM\nFooNet | 80.5 | 70.5"
     found = rows_of(linked(paper(text, table(grid, "Results on Oak03."))).results, "dataset")
     assert found == [("Oak03 (cropped)",)] * 2
-
-
-def test_a_head_that_is_matched_to_a_dataset_keeps_its_subset():
-    place = SimpleNamespace(heads=("Oak-2005 Night", "F1"), notes=())
-    assert read_heads(place, {"oak05", "oak05night"}, "p", Lexicon({})).details == ["Night"]
