@@ -12,7 +12,7 @@ from telin.link.glossary import Glossary
 from telin.link.knowledge import Spot, Ties
 from telin.link.names import Field, Name, is_nameless, name_key
 from telin.link.proposals import Proposal, ProposedLine, ProposedNumber, ProposedTable, dataset_name
-from telin.link.propose.naming import IN_CATALOGUE, REVIEWED
+from telin.link.propose.naming import GUESSED, REVIEWED
 from telin.link.resolve import Placement, on_listed_board
 from telin.link.settings import find_settings, ranked_as
 from telin.link.taxonomy import Board, Taxonomy
@@ -251,7 +251,7 @@ class Answering:
             printed
             and placement.kind
             and printed.complement == placement.kind.name
-            and column.metric.source != IN_CATALOGUE
+            and column.metric.source not in GUESSED
         ):
             return False
         return (column.typical * (1 if column.typical > 1 else 100) < _ERRORS_BELOW) != printed.higher_is_better

@@ -84,12 +84,7 @@ def _taught(proposals: Mapping[str, Proposal]) -> dict[str, tuple[Benchmark, set
     """The benchmarks that the catalogue lacks, each with the papers that need not be told."""
     columns = defaultdict(list)
     for spot, column in columns_of(proposals):
-        if (
-            column.benchmark.key
-            and not column.benchmark.listed
-            and column.benchmark.probability >= _SURE
-            and column.confidence >= 0.5
-        ):
+        if column.benchmark.key and not column.benchmark.listed and column.confidence >= _SURE:
             columns[column.benchmark.key].append((spot.paper, column))
     taught = {}
     for key, found in columns.items():
@@ -97,7 +92,8 @@ def _taught(proposals: Mapping[str, Proposal]) -> dict[str, tuple[Benchmark, set
             _commonest([getattr(column, field).text for _, column in found])
             for field in ("benchmark", "task", "metric")
         )
-        taught[key] = Benchmark(name, (), (Use(task, (metric,) if metric else ()),)), {paper for paper, _ in found}
+        knowing = {paper for paper, column in found if column.metric.key or not metric}
+        taught[key] = Benchmark(name, (), (Use(task, (metric,) if metric else ()),)), knowing
     return taught
 
 

@@ -72,18 +72,21 @@ class ListedBoards:
             for index, board in enumerate(taxonomy.boards)
         ]
         self.by_key: defaultdict[str, list[ReadBoard]] = defaultdict(list)
-        """By the key of each benchmark, and by each word of the dataset."""
+        """By the key of each benchmark, and by each word of the dataset, also where the metric has it."""
+        self.by_task: defaultdict[tuple[str, ...], list[ReadBoard]] = defaultdict(list)
         for one in self.boards:
+            self.by_task[telling_words(one.task)].append(one)
             for key in dict.fromkeys(
                 (
                     *(name.base or name.key for name in one.benchmarks),
                     *(name.key for name in one.benchmarks),
                     *one.dataset_words,
+                    *(word for word in one.metric_words if word in one.rest or word in one.subsets),
                 )
             ):
                 self.by_key[key].append(one)
         self.datasets_with = Counter(
-            word for found in {one.dataset_words for one in self.boards} for word in set(found)
+            word for found in {(*one.dataset_words, *one.rest) for one in self.boards} for word in set(found)
         )
 
     def known(self) -> Iterator[Known]:

@@ -10,14 +10,15 @@ from telin.link.glossary import Glossary
 from telin.link.knowledge import Spot, columns_of
 from telin.link.names import Field
 from telin.link.proposals import Named, Proposal, ProposedColumn, dataset_name
-from telin.link.propose.naming import IN_CATALOGUE
+from telin.link.propose.naming import GUESSED
 from telin.link.settings import ranked_as
 from telin.link.taxonomy import Board, Taxonomy
 
-LEAST_CONFIDENCE = 0.55
+LEAST_CONFIDENCE = 0.65
 """Of a column, from which it is ranked."""
 LEAST_COMPARISON = 0.25
 """The probability that a table compares named systems, from which it is ranked."""
+_SURE_OF_A_NAME, _LEAST_UNDER_SURE_NAMES = 0.9, 0.5
 _SURE_OF_A_TASK = 0.5
 
 
@@ -51,8 +52,8 @@ class Placement:
 
     @property
     def is_stated(self) -> bool:
-        """Whether the metric is the paper's own word or a reviewer's, and not the catalogue's guess."""
-        return self.confirmed or self.column.metric.source not in ("", IN_CATALOGUE)
+        """Whether the metric is the paper's own word or a reviewer's, and no guess."""
+        return self.confirmed or self.column.metric.source not in GUESSED
 
 
 def resolve(
@@ -126,7 +127,8 @@ def _unranked(column: ProposedColumn, comparison: float, taxonomy: Taxonomy | No
             return f"its {'metric' if column.benchmark.key else 'dataset'} is unknown"
         if column.split == "train":
             return "it is scored on training data"
-        if column.confidence < LEAST_CONFIDENCE:
+        is_sure = min(column.benchmark.probability, column.metric.probability) >= _SURE_OF_A_NAME
+        if column.confidence < (_LEAST_UNDER_SURE_NAMES if is_sure else LEAST_CONFIDENCE):
             return "its names are in doubt"
     return "its table is an ablation or an analysis" if comparison < LEAST_COMPARISON else ""
 

@@ -9,7 +9,8 @@ _COUNTS = {"zero": "0", "one": "1", "two": "2", "three": "3", "four": "4", "five
 _COUNT = rf"(?:(?<![\d.])\d+|{'|'.join(_COUNTS)})"
 _SETTING = re.compile(
     rf"""(?<![^\W\d])(?:
-      (?P<ways>{_COUNT})[-\s]?ways?
+      (?P<either>(?:zero|0)[-\s]*(?:/|and|or|&)\s?few[-\s]shots?)
+    | (?P<ways>{_COUNT})[-\s]?ways?
     | (?P<shots>{_COUNT}|few)[-\s]?\s?shots?(?:\s(?:setting|prompting))?
     | shots?\s?=\s?(?P<shots_after>\d+)
     | (?P<shown>{_COUNT})\s(?:(?:in-context|few-shot)\s(?:examples|exemplars|demonstrations)|exemplars|demonstrations)
@@ -56,9 +57,9 @@ def setting_name(kind: str, text: str) -> Name:
 
 def find_settings(text: str) -> Iterator[Found]:
     for found in _SETTING.finditer(text) if _MAY_HAVE_SETTING.search(text.lower()) else ():
-        kind, template = _SPELLED[group := found.lastgroup or ""]
-        said = found[group].lower()
-        yield Found(setting_name(kind, template.format(_COUNTS.get(said, said))), *found.span())
+        if (group := found.lastgroup or "") in _SPELLED:
+            (kind, template), said = _SPELLED[group], found[group].lower()
+            yield Found(setting_name(kind, template.format(_COUNTS.get(said, said))), *found.span())
 
 
 def spelled_setting(settings: Iterable[Name]) -> str:

@@ -1,4 +1,4 @@
-"""The boards of the closed setting, and in the seeded setting the scores that they already hold."""
+"""The boards of the closed mode, and in the seeded mode the scores that they already hold."""
 
 import re
 from dataclasses import dataclass

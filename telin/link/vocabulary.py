@@ -18,7 +18,7 @@ COSTS = _words(
     rf"{PARAMETERS.pattern}|{OPERATIONS.pattern}|sizes?|times?|speed(?:-?up)?|latency|runtime|mem(?:ory)?|fps|epochs?"
     r"|steps|iter(?:ation)?s|layers|depth|width|dim(?:ension)?s?|hidden|heads|year|batch|lr|dropout|vocab(?:ulary)?|tokens"
     r"|classes|nodes|edges|gpus?|hours|days|secs?|ms|costs?|number|num|count|samples|examples|res(?:olution)?|input"
-    r"|throughput|complexity|crop|views|nfe|[mg]b|energy"
+    r"|throughput|complexity|crop|views|nfe|rtf|[mg]b|energy"
 )
 CHANGES = _words(
     r"[∆Δ]|delta(?! ?[<\d])|gains?|improv\w*|impr?|diff(?:erence)?|changes?|std(?:ev)?|(?<!-)sd|p-value|increase"
@@ -33,7 +33,9 @@ NO_NAME = _words(
     r"results?|performances?|scores?|metrics?|evaluation|eval|data ?sets?|benchmarks?|tasks?|sets?|subsets?|splits?"
     r"|methods?|models?|settings?|rates?|on|in|the|of|std|mean ?± ?\w+"
 )
-UNITS = re.compile(r"[(\[]\s*(?:in )?(?:%|[cm]?m|dB|°|deg|px|[x×] ?10\S*|1?0?[e^] ?[-−]?\d)?\s*[)\]]|%|±")
+UNITS = re.compile(
+    r"\(?[Mm]ean ?± ?\w+\)?|[(\[]\s*(?:in )?(?:%|[cm]?m|dB|°|deg|px|[x×] ?10\S*|1?0?[e^] ?[-−]?\d)?\s*[)\]]|%|±"
+)
 
 TITLES = {
     "models": _words(

@@ -73,4 +73,7 @@ def test_a_bad_file_is_refused_with_its_line(aliases, rows, message):
 
 
 def test_a_short_acronym_is_no_everyday_word_and_a_parted_metric_stays_a_metric(aliases):
-    assert aliases("Inception Score,IS", "CER,WER,false").rewritten("IS is not WER") == "Inception Score is not WER"
+    assert aliases("Inception Score,IS").rewritten("IS is high") == "Inception Score is high"
+    papers = two_papers("BTB", "BTB", heads=("CER", "WER"))
+    found = linked(papers, aliases=aliases("CER,WER,false")).results
+    assert rows_of(found, "metric", "higher_is_better") == [("CER", "False"), ("WER", "False")]

@@ -1,50 +1,63 @@
+from dataclasses import replace
 from itertools import permutations
 
 from tests.builders import linked, paper, rows_of, table
 
+BASELINES = "AshNet [1] | 71.3\nBirchNet [2] | 74.8\nCedarNet [3] | 77.2"
 TEACHER = paper(
-    "On {task tagging} with {dataset Oak}, {dataset Elm} and {dataset Ash}",
-    table("Model | Oak | Elm | Ash | Fir | Yew\nOneNet | 10.1 | 10.2 | 10.3 | 10.4 | 10.5", "F1 scores."),
+    """OneNet: A Model for {task Named Entity Recognition}
+    We propose {model OneNet} for {task named entity recognition}.
+    We evaluate on the {dataset Larchwood} dataset and report {metric F1}.""",
+    table(
+        f"Model | F1\n{BASELINES}\nOneNet (ours) | *79.6", "Table 1: Comparison with the state of the art on Larchwood."
+    ),
 )
-# SpERT found nothing in these two.
-PUPIL = paper("A title", table("Model | Fir | Yew | Larch\nTwoNet | 20.1 | 20.2 | 20.3", "F1 scores."))
-PUPIL_OF_THE_PUPIL = paper("A title", table("Model | F1\nThreeNet | 30.1", "Results on Larch."))
+# SpERT found nothing in these two, and neither names its metric.
+PUPIL = paper(
+    "TwoNet: A Faster Network",
+    table("Model | Larchwood\nElmNet [1] | 61.5\nFirNet [2] | 64.9\nTwoNet (ours) | *66.1", "Table 1: Main results."),
+)
+QUOTER = paper(
+    "ThreeNet: A Smaller Network",
+    table(f"Model | Test\n{BASELINES}\nThreeNet (ours) | *80.4", "Table 1: Comparison with previous work."),
+)
 
 
-def results_of(name, papers):
-    found = [result for result in linked(papers).results if result.paper == name]
-    return rows_of(found, "task", "dataset", "metric", "score")
+def boards_of(name, papers):
+    return {result.board for result in linked(papers).results if result.paper == name}
 
 
-def test_a_name_learned_in_one_paper_completes_a_table_in_another():
-    assert {task for task, *_ in results_of("pupil", {"pupil": PUPIL})} <= {""}
-    assert ("tagging", "Fir", "F1", "20.1") in results_of("pupil", {"pupil": PUPIL, "teacher": TEACHER})
+def test_a_benchmark_that_one_paper_reveals_completes_a_table_in_another():
+    board = ("Named Entity Recognition", "Larchwood", "F1")
+    assert board not in boards_of("pupil", {"pupil": PUPIL})
+    assert boards_of("pupil", {"pupil": PUPIL, "teacher": TEACHER}) == {board}
 
 
-def test_learning_goes_on_to_a_fixed_point():
-    def larch(papers):
-        return linked(papers).assembled.knowledge.lexicon.type_of("last", "Larch")
+def test_baselines_with_equal_numbers_tie_a_column_to_a_board():
+    assert {board[1:] for board in boards_of("quoter", {"quoter": QUOTER})} == {("", "")}
+    assert {board[1:] for board in boards_of("quoter", {"quoter": QUOTER, "teacher": TEACHER})} == {("Larchwood", "F1")}
 
-    assert larch({"last": PUPIL_OF_THE_PUPIL, "teacher": TEACHER}) is None
-    papers = {"last": PUPIL_OF_THE_PUPIL, "pupil": PUPIL, "teacher": TEACHER}
-    assert larch(papers) == "dataset"
-    assert [row[1:] for row in results_of("last", papers)] == [("Larch", "F1", "30.1")]
+
+def test_a_metric_that_is_known_from_another_paper_alone_converts_no_number():
+    fractions = table(
+        "Model | Test\nAshNet [1] | 0.713\nBirchNet [2] | 0.748\nCedarNet [3] | 0.772\nThreeNet (ours) | *0.804",
+        "Table 1: Comparison with previous work.",
+    )
+    second = replace(TEACHER, title="Another")
+    found = linked({"a": TEACHER, "b": second, "quoter": paper("ThreeNet: A Smaller Network", fractions)}).results
+    assert rows_of([one for one in found if one.model == "ThreeNet"], "metric", "score", "ranked") == [
+        ("F1", "0.804", "False")
+    ]
 
 
 def test_the_order_of_the_papers_does_not_matter():
-    papers = {"a": PUPIL_OF_THE_PUPIL, "b": PUPIL, "c": TEACHER}
+    papers = {"a": QUOTER, "b": PUPIL, "c": TEACHER}
     assert all(linked(dict(order)) == linked(papers) for order in permutations(papers.items()))
 
 
-def test_a_relation_ties_a_dataset_to_one_of_the_papers_tasks():
-    text = "A title\nWe study {task chunking} and {task parsing}.\nWe use {dataset Oak}."
-    grid = table("Model | F1\nOneNet | 80.5", "Results on Oak.")
-    for task in ("chunking", "parsing"):
-        assert linked(paper(text, grid, relations=[("Oak", "Used-for", task)])).results[0].task == task
-
-
-def test_a_cell_that_is_spelled_a_little_otherwise_joins_the_mention():
+def test_a_head_that_is_spelled_a_little_otherwise_joins_the_mention():
     only = paper(
-        "On {task tagging} in the {dataset Harbor Treebank}", table("Model | Harbour Treebank\nA | 80.5", "F1.")
+        "OneNet: A Model for {task tagging}\nWe evaluate on the {dataset Harbor Treebank} dataset.",
+        table("Model | CoNLL-2003 | Harbour Treebank\nAshNet [1] | 91.3 | 71.3\nOneNet | 92.6 | 79.6", "Table 1: F1."),
     )
-    assert linked(only).results[0].dataset == "Harbor Treebank"
+    assert {result.dataset for result in linked(only).results} == {"CoNLL-2003", "Harbor Treebank"}

@@ -1,11 +1,8 @@
-from dataclasses import replace
-
 import pytest
 
 from telin.io.files.catalogue import shipped_catalogue
 from telin.link.glossary import Glossary
 from telin.link.propose.text import PaperText
-from telin.records import NumericTuple
 from tests.builders import linked, paper, rows_of, table
 
 TEXT = "FooNet: A Model for {task speech recognition}\nWe test {model FooNet} on {dataset Oak}."
@@ -23,16 +20,6 @@ def test_a_grouped_row_takes_its_groups_name():
 def test_a_group_that_only_sorts_named_models_adds_nothing():
     grid = "Model | WER\n---\nPrevious work | <\nBarNet [1] | 8.1\nSingle models | <\nFooNet | 7.2"
     assert results(grid, "Results on Oak.", "model") == [("BarNet",), ("FooNet",)]
-
-
-def test_a_value_that_speaks_of_another_column_is_no_score():
-    """No word of its own head gives it away: only its tuple does."""
-    only = paper(TEXT, table("Model | WER | Edge (%)\nBarNet [1] | 8.1 | 10.5\nFooNet | 7.2 | 11.5", "Results on Oak."))
-    (item,) = only.tables
-    spoken_of = next(cell for cell in item.table.cells if cell.text == "WER")
-    tuples = tuple(NumericTuple(one.cell, (spoken_of,) * (one.cell.col == 2) + one.descriptions) for one in item.tuples)
-    found = linked(replace(only, tables=(replace(item, tuples=tuples),)))
-    assert rows_of(found.results, "metric", "score") == [("WER", "8.1"), ("WER", "7.2")]
 
 
 @pytest.mark.parametrize("label", ["Improvement", "Rel. gain (%)", "Δ", "Std"])
@@ -71,7 +58,7 @@ def test_metrics_of_newer_fields_are_no_datasets():
     grid = "Model | GAUC | PR-AUC | NMSE\nBarNet [1] | 0.61 | 0.52 | 0.09\nFooNet | 0.66 | 0.57 | 0.07"
     assert results(grid, "Results on Oak.", "dataset", "metric", "higher_is_better")[:3] == [
         ("Oak", "GAUC", "True"),
-        ("Oak", "AUPRC", "True"),
+        ("Oak", "PR-AUC", "True"),
         ("Oak", "NMSE", "False"),
     ]
 

@@ -1,4 +1,4 @@
-"""The open setting's names against the free-text labels of MLTables (Bai et al., 2024)."""
+"""The open mode's names against the free-text labels of MLTables (Bai et al., 2024)."""
 
 import re
 from collections import Counter, defaultdict

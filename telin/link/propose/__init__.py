@@ -31,6 +31,8 @@ from telin.link.taxonomy import Taxonomy, arxiv_id
 from telin.read.entities.embedding import Embedder
 from telin.records import EntityType, Paper
 
+_SHARE_OF_THE_SUREST = 0.3
+
 
 @dataclass(frozen=True)
 class Hints:
@@ -115,7 +117,8 @@ class Proposer:
         for value, (no_score, _, right) in zip(values, self.scorer.answer(Question.RIGHT, values), strict=True):
             value.is_score, value.confidence = 1 - no_score, right
         for table, odds in zip(tables, self.scorer.answer(Question.COMPARISON, grids), strict=True):
-            table.comparison = odds
+            # One system alone ablates nothing.
+            table.comparison = odds if len({line.model for line in table.around.grid.lines}) > 1 else max(odds, 0.5)
         study = Study(text, tables, [grid for grid in every if not grid.lines])
         if self.listed:
             weigh_claims(study, place_on_boards(study, self.listed, meanings, self.scorer), self.scorer)
@@ -147,10 +150,15 @@ def _weigh(table: StudiedTable, meanings: Meanings) -> None:
     grid = table.around.grid
     naming_of = {naming.column: naming for naming in table.namings}
     table.rejected = {naming: why for naming in table.namings if (why := rejection(naming, table.namings))}
+    # Beside columns of sure benchmarks, one with none describes the models: their tokens, their depth.
+    odds = {
+        naming: max((one.probability for one in naming.chosen[Field.BENCHMARK]), default=0) for naming in table.namings
+    }
+    least = _SHARE_OF_THE_SUREST * max(odds.values(), default=0)
     boards = {
         naming.column: naming if naming.collides else naming.board
         for naming in table.namings
-        if naming not in table.rejected and may_hold_scores(naming)
+        if naming not in table.rejected and may_hold_scores(naming) and odds[naming] >= least
     }
 
     def run_of(value: Value) -> Hashable | None:

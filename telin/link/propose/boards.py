@@ -11,15 +11,15 @@ from telin.link.listed import ListedBoards, ReadBoard, telling_words
 from telin.link.names import Field, Name, is_number
 from telin.link.proposals import OnBoard
 from telin.link.propose.meaning import Meanings
-from telin.link.propose.naming import IN_CATALOGUE, Naming
+from telin.link.propose.naming import GUESSED, Naming
 from telin.link.propose.study import StudiedTable, Study, setting_of, subset_of
 from telin.link.propose.text import OPENING_SENTENCES, PaperText
 from telin.link.scorer import Features, Question, Scorer, leads, mean
 
-_MOST_BOARDS = 10
+_MOST_BOARDS = 12
 _LEAST_BENCHMARK, _LEAST_SCORES = 0.02, 0.05
-LEAST_BOARD = 0.1
-_MOST_DATASETS_OF_A_WORD = 12
+LEAST_BOARD = 0.06
+_MOST_DATASETS_OF_A_WORD, _MOST_PARTS = 12, 3
 _SPLITS = ("", "test", "test-dev", "test-std", "dev", "train")
 _STEM = 5
 _COMPARED = (
@@ -34,6 +34,8 @@ _COMPARED = (
     "quoted",
     "papers",
     "dataset_near",
+    "part_named",
+    "whole_task",
 )
 
 
@@ -49,7 +51,7 @@ class BoardCandidate:
 def place_on_boards(
     study: Study, listed: ListedBoards, meanings: Meanings, scorer: Scorer
 ) -> dict[Naming, BoardCandidate]:
-    tasks = _Tasks(study.text, meanings)
+    tasks = _Tasks(study.text, meanings, listed)
     rivals = {
         naming: _candidates(naming, table, listed, tasks)
         for table in study.tables
@@ -80,12 +82,19 @@ def place_on_boards(
 class _Tasks:
     """How much a paper speaks of each of the taxonomy's tasks."""
 
-    def __init__(self, text: PaperText, meanings: Meanings) -> None:
+    def __init__(self, text: PaperText, meanings: Meanings, listed: ListedBoards) -> None:
         self.meanings, self._evidence = meanings, dict[str, Features]()
         self._having = defaultdict(set)
         for index, sentence in enumerate(text.words):
             for word in sentence:
                 self._having[word[:_STEM]].add(index)
+        self.of_the_title = [
+            board
+            for words, boards in listed.by_task.items()
+            if len(boards) <= _MOST_BOARDS and all(0 in self._having.get(word[:_STEM], ()) for word in words)
+            for board in boards
+        ]
+        """The boards of each small task that the title names."""
 
     def count(self, word: str) -> int:
         return len(self._having.get(word[:_STEM], ()))
@@ -99,6 +108,9 @@ class _Tasks:
                 "task_in_opening": mean(
                     [min(found, default=OPENING_SENTENCES) < OPENING_SENTENCES for found in having]
                 ),
+                # Of two tasks that the opening names, the longer is the paper's: nested NER is NER too.
+                "whole_task": len(having)
+                * (min(set.intersection(*having), default=OPENING_SENTENCES) < OPENING_SENTENCES),
                 "task_rarest_word": min(map(len, having)),
                 "task_sentences": len(set.intersection(*having)),
             }
@@ -118,6 +130,10 @@ def _covered(wanted: Sequence[str], forms: Set[str]) -> float:
     return mean(
         [at in pairs or word in forms or (word.isalpha() and word[:_STEM] in forms) for at, word in enumerate(wanted)]
     )
+
+
+def _share_in(words: Sequence[str], board: ReadBoard) -> float:
+    return mean([word in board.dataset_words or word in board.metric_words for word in words])
 
 
 def _odds(naming: Naming, field: Field) -> dict[str, float]:
@@ -141,14 +157,20 @@ def _candidates(naming: Naming, table: StudiedTable, listed: ListedBoards, tasks
         for word in near
         if len(word) > 2 and word.isalpha() and listed.datasets_with[word] <= _MOST_DATASETS_OF_A_WORD
     )
-    keys += [word for one in naming.chosen[Field.BENCHMARK] for word in telling_words(one.name.text)[:1]]
+    parts = [
+        (words, one.probability)
+        for one in naming.ranked[Field.BENCHMARK][:_MOST_PARTS]
+        if (words := telling_words(one.name.text)) and one.probability >= _LEAST_BENCHMARK
+    ]
+    keys += [words[0] for words, _ in parts]
     boards = {one.index: one for key in keys for one in listed.by_key.get(key, ())} | {
         index: listed.boards[index] for index in quoted
     }
+    boards |= {one.index: one for one in tasks.of_the_title}
     kind = naming.glossary.metric(naming.name(Field.METRIC))
     opposite = (
         naming.glossary.named(Field.METRIC, kind.complement)
-        if kind and kind.complement and naming.chosen[Field.METRIC][0].source != IN_CATALOGUE
+        if kind and kind.complement and naming.chosen[Field.METRIC][0].source not in GUESSED
         else None
     )
     subsets = {one.name.key for one in naming.chosen[Field.SUBSET]}
@@ -159,6 +181,8 @@ def _candidates(naming: Naming, table: StudiedTable, listed: ListedBoards, tasks
             "benchmark": max((benchmarks.get(name.key, 0) for name in board.benchmarks), default=0),
             "benchmark_base": max((bases.get(name.base, 0) for name in board.benchmarks if name.base), default=0),
             "dataset_near": _covered(board.dataset_words, near),
+            # "Quora" is a part of "Quora Question Pairs", and "Laptop" of the metric "Laptop (Acc)".
+            "part_named": max((odds * _share_in(words, board) for words, odds in parts), default=0),
             "metric": naming.chosen[Field.METRIC][0].probability
             if complement
             else max((metrics.get(name.key, 0) for name in board.metrics), default=0),
@@ -169,7 +193,7 @@ def _candidates(naming: Naming, table: StudiedTable, listed: ListedBoards, tasks
             **tasks.evidence(board.task),
         }
         named = (
-            max(features["benchmark"], features["benchmark_base"] / 2)
+            max(features["benchmark"], features["benchmark_base"] / 2, 0.7 * features["part_named"])
             + features["dataset_near"]
             + min(features["quoted"], 2)
         )
@@ -178,7 +202,9 @@ def _candidates(naming: Naming, table: StudiedTable, listed: ListedBoards, tasks
             + max(features["metric"], features["metric_in_labels"] / 2)
             + (features["rest_near"] + features["subsets_agree"] + features["task_in_opening"]) / 2
         )
-        if named >= 0.4:
+        if named >= 0.4 or (
+            features["task_in_title"] == 1 and features["metric"] + features["metric_in_labels"] >= 0.4
+        ):
             found.append(BoardCandidate(naming, board, complement, features))
     found = sorted(found, key=lambda one: (-one.features["rough"], one.board.index))[:_MOST_BOARDS]
     if found:
@@ -195,7 +221,7 @@ def _candidates(naming: Naming, table: StudiedTable, listed: ListedBoards, tasks
         for rows in alike.values():
             for row in rows:
                 row["rivals"] = len(rows)
-                for name in ("task_near_opening", "task_sentences", "task_in_title", "rough", "papers"):
+                for name in ("task_near_opening", "task_sentences", "task_in_title", "whole_task", "rough", "papers"):
                     row[f"{name}_behind"] = max(other[name] for other in rows) - row[name]
     return found
 

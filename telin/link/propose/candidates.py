@@ -77,7 +77,13 @@ def benchmark_candidates(naming: Naming, matches: Mapping[str, tuple[str, float]
             one.features["has_metric"] = 0 if not metrics else 1 if metrics & listed else -1
             one.features["has_subset"] = any(head in glossary.subsets(one.name) for head in heads)
         one.features["siblings_have_it"] = not one.span and one.name in naming.around.in_columns
-    return offers.finished()
+    candidates = offers.finished()
+    is_told = any(one.features.get("after_on") and not one.features["trained_on"] for one in candidates)
+    return [
+        one
+        for one in candidates
+        if one.span or not (is_told and one.features.get("trained_on") and not one.name.listed)
+    ]
 
 
 def metric_candidates(naming: Naming) -> list[Candidate]:
@@ -86,6 +92,9 @@ def metric_candidates(naming: Naming) -> list[Candidate]:
     usual = list(dict.fromkeys(metric for use in uses for metric in glossary.metrics_of(use)))
     taken = naming.taken(Field.BENCHMARK) + spans_of(column, Field.SPLIT, Field.SETTING)
     subsets = glossary.subsets(naming.name(Field.BENCHMARK))
+    for name, one in list(offers.candidates.items()):
+        if one.span and name_key(column.text[slice(*one.span)]) in subsets:
+            del offers.candidates[name]
     for piece in column.pieces:
         if not (rest := leftover(column, piece, taken)):
             continue
@@ -103,7 +112,9 @@ def metric_candidates(naming: Naming) -> list[Candidate]:
                 )
         if cut_off := _CUT_OFF.fullmatch(rest):
             for family in _families(naming, usual):
-                offers.add(numbered(family, name_key(cut_off[1])), IN_LABELS, piece[1:], cut_off=1)
+                name = numbered(family, name_key(cut_off[1]))
+                exact = glossary.named(Field.METRIC, name.text)
+                offers.add(exact if exact.listed else name, IN_LABELS, piece[1:], cut_off=1)
     for outer, inner in pairwise(column.pieces):
         texts = [leftover(column, piece, taken) for piece in (outer, inner)]
         if all(texts) and min(piece.label.roles[Role.METRIC] for piece in (outer, inner)) >= _MAY_BE_PART:
@@ -167,11 +178,16 @@ def subset_candidates(naming: Naming, twins: Sequence[Naming]) -> list[Candidate
     """`twins` are the table's other columns of that benchmark and metric."""
     offers, column, around = Offers(naming, Field.SUBSET), naming.column, naming.around
     listed, taken = naming.glossary.subsets(naming.name(Field.BENCHMARK)), naming.taken(Field.BENCHMARK, Field.METRIC)
-    for one in find_subsets(column.text, listed):
-        if not any(start <= one.start and one.end <= end for start, end in taken):
-            offers.add(one.name, IN_LABELS, (one.start, one.end), printed=1)
-            taken.append((one.start, one.end))
+    named_at = min((start for start, _ in naming.taken(Field.BENCHMARK)), default=-1)
+    for found in find_subsets(column.text, listed):
+        if not any(start <= found.start and found.end <= end for start, end in taken):
+            offers.add(found.name, IN_LABELS, found[1:], printed=1)
+            taken.append(found[1:])
+    # What stands over a listed benchmark that the table has once only sorts the benchmarks: "English", "Code".
+    only_sorts = not twins and bool(naming.glossary.uses(naming.name(Field.BENCHMARK)))
     for piece in column.pieces:
+        if says_training(piece) or (only_sorts and piece.end < named_at):
+            continue
         spans = (
             taken
             + spans_of(column, Field.SETTING)
@@ -200,17 +216,17 @@ def subset_candidates(naming: Naming, twins: Sequence[Naming]) -> list[Candidate
                 in_metric_label=beside["beside_metric"],
             )
     if not any(one.name.listed for one in offers.candidates.values()):
-        said = list(
-            dict.fromkeys(
-                one.name
-                for text in (around.grid.frame.corner, around.caption)
-                for one in find_subsets(text, listed)
-                if len(one.name.key) > 1
-            )
+        # Over several benchmarks, a caption's "other" or "easy" is an everyday word.
+        alone = sum(name.field is Field.BENCHMARK for name in around.in_columns) <= 1
+        said = dict.fromkeys(
+            one.name
+            for text in (around.grid.frame.corner, around.caption)
+            for one in find_subsets(text, listed)
+            if len(one.name.key) > 1
+            and ((alone and one.name.key != "other") or not text[one.start : one.end].islower())
         )
         for name in said:
             offers.add(name, "the caption", subsets_in_caption=len(said))
-    named_at = min((start for start, _ in naming.taken(Field.BENCHMARK)), default=-1)
     lines = {value.line for value in column.values}
     beside_it = [twin for twin in twins if twin.column.values[0].line in lines]
     for one in offers.candidates.values():
@@ -292,7 +308,7 @@ def task_candidates(
         offers.add(glossary.named(Field.TASK, use.task), IN_CATALOGUE, usual_use=order, has_metric=1 if fitting else -1)
     if not fitting:
         offers.add_around()
-        for task in nearest:
+        for task in filter(around.text.has_words_of, nearest):
             offers.add(glossary.named(Field.TASK, task), "the paper's subject")
     beside = Counter(
         name_key(use.task)

@@ -14,7 +14,7 @@ from telin.link.propose.frames import Frame, Label, Place
 from telin.link.propose.text import PaperText
 from telin.link.scorer import Features, mean
 from telin.link.settings import setting_name
-from telin.link.vocabulary import CHANGE_LINE, TITLES
+from telin.link.vocabulary import CHANGE_LINE, QUOTED, TITLES
 from telin.read.tables.numbers import cell_parts
 from telin.records import Cell, Number, Role
 
@@ -25,6 +25,7 @@ _HEADER_WEIGHT = {Place.HEAD: 0.4, Place.ROW: 0.5, Place.BAND: 0.3}
 _MEASURING = (Role.BENCHMARK, Role.METRIC, Role.SUBSET, Role.SPLIT, Role.COST)
 _SIZED = re.compile(r"^(?:[A-Za-z][\w. -]*[- (])?\d+(?:\.\d+)?[Bb]\b(?!.*(?:token|[Ss]cale|[Mm]odels|[Pp]aram))")
 """A head or a title with billions in it names a model, and never a benchmark or a subset."""
+_A_SIZE = re.compile(r"tiny|small|base|medium|large|huge|x+l|[\d.]+ ?[mb]", re.IGNORECASE)
 _SLASHED = re.compile(r"[^\s/(),;:]+(?:\s?/\s?[^\s/(),;:]+)+")
 
 
@@ -127,6 +128,11 @@ def grid_of(frame: Frame, paper: PaperText) -> Grid:
         for label in settings
         if sum(label.roles[role] for role in _MEASURING) >= _LEAST_MEASURING * (1 - label.roles[Role.MODEL] / 2)
     }
+    changes = {
+        one
+        for one in settings
+        if one.place is not Place.BAND and (one.place is Place.ROW or not one.found) and CHANGE_LINE.match(one.text)
+    }
     caption = frame.item.table.caption
     in_caption = [caption[one.start : one.end] for one in paper.find(caption) if one.name.field is Field.METRIC]
     around = (
@@ -138,6 +144,10 @@ def grid_of(frame: Frame, paper: PaperText) -> Grid:
             models = (
                 [likeliest] if likeliest.roles[Role.MODEL] >= _LEAST_LONE_MODEL and likeliest not in measuring else []
             )
+        if models and all(_A_SIZE.fullmatch(one.text) for one in models):
+            models = [
+                one for one in labels if one.place is Place.BAND and not one.found and not QUOTED.search(one.text)
+            ][-1:] + models
         heads = [label for label in labels if label.place is Place.HEAD]
         transposed = (
             bool(heads)
@@ -159,8 +169,8 @@ def grid_of(frame: Frame, paper: PaperText) -> Grid:
         measures.sort(key=lambda one: one.place is along)
         parts = cell_parts(cell.text)
         texts = _texts_by_part([one.text for one in measures], len(parts), around if labels else "")
-        if models and CHANGE_LINE.match(models[-1].text):
-            rejections[cell] = f"'{models[-1].text}' announces a change or a deviation"
+        if change := next((one for one in labels if one in changes), None):
+            rejections[cell] = f"'{change.text}' announces a change or a deviation"
         elif not texts:
             rejections[cell] = "it holds several numbers, and no head says what each is"
         elif not any(len(part) == 1 and not part[0].signed for part in parts):
@@ -195,6 +205,11 @@ def _naming(frame: Frame) -> list[Label]:
             sides[header[0].place is Place.HEAD] = max(sides[header[0].place is Place.HEAD], vote)
     sized = (label for label in odds if _SIZED.search(label.text) and not label.found and not label.confirmed)
     odds |= {label: 1.0 for label in sized if label.place is not Place.ROW and label.roles[Role.COST] < 0.5}
+    odds |= {
+        label: 1.0
+        for label in odds
+        if label.place is Place.ROW and label.text.lower() == "ours" and not label.confirmed
+    }
     weaker = min(sides, key=sides.__getitem__)
     return [
         label

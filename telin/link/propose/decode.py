@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import combinations, permutations
 
 from telin.link.acronyms import abbreviates
-from telin.link.names import Field, Name, free_name, name_key
+from telin.link.names import Field, Name, free_name, name_key, name_words
 from telin.link.propose.candidates import (
     benchmark_candidates,
     metric_candidates,
@@ -18,6 +18,7 @@ from telin.link.propose.candidates import (
 from telin.link.propose.columns import SEPARATOR
 from telin.link.propose.meaning import Meanings
 from telin.link.propose.naming import (
+    IN_CATALOGUE,
     IN_LABELS,
     REVIEWED,
     Candidate,
@@ -128,18 +129,7 @@ def _choose(naming: Naming, field: Field, marked: Marked) -> None:
         one.probability = 1.0 if one.source == REVIEWED else one.probability
     rivals.sort(key=lambda one: (-one.probability, not one.name.listed))
     if rivals and field in (Field.BENCHMARK, Field.METRIC) and rivals[0].source != REVIEWED:
-        # Of two names for one head, the listed one is that under which other papers stand.
-        first = rivals[0]
-        listed = (
-            one
-            for one in rivals
-            if one.name.listed and one.span == first.span and one.probability >= _AS_LIKELY * first.probability
-        )
-        # What a head prints comes before what the text or the catalogue suggests.
-        printed = (
-            one for one in rivals if one.name.listed and "printed" in one.features and one.probability >= _LIKELY
-        )
-        rivals.insert(0, rivals.pop(rivals.index(next(listed if first.span else printed, first))))
+        rivals.insert(0, rivals.pop(rivals.index(_preferred(rivals))))
     likely = [one for one in rivals if one.probability >= _LEAST[field]]
     if field is Field.SUBSET:
         naming.chosen[field] = sorted(likely, key=lambda one: one.span or (-1, -1))
@@ -151,21 +141,48 @@ def _choose(naming: Naming, field: Field, marked: Marked) -> None:
             }.values()
         )
     else:
-        naming.chosen[field] = likely[:1] or (rivals[:1] if field is Field.TASK and uses_for(naming) else [])
+        stated = (one for one in rivals if field is Field.TASK and (uses_for(naming) or one.features.get("in_title")))
+        naming.chosen[field] = (likely or list(stated))[:1]
+
+
+def _preferred(rivals: Sequence[Candidate]) -> Candidate:
+    """What a head prints comes before the text and the catalogue. Of its names, other papers share the listed one."""
+    first = rivals[0]
+    if first.span:
+        least = first.probability * (_AS_LIKELY if len(first.name.key) > 1 else _MAY_BE_MISSPELLED)
+        start, end = first.span
+        shared = {
+            one: one.span[1] - one.span[0]
+            for one in rivals
+            if one.span and one.span[0] <= start and end <= one.span[1] and one.probability >= least
+            if one.name.listed or "matched" in one.features
+        }
+        return max(shared, key=shared.__getitem__, default=first)
+    printed = [one for one in rivals if one.name.listed and "printed" in one.features and one.probability >= _LIKELY]
+    if first.source == IN_CATALOGUE:
+        printed += (one for one in rivals if one.features.get("label_role", 0) >= _AS_LIKELY and len(one.name.key) > 2)
+    return next(iter(printed), first)
+
+
+def _spelling(printed: str, name: Name) -> str:
+    """ "Sensitivity" stays, and "Acc." is spelled out."""
+    if name.key == "accuracy" and name_key(printed).startswith("top1"):
+        return "Top-1 accuracy"
+    if "#" in name.base or not any(map(str.isalpha, printed)):
+        return name.text
+    starts = [{word[:3] for word in name_words(text) if len(word) > 2} for text in (printed, name.text)]
+    is_alike = any(abbreviates(*pair) for pair in permutations((name_key(printed), name.key))) or set.intersection(
+        *starts
+    )
+    return name.text if is_alike or SEPARATOR in printed else printed
 
 
 def _follow_the_catalogue(naming: Naming) -> None:
     """ARC's Easy is ARC-Easy, and a metric is spelled as its benchmark has it for that task."""
     chosen, task = naming.chosen, naming.name(Field.TASK)
     for one in chosen[Field.METRIC]:
-        # "Sensitivity" stays, and "Acc." is spelled out.
-        printed = naming.column.text[slice(*one.span)] if one.span and "printed" in one.features else ""
-        if (
-            printed
-            and SEPARATOR not in printed
-            and not any(abbreviates(*pair) for pair in permutations((name_key(printed), one.name.key)))
-        ):
-            one.name = replace(one.name, text=printed)
+        if one.span and ("printed" in one.features or "cut_off" in one.features):
+            one.name = replace(one.name, text=_spelling(naming.column.text[slice(*one.span)], one.name))
     for use, metric in uses_for(naming).items():
         if task and name_key(use.task) == task.key:
             chosen[Field.METRIC] = [replace(chosen[Field.METRIC][0], name=metric)]

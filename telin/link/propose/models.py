@@ -12,7 +12,7 @@ from telin.link.propose.frames import Label, Place
 from telin.link.propose.text import PaperText
 from telin.link.scorer import mean
 from telin.link.settings import find_settings
-from telin.link.vocabulary import ONLY_SORTS, OPERATIONS, PARAMETERS, TITLES, VARIANT, WHOLE
+from telin.link.vocabulary import COSTS, ONLY_SORTS, OPERATIONS, PARAMETERS, TITLES, VARIANT, WHOLE
 from telin.read.entities.citations import CITATION, bare_name
 from telin.read.tables.numbers import parse_numbers
 from telin.read.tuples.header_paths import is_label
@@ -42,7 +42,7 @@ _SORT_OF_MODELS = re.compile(r"\s*\b(?:models?|methods?|results?|approaches|sett
 
 def printable(cell: Cell) -> str:
     """ "Li et al. (2019)" is a name where there is no other."""
-    text = bare_name(cell.text)
+    text = re.sub(r" ?\(\)", "", bare_name(cell.text))
     if not re.search(r"[^\W\d]", text) and CITATION.search(cell.text):
         text = re.sub(r"\s*\[[\d, ]+\]|[*∗†‡]", "", cell.text).strip() or cell.text
     elif (cited := CITATION.match(cell.text)) and re.search(r"[A-Za-z]{2}", cited[0]) and cited[0][0].isalpha():
@@ -87,7 +87,13 @@ def name_models(grid: Grid) -> None:
                 if one is _nearest(line) or not _is_above(one, line)
             ] + [_nearest(line)]
         texts = list(dict.fromkeys(_with_title(label) for label in (*labels, *_further(line))))
-        named = [text for text in texts if not ONLY_SORTS.fullmatch(text)]
+        # Under "Method", "Ours" is the name, and what stands beside it is a backbone.
+        kept = [
+            one.text
+            for one in labels
+            if one.place is Place.ROW and one.features["title_models"] and one.cell.row_span == 1
+        ]
+        named = [text for text in texts if not ONLY_SORTS.fullmatch(text) or (text in kept and _OURS.fullmatch(text))]
         texts = (
             named if any(not is_nameless(text) for text in named) and not any(map(VARIANT.match, named[:1])) else texts
         )
@@ -152,6 +158,8 @@ def call_ours_by_name(grid: Grid, text: PaperText) -> None:
             renamed = " ".join(_OURS.sub("" if said else name.replace("\\", ""), line.model).split()).strip(" :-")
             renamed = renamed[1:-1] if re.fullmatch(r"\([^()]*\)", renamed) else renamed
             line.model = line.model if name_key(renamed) in taken else renamed
+        elif _BILLIONS.fullmatch(line.model) and name in grid.frame.item.table.caption:
+            line.model = f"{name} {line.model}"
         elif not line.labels and len(grid.lines) == 1:
             line.model = name
 
@@ -165,13 +173,13 @@ def tell_models_apart(grid: Grid, run_of: Callable[[Value], Hashable | None], ex
     clashing = _namesakes(runs)
     details = _details(grid, run_of, explained) if clashing else []
     while clashing:
-        best = max(details, key=lambda detail: _gain(detail.texts, clashing), default=None)
-        if not best or not _gain(best.texts, clashing)[0]:
+        best = max(details, key=lambda detail: _gain(detail, clashing), default=None)
+        if not best or not _gain(best, clashing)[0]:
             break
         details.remove(best)
         parted = [line for group in clashing if len({best.texts.get(line) for line in group}) > 1 for line in group]
         for line in grid.lines if best.for_all else parted:
-            if line in best.texts and not line.model.endswith(best.texts[line]):
+            if line in best.texts and f" {best.texts[line]} " not in f" {line.model} ":
                 line.model = f"{line.model} {best.texts[line]}".strip()
         clashing = _namesakes(runs)
     return {
@@ -186,6 +194,8 @@ class _Detail(NamedTuple):
     texts: Mapping[Line, str]
     for_all: bool
     """A backbone or a size reads better beside every name than beside a few."""
+    reads_well: bool
+    """A cost or a source is the last resort."""
 
 
 def _namesakes(runs: Mapping[Line, set[Hashable]]) -> list[list[Line]]:
@@ -199,10 +209,10 @@ def _namesakes(runs: Mapping[Line, set[Hashable]]) -> list[list[Line]]:
     ]
 
 
-def _gain(detail: Mapping[Line, str], clashing: Sequence[Sequence[Line]]) -> tuple[bool, float]:
+def _gain(detail: _Detail, clashing: Sequence[Sequence[Line]]) -> tuple[bool, bool, bool]:
     """A detail that makes every name unique is only better than an earlier one that makes most so."""
-    parted = sum(len({detail.get(line) for line in group}) - 1 for group in clashing)
-    return parted > 0, 2 * parted >= sum(len(group) - 1 for group in clashing)
+    parted = sum(len({detail.texts.get(line) for line in group}) - 1 for group in clashing)
+    return parted > 0, detail.reads_well, 2 * parted >= sum(len(group) - 1 for group in clashing)
 
 
 def _details(grid: Grid, run_of: Callable[[Value], Hashable | None], explained: Set[Cell]) -> list[_Detail]:
@@ -240,14 +250,21 @@ def _details(grid: Grid, run_of: Callable[[Value], Hashable | None], explained: 
             head, text = heads.get(cell.col, ""), printable(cell)
             if _TICK.fullmatch(cell.text):
                 found[3, cell.col][line] = f"+ {head}"
-            elif is_label(cell) and len(text) <= _LONGEST_DETAIL and "\ufffd" not in text and not WHOLE.search(head):
+            elif (
+                (is_label(cell) or cell.col < first_col)
+                and len(text) <= _LONGEST_DETAIL
+                and "\ufffd" not in text
+                and not WHOLE.search(head)
+            ):
                 is_decimal = bool(re.fullmatch(r"[\d.]+", text))
                 if cell.col < first_col or not parse_numbers(cell.text) or PARAMETERS.search(head):
                     rank = (
                         5
                         if TITLES["sources"].search(head)
                         else 4
-                        if OPERATIONS.search(head) or cell.col > first_col
+                        if OPERATIONS.search(head)
+                        or cell.col > first_col
+                        or (is_decimal and "." in text and COSTS.search(head) and not PARAMETERS.search(head))
                         else 1
                     )
                     found[rank, cell.col - 10 * likeness.get(cell.col, 0)][line] = (
@@ -258,6 +275,6 @@ def _details(grid: Grid, run_of: Callable[[Value], Hashable | None], explained: 
         if marks := re.findall("[*∗†‡§⋆]", line.text):
             found[0, 0][line] = "".join(marks)
     return [
-        _Detail(found[key], key[0] == 1 and max(map(len, found[key].values())) <= _MOST_FURTHER_LETTERS)
+        _Detail(found[key], key[0] == 1 and max(map(len, found[key].values())) <= _MOST_FURTHER_LETTERS, key[0] < 4)
         for key in sorted(found)
     ]

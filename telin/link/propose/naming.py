@@ -18,6 +18,9 @@ UNLIKELY = 0.02
 """Of a label's role."""
 _LONGEST_NAME = 60
 IN_LABELS, IN_CATALOGUE, REVIEWED = "the heads", "the catalogue", "the review"
+QUOTING = "scores that it shares with another paper"
+GUESSED = ("", IN_CATALOGUE, QUOTING)
+"""The sources that are not the paper's own word."""
 Span = tuple[int, int]
 
 

@@ -10,6 +10,7 @@ from telin.link.propose.columns import Column, Piece
 from telin.link.propose.frames import ROLES, Place
 from telin.link.propose.naming import (
     IN_LABELS,
+    QUOTING,
     REVIEWED,
     Candidate,
     Naming,
@@ -20,7 +21,6 @@ from telin.link.vocabulary import WHOLE
 from telin.records import EntityType, Role
 
 _SURE = 0.9
-_QUOTED = "scores that it shares with another paper"
 _FIELDS, _PLACES = tuple(Field), tuple(Place)
 _ROLE_OF = {
     Field.BENCHMARK: Role.BENCHMARK,
@@ -69,7 +69,7 @@ class Offers:
         for text, count in Counter(filter(None, texts)).most_common(2):
             self.add(
                 self.naming.glossary.named(self.field, text),
-                _QUOTED,
+                QUOTING,
                 quoted=count,
                 quoted_share=count / len(self.column.values),
             )

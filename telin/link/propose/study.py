@@ -1,5 +1,6 @@
 """A paper's tables with all that was chosen for them, and the proposal that sums it up."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -27,8 +28,14 @@ from telin.link.propose.surroundings import Surroundings
 from telin.link.propose.text import PaperText
 from telin.link.settings import spelled_setting
 from telin.link.vocabulary import NO_NAME, TYPES, WEAKENED, WHOLE
-from telin.records import Role
+from telin.records import EntityType, Role
 
+_DESCRIBES = re.compile(
+    r"(?!.*(?:result|perform|effect|impact|sensitiv|ablat|analy|stud|search|tuning|compar|different|accura))"
+    r"(?:\S+ ){0,4}(?:statistics|hyper-? ?parameters)",
+    re.IGNORECASE,
+)
+_A_VALUE = re.compile(r"\S{1,2} ?= ?[\d.]+")
 _LEAST_SCORE = 0.12
 """The probability from which a number is listed as a result."""
 
@@ -72,6 +79,12 @@ def rejection(naming: Naming, siblings: Sequence[Naming]) -> str:
         one.source == REVIEWED or (one.span and one.name.listed) for one in naming.chosen[Field.METRIC]
     ):
         return "it is a size or a cost"
+    if (
+        _DESCRIBES.match(naming.around.caption)
+        and not any(one.name.field is Field.METRIC for one in column.found)
+        and not any(one.source == REVIEWED for one in (*chosen, *naming.chosen[Field.METRIC]))
+    ):
+        return "its table holds statistics or hyper-parameters"
     if WHOLE.search(column.text):
         others = {
             one.name
@@ -157,7 +170,7 @@ def _table(table: StudiedTable, study: Study) -> ProposedTable:
 def _unranked(line: Line, table: StudiedTable) -> str:
     if is_no_system(line.model) or any(is_no_system(label.text) for label in line.labels[-1:]):
         return "people, chance and oracles are not ranked"
-    if not any(map(str.isalpha, line.model)):
+    if not any(map(str.isalpha, line.model)) or _A_VALUE.fullmatch(line.model):
         return "its line names no model"
     if line in table.namesakes:
         return "nothing tells its model from another line's"
@@ -219,9 +232,8 @@ def _header(labels: Sequence[Label]) -> ProposedHeader:
     proposed = tuple(
         ProposedLabel(one.cell.row, one.cell.col, one.text, one.role, one.roles[one.role]) for one in labels
     )
-    return ProposedHeader(
-        labels[0].place, proposed, kind if 2 * count > len(kinds) else None, all(one.confirmed for one in labels)
-    )
+    is_typed = 2 * count > len(kinds) and kind is not EntityType.OTHER
+    return ProposedHeader(labels[0].place, proposed, kind if is_typed else None, all(one.confirmed for one in labels))
 
 
 def _unread(grid: Grid) -> tuple[tuple[int, int, str], ...]:

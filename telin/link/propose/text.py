@@ -15,6 +15,7 @@ from telin.records import EntityType, Paper
 OPENING_SENTENCES = 12
 """The title and the abstract."""
 _INTRODUCTION_SENTENCES = 60
+_STEM = 5
 _LONGEST_NAME, _LONGEST_TITLE_NAME = 6, 3
 _FIELDS = {EntityType.DATASET: Field.BENCHMARK, EntityType.METRIC: Field.METRIC, EntityType.TASK: Field.TASK}
 _KINDS = tuple(EntityType)
@@ -82,7 +83,7 @@ class PaperText:
         return [
             one
             for one in self.glossary.find(text, prose=False)
-            if not self._is_a_word(text[one.start : one.end], one.name)
+            if "_" in text or not self._is_a_word(text[one.start : one.end], one.name)
         ]
 
     def _is_a_word(self, printed: str, name: Name) -> bool:
@@ -129,6 +130,13 @@ class PaperText:
 
     def sentences_of(self, name: Name) -> list[int]:
         return self.places.get(name) or ([] if name.listed else self.sentences_with(name.key))
+
+    def has_words_of(self, name: str) -> bool:
+        return all(word[:_STEM] in self._stems for word in words(name))
+
+    @cached_property
+    def _stems(self) -> set[str]:
+        return {word[:_STEM] for word in self._places}
 
     def vote(self, key: str, kind: EntityType) -> float:
         votes = self.votes.get(key)

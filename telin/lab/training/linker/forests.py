@@ -26,7 +26,7 @@ _RISING = frozenset(
         *("label_role", "quoted_share", "in_caption", "in_corner", "in_citing", "near_citing", "after_on", "in_range"),
         *("caption_nearest", "repeated", "matched", "near_opening", "near_caption", "has_metric", "has_subset"),
         *("benchmark", "metric", "rough", "rough_lead", "dataset_near", "rest_in_labels", "subsets_agree"),
-        *("split_agrees", "board_probability", "board_probability_lead", "task_in_title"),
+        *("split_agrees", "board_probability", "board_probability_lead", "task_in_title", "part_named"),
     )
 )
 _FALLING = frozenset(("cited", "trained_on", "numbers_missing", "rank_in_column", "known_scores"))

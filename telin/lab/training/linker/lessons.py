@@ -170,6 +170,9 @@ def from_labels(
                     (value.features, truth.right(value, naming), len(values) ** -0.3) for value, naming in values
                 )
                 answered[Question.COMPARISON].append((grid.features, truth.comparison(grid), 1))
+        # A source has lost its maths, and its labels are less sure. No run sets this feature.
+        for rows in answered.values():
+            rows[:] = [(row | {"from_latex": not lesson.is_pdf}, answer, share) for row, answer, share in rows]
     return _examples(name, answered, _PDF_WEIGHT if lesson.is_pdf else 1)
 
 

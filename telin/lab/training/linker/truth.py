@@ -217,6 +217,13 @@ class Truth:
         )
         if label.kind == UNLABELLED:
             return MISNAMED if self.kinds[table] == UNLABELLED and not benchmark else None
+        # Two spellings of one listed name are the same to a reader.
+        benchmark = (
+            label.dataset[0]
+            if benchmark and not subset_of(naming) and not any(label.subset) and self._is_benchmark(benchmark, label)
+            else benchmark
+        )
+        metric = label.metric[0] if metric and self._is_metric(metric, label) else metric
         wrong = faults(
             dataset_name(benchmark, subset_of(naming)), metric, value.line.model, setting_of(value, naming), label
         )

@@ -1,0 +1,107 @@
+"""One kind of error each, as the papers of 2022 and later print their tables."""
+
+import pytest
+
+from telin.link.settings import find_settings, spelled_setting
+from tests.builders import linked, paper, rows_of, table
+
+TEXT = """FooLM: An Open Language Model
+We introduce {model FooLM}, a family of language models.
+We evaluate {model FooLM} on standard benchmarks."""
+CAPTION = "Table 1: Comparison of FooLM with other models."
+
+
+def results(grid, *fields, caption=CAPTION):
+    return rows_of(linked(paper(TEXT, table(grid, caption))).results, *fields)
+
+
+def rows(*models, scores):
+    return "".join(
+        f"\n{model}" + "".join(f" | {40.1 + 3 * at + 7 * col:.1f}" for col in range(scores))
+        for at, model in enumerate(models)
+    )
+
+
+PLAIN = ("BarLM [1]", "BazLM [2]", "FooLM")
+
+
+def test_a_plain_table_ranks_each_benchmark_by_its_usual_metric():
+    found = results(
+        "Model | MMLU | HellaSwag | GSM8K | HumanEval" + rows(*PLAIN, scores=4), "dataset", "metric", "ranked"
+    )
+    usual = {"MMLU": "Accuracy", "HellaSwag": "Accuracy", "GSM8K": "Accuracy", "HumanEval": "pass@1"}
+    assert found == [(*names, "True") for names in usual.items()] * 3
+
+
+def test_an_average_over_benchmarks_is_no_result():
+    assert set(results("Model | PIQA | BoolQ | Avg." + rows(*PLAIN, scores=3), "dataset")) == {("PIQA",), ("BoolQ",)}
+
+
+def test_what_sorts_the_benchmarks_is_no_subset():
+    grid = "Model | Knowledge | < | Math | <\n^ | MMLU | TriviaQA | GSM8K | MATH" + rows(*PLAIN, scores=4)
+    assert results(grid, "dataset")[:4] == [("MMLU",), ("TriviaQA",), ("GSM8K",), ("MATH",)]
+
+
+@pytest.mark.parametrize(
+    ("heads", "datasets"),
+    [
+        ("RefCOCO | <\n^ | test-A | test-B", ["RefCOCO (testA)", "RefCOCO (testB)"]),
+        ("xnli_zh | xcopa_zh", ["XNLI (zh)", "XCOPA (zh)"]),
+        ("MMLU-STEM | MMLU-Pro", ["MMLU (STEM)", "MMLU-Pro"]),
+        ("Flickr30K | <\n^ | Image → Text | Text → Image", ["Flickr30k (image-to-text)", "Flickr30k (text-to-image)"]),
+    ],
+)
+def test_a_subset_stands_under_its_benchmark(heads, datasets):
+    assert results(f"Model | {heads}" + rows(*PLAIN, scores=2), "dataset")[:2] == [(name,) for name in datasets]
+
+
+def test_a_metric_in_the_head_comes_before_the_usual_one():
+    grid = "Model | ReCoRD (F1/EM)\nBarLM [1] | 62.7/62.1\nFooLM | 63.8/63.2"
+    assert results(grid, "dataset", "metric")[:2] == [("ReCoRD", "F1"), ("ReCoRD", "EM")]
+
+
+def test_a_metric_may_be_printed_over_two_heads():
+    grid = "Model | box | mask\n^ | AP | AP" + rows(*PLAIN, scores=2)
+    found = results(grid, "task", "dataset", "metric", caption="Table 1: COCO detection and instance segmentation.")
+    assert found[:2] == [("Object Detection", "COCO", "box AP"), ("Instance Segmentation", "COCO", "mask AP")]
+
+
+def test_a_size_tells_namesakes_apart_before_a_cost_does():
+    grid = """Model | image size | FLOPs | ImageNet top-1 acc.
+        ImageNet-22K pre-trained models | < | < | <
+        ◦ X101-32 [1] | 224² | 8.1G | 81.2
+        • FooLM-B | 224² | 15.4G | 85.8
+        • FooLM-B | 384² | 45.1G | 86.8"""
+    assert results(grid, "dataset", "model") == [
+        ("ImageNet", name) for name in ("X101-32 224²", "FooLM-B 224²", "FooLM-B 384²")
+    ]
+
+
+def test_a_bare_size_takes_the_name_that_the_caption_gives():
+    found = results("Model | PIQA | BoolQ" + rows("7B", "13B", scores=2), "model", "params")
+    assert found[::2] == [("FooLM 7B", "7000000000"), ("FooLM 13B", "13000000000")]
+
+
+def test_a_variant_of_a_variant_keeps_its_own_name():
+    found = results("Case | PIQA" + rows("w/o skip", "w/ skip", scores=1), "model")
+    assert found == [("w/o skip",), ("w/ skip",)]
+
+
+def test_a_task_that_the_paper_never_names_is_not_invented():
+    text = "FooNet for {task image classification}\nWe evaluate on the {dataset OakSet} dataset."
+    found = linked(paper(text, table("Model | Accuracy" + rows(*PLAIN, scores=1), "Table 1: Results on OakSet.")))
+    assert {result.task for result in found.results} == {"Image Classification"}
+
+
+@pytest.mark.parametrize(
+    ("text", "setting"),
+    [
+        ("GSM8K (8-shot, CoT)", "8-shot CoT"),
+        ("Zero-shot results", "0-shot"),
+        ("maj1@32", "maj@32"),
+        ("Linear probing", "linear probe"),
+        ("Zero- and few-shot results", ""),
+    ],
+)
+def test_a_setting_has_one_spelling(text, setting):
+    assert spelled_setting(found.name for found in find_settings(text)) == setting
