@@ -9,11 +9,10 @@ from telin.boards.scale import by_board, comparable, scale_of, scaled
 from telin.link.answers import Placed
 from telin.records import Paper, Rejection, Result
 
-_LEAST_OWN, _LEAST_OWN_OF_A_CLAIM = 0.7, 0.5
-"""On a taxonomy's board, the odds of the entry are a second check."""
+_LEAST_OWN = 0.7
 _LEAST_NUMBER = 0.3
 """The confidence under which a number leaves a board on which its column stands."""
-LEAST_ENTRY = 0.1
+LEAST_ENTRY = 0.06
 _CONFIDENCE_DECIMALS = 3
 
 
@@ -38,7 +37,7 @@ def as_results(placed: Sequence[Placed], papers: Mapping[str, Paper]) -> tuple[l
             *placement.board,
             score=value,
             model=line.model,
-            own=line.own >= (_LEAST_OWN_OF_A_CLAIM if placement.listed else _LEAST_OWN),
+            own=line.own >= _LEAST_OWN,
             confidence=round(number.confidence, _CONFIDENCE_DECIMALS),
             split=placement.column.split,
             spread=spread,

@@ -52,7 +52,9 @@ def scale_of(members: Members) -> Scale:
     if not first.is_share:
         percent = None
     elif first.listed:
-        percent = {"0-1": False, "1-100": True}.get(first.listed.range)
+        # Small errors in percent also lie between 0 and 1.
+        says_percent = "percent" in first.metric.lower() or "%" in first.metric
+        percent = says_percent or {"0-1": False, "1-100": True}.get(first.listed.range)
     else:
         papers = Counter(
             said[1] for said in {(paper, one.column.percent) for paper, one in members if not one.unranked}

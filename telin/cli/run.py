@@ -120,6 +120,7 @@ def _saying_what_is_kept() -> Iterator[None]:
 
 def _summary(outcome: "Outcome", out: Path) -> list[str]:
     from telin.io.export.wording import board_label, entry_text
+    from telin.run.collection import STALE
 
     reports, boards = outcome.reports, outcome.leaderboards
     failed = sum(report.status == "failed" for report in reports)
@@ -135,6 +136,8 @@ def _summary(outcome: "Outcome", out: Path) -> list[str]:
         lines.append(f"{len(board.entries):5}  {board_label(leader.board)}: {entry_text(leader)}")
     if by_ocr := sum(result.ocr for result in outcome.results):
         lines += ["", f"Results that were read by OCR: {by_ocr}. Check them against their papers."]
+    if stale := sum(STALE in report.message for report in reports):
+        lines += ["", f"Papers that were read with other models: {stale}. Run on their files to read them again."]
     if left_out := _without_entries(outcome.results, boards):
         lines += ["", "Results, but no entry (`telin explain` says more):", *left_out]
     if problems := _problems(outcome):

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from telin.link.acronyms import find_acronyms
 from telin.link.catalogue import Catalogue, pattern_key
 from telin.link.names import name_key
 from telin.read.tables.numbers import parse_numbers
@@ -79,6 +80,15 @@ class Aliases:
     def applied_to(self, paper: Paper) -> Paper:
         if not self.rows:
             return paper
+        # Once its long form is rewritten, an acronym no longer spells it.
+        shortened = (
+            Alias(self._names[_folded(long)], short, True)
+            for short, long in find_acronyms(one.text for one in paper.sentences).items()
+            if self.rewritten(long) != long and _folded(long) in self._names and _folded(short) not in self._names
+        )
+        return Aliases((*self.rows, *shortened))._applied_to(paper)
+
+    def _applied_to(self, paper: Paper) -> Paper:
         return replace(
             paper,
             sentences=tuple(replace(one, text=self.rewritten(one.text)) for one in paper.sentences),

@@ -73,9 +73,7 @@ class ListedBoards:
         ]
         self.by_key: defaultdict[str, list[ReadBoard]] = defaultdict(list)
         """By the key of each benchmark, and by each word of the dataset, also where the metric has it."""
-        self.by_task: defaultdict[tuple[str, ...], list[ReadBoard]] = defaultdict(list)
         for one in self.boards:
-            self.by_task[telling_words(one.task)].append(one)
             for key in dict.fromkeys(
                 (
                     *(name.base or name.key for name in one.benchmarks),

@@ -16,6 +16,8 @@ from telin.run.link import LinkOptions
 from telin.run.versions import later_versions
 from telin.store import WORKSPACE_FILE, StoredFile, Workspace, has_workspace, open_workspace
 
+STALE = "read with other models; run on this file to read it again"
+
 
 @dataclass(frozen=True)
 class Collection:
@@ -53,7 +55,7 @@ class Collection:
                 reports.append(PaperReport(name, place, "duplicate", f"another version of {later}", 0, 0, 0))
             else:
                 current = file.models.startswith(read_with)
-                stale = [] if current else ["read with other models; run on this file to read it again"]
+                stale = [] if current else [STALE]
                 status, message = "partial" if paper.problems else "ok", "; ".join([*paper.problems, *stale])
                 identity = self.papers[name].arxiv_id, self.papers[name].date
                 reports.append(

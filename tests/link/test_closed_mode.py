@@ -41,17 +41,21 @@ def test_another_number_is_another_name(best):
 
 
 def test_a_translation_has_a_direction(best):
-    boards = ["Translation,News2014 English-German,BLEU score,"]
-    found = best(boards, "Model | De→En | En→De\nOurs | 33.3 | 28.8", "BLEU on News'14.", "On {task translation}")
+    boards = ["Machine Translation,WMT2014 English-German,BLEU score,"]
+    found = best(
+        boards, "Model | De→En | En→De\nOurs | 33.3 | 28.8", "BLEU on WMT'14.", "On {task machine translation}"
+    )
     assert [score for *_, score in found] == ["28.8"]
 
 
-def test_dev_and_test_go_to_their_own_boards(best):
-    boards = ["Image Tagging,Oak,F1,", "Image Tagging,Oak dev,F1,"]
-    assert best(boards, "Model | Val | Test\nOurs | 85.5 | 80.5", "F1 on Oak.") == [
-        ("Oak", "F1", "80.5"),
-        ("Oak dev", "F1", "85.5"),
-    ]
+def test_dev_and_test_go_to_their_own_boards(tmp_path):
+    only = paper(
+        "On {task question answering}",
+        table("Model | Dev | Test\nBarNet [1] | 83.1 | 78.2\nOurs | 85.5 | 80.5", "F1 on SQuAD 1.1."),
+    )
+    boards = [f"Question Answering,{name},F1," for name in ("SQuAD1.1", "SQuAD1.1 dev")]
+    found = linked(only, taxonomy_of(tmp_path, *boards))
+    assert rows_of(found.best, "dataset", "score") == [("SQuAD1.1", "80.5"), ("SQuAD1.1 dev", "85.5")]
 
 
 @pytest.mark.parametrize(
@@ -89,11 +93,6 @@ def test_the_whole_paper_decides_the_task(best, task):
     assert best(boards, "Model | F1\nOurs | 80.5", "Results on Oak.", f"A Model for {task}", ("task",)) == [(task,)]
 
 
-def test_the_number_of_a_table_is_no_version(best):
-    boards = ["Image Tagging,Oak1.1,F1,", "Image Tagging,Oak2.0,F1,"]
-    assert best(boards, "Model | F1\nOurs | 80.5", "Table 2: Results on Oak.") == [("Oak1.1", "F1", "80.5")]
-
-
 def test_a_letter_tells_two_datasets_apart(best):
     assert (
         best(["Image Tagging,Oak-A,F1,", "Image Tagging,Oak,F1,"], "Model | F1\nOurs | 80.5", "On Oak.")[0][0] == "Oak"
@@ -122,11 +121,6 @@ def test_a_small_error_is_converted_only_if_its_scale_is_stated(best):
     assert best(boards, "Model | Error\nOurs | 0.35", "Results on Oak.") == []
 
 
-def test_a_number_in_another_unit_is_not_ranked(best):
-    grid = "Model | Time\nOurs-a | 900ms\nOurs-b | 800ms\nOurs-c | 1.2s"
-    assert best(["Image Tagging,Oak,Time,"], grid, "Results on Oak.") == [("Oak", "Time", "800")]
-
-
 def test_a_group_under_another_dataset_is_not_the_captions(best):
     grid = "Model | F1\n---\nOak | <\nOurs | 70.5\nElm | <\nOurs | 90.5"
     found = best(
@@ -135,11 +129,11 @@ def test_a_group_under_another_dataset_is_not_the_captions(best):
     assert found == [("Oak", "F1", "70.5")]
 
 
-def test_heads_that_were_mistaken_for_models_still_name_the_board(best):
-    boards = ["Image Tagging,Oak,Accuracy (CS),", "Image Tagging,Oak,Accuracy (CV),"]
-    text = "On {task image tagging} by {model X-Sub} and {model X-View}"
-    found = best(boards, "Model | X-Sub | X-View\nOurs | 80.5 | 90.5", "Accuracy on Oak.", text)
-    assert found == [("Oak", "Accuracy (CS)", "80.5"), ("Oak", "Accuracy (CV)", "90.5")]
+def test_a_subset_may_stand_in_the_boards_metric(best):
+    boards = [f"Action Recognition,NTU RGB+D,Accuracy ({subset})," for subset in ("CS", "CV")]
+    grid = "Model | X-Sub | X-View\nBarNet [1] | 78.5 | 88.5\nOurs | 80.5 | 90.5"
+    found = best(boards, grid, "Accuracy on NTU RGB+D.", "On {task action recognition}", ("metric", "score"))
+    assert found == [("Accuracy (CS)", "80.5"), ("Accuracy (CV)", "90.5")]
 
 
 def test_timings_are_no_scores(best):

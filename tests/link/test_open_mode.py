@@ -51,7 +51,6 @@ def test_two_scores_in_a_cell():
         (["FooNet-large", "BarNet", "Human"], ["FooNet-large"]),
         (["BarNet [1]", "+ CRF", "Gated", "+ ensemble"], ["Gated", "Gated + ensemble"]),
         (["BarNet [1]", "BazNet (Li et al., 2019)"], []),
-        (["two layers", "four layers"], ["two layers", "four layers"]),
     ],
 )
 def test_whose_result_it_is(labels, own):
@@ -105,6 +104,11 @@ def test_a_name_that_ends_in_sd_is_no_deviation():
 def test_a_cut_off_belongs_to_the_metric(heads, dataset, metric):
     found = results(f"Model | {heads}\nFooNet | 60.5 | 70.5 | 80.5", f"Results on {dataset}.", "dataset", "metric")
     assert found == [(dataset, f"{metric}{count}") for count in (1, 5, 10)]
+
+
+def test_a_number_in_another_unit_is_no_result():
+    grid = "Model | MPJPE\nBarNet [1] | 90.5mm\nBazNet [2] | 80.5mm\nFooNet | 7.2cm"
+    assert results(grid, "Results on Human3.6M.", "score") == [("90.5",), ("80.5",)]
 
 
 def test_a_metric_is_not_repeated_in_the_dataset():

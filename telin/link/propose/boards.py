@@ -1,6 +1,7 @@
 """Under a taxonomy: the board that each named column is on."""
 
 import math
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence, Set
 from dataclasses import dataclass, field
@@ -18,10 +19,10 @@ from telin.link.scorer import Features, Question, Scorer, leads, mean
 
 _MOST_BOARDS = 12
 _LEAST_BENCHMARK, _LEAST_SCORES = 0.02, 0.05
-LEAST_BOARD = 0.06
+LEAST_BOARD = 0.15
 _MOST_DATASETS_OF_A_WORD, _MOST_PARTS = 12, 3
 _SPLITS = ("", "test", "test-dev", "test-std", "dev", "train")
-_STEM = 5
+_STEM, _SURE = 5, 0.4
 _COMPARED = (
     "rough",
     "benchmark",
@@ -51,7 +52,7 @@ class BoardCandidate:
 def place_on_boards(
     study: Study, listed: ListedBoards, meanings: Meanings, scorer: Scorer
 ) -> dict[Naming, BoardCandidate]:
-    tasks = _Tasks(study.text, meanings, listed)
+    tasks = _Tasks(study.text, meanings)
     rivals = {
         naming: _candidates(naming, table, listed, tasks)
         for table in study.tables
@@ -61,6 +62,8 @@ def place_on_boards(
     every = [one for found in rivals.values() for one in found]
     for one, probability in zip(every, scorer.answer(Question.BOARD, every), strict=True):
         one.probability = probability
+    for found in rivals.values():
+        _follow_the_title(found)
     chosen: dict[Naming, BoardCandidate] = {}
     taken: defaultdict[object, set[object]] = defaultdict(set)
     # The surest first: a model has one score a board and setting in each table.
@@ -82,19 +85,12 @@ def place_on_boards(
 class _Tasks:
     """How much a paper speaks of each of the taxonomy's tasks."""
 
-    def __init__(self, text: PaperText, meanings: Meanings, listed: ListedBoards) -> None:
+    def __init__(self, text: PaperText, meanings: Meanings) -> None:
         self.meanings, self._evidence = meanings, dict[str, Features]()
         self._having = defaultdict(set)
         for index, sentence in enumerate(text.words):
             for word in sentence:
                 self._having[word[:_STEM]].add(index)
-        self.of_the_title = [
-            board
-            for words, boards in listed.by_task.items()
-            if len(boards) <= _MOST_BOARDS and all(0 in self._having.get(word[:_STEM], ()) for word in words)
-            for board in boards
-        ]
-        """The boards of each small task that the title names."""
 
     def count(self, word: str) -> int:
         return len(self._having.get(word[:_STEM], ()))
@@ -136,6 +132,32 @@ def _share_in(words: Sequence[str], board: ReadBoard) -> float:
     return mean([word in board.dataset_words or word in board.metric_words for word in words])
 
 
+def _differs_in_a_number(naming: Naming, board: ReadBoard) -> bool:
+    """CIFAR-100 is on no board of CIFAR-10, nor top-5 on one of top-1."""
+
+    def apart(one: Name, other: Name) -> bool:
+        letters = [re.sub(r"[\d.]+", "#", name.key) for name in (one, other)]
+        return one.key != other.key and letters[0] == letters[1]
+
+    return any(
+        chosen.probability >= _SURE and chosen.name not in names and any(apart(chosen.name, name) for name in names)
+        for field, names in ((Field.BENCHMARK, board.benchmarks), (Field.METRIC, board.metrics))
+        for chosen in naming.chosen[field]
+    )
+
+
+def _follow_the_title(rivals: Sequence[BoardCandidate]) -> None:
+    """Of boards that differ in their task alone, the title's is the likeliest."""
+    alike = defaultdict(list)
+    for one in rivals:
+        alike[one.board.board.names[1:]].append(one)
+    for same in alike.values():
+        first = max(same, key=lambda one: one.probability)
+        titled = [one for one in same if one.features["task_in_title"] == 1]
+        named = max(titled, key=lambda one: (one.features["task_words"], one.probability), default=first)
+        first.probability, named.probability = named.probability, first.probability
+
+
 def _odds(naming: Naming, field: Field) -> dict[str, float]:
     odds = {one.name.key: one.probability for one in reversed(naming.ranked[field])}
     return odds | {one.name.key: one.probability for one in naming.chosen[field]}
@@ -166,7 +188,6 @@ def _candidates(naming: Naming, table: StudiedTable, listed: ListedBoards, tasks
     boards = {one.index: one for key in keys for one in listed.by_key.get(key, ())} | {
         index: listed.boards[index] for index in quoted
     }
-    boards |= {one.index: one for one in tasks.of_the_title}
     kind = naming.glossary.metric(naming.name(Field.METRIC))
     opposite = (
         naming.glossary.named(Field.METRIC, kind.complement)
@@ -202,9 +223,7 @@ def _candidates(naming: Naming, table: StudiedTable, listed: ListedBoards, tasks
             + max(features["metric"], features["metric_in_labels"] / 2)
             + (features["rest_near"] + features["subsets_agree"] + features["task_in_opening"]) / 2
         )
-        if named >= 0.4 or (
-            features["task_in_title"] == 1 and features["metric"] + features["metric_in_labels"] >= 0.4
-        ):
+        if named >= 0.4 and not _differs_in_a_number(naming, board):
             found.append(BoardCandidate(naming, board, complement, features))
     found = sorted(found, key=lambda one: (-one.features["rough"], one.board.index))[:_MOST_BOARDS]
     if found:

@@ -127,6 +127,6 @@ def uses_for(naming: Naming) -> dict[Use, Name]:
         use: one
         for use in uses
         for one in glossary.metrics_of(use)
-        if " " in one.text and name_key(one.text.split(" ", 1)[1]) == metric.key
+        if " " in one.text and name_key(one.text.split(" ", 1)[1]) == metric.key and "box" not in naming.column.text
     }
     return {use: name for use in uses if use.task and (name := exact.get(use) or qualified.get(use))}

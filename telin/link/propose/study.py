@@ -32,7 +32,8 @@ from telin.records import EntityType, Role
 
 _DESCRIBES = re.compile(
     r"(?!.*(?:result|perform|effect|impact|sensitiv|ablat|analy|stud|search|tuning|compar|different|accura))"
-    r"(?:\S+ ){0,4}(?:statistics|hyper-? ?parameters)",
+    r"(?:\S+ ){0,4}(?:statistics|hyper-? ?parameters)"
+    r"|(?!.*(?:accura|perform|scores?\b))(?:\S+ ){0,3}(?:run(?:ning)? ?|inference |training )times?\b",
     re.IGNORECASE,
 )
 _A_VALUE = re.compile(r"\S{1,2} ?= ?[\d.]+")
@@ -84,7 +85,7 @@ def rejection(naming: Naming, siblings: Sequence[Naming]) -> str:
         and not any(one.name.field is Field.METRIC for one in column.found)
         and not any(one.source == REVIEWED for one in (*chosen, *naming.chosen[Field.METRIC]))
     ):
-        return "its table holds statistics or hyper-parameters"
+        return "its table holds statistics, hyper-parameters or times"
     if WHOLE.search(column.text):
         others = {
             one.name

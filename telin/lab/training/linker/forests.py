@@ -18,7 +18,7 @@ _ROUNDS_AND_LEAVES = {
     Question.COMPARISON: (150, 8),
     Question.RIGHT: (110, 20),
     Question.BOARD: (300, 31),
-    Question.ENTRY: (200, 14),
+    Question.ENTRY: (300, 31),
 }
 _RISING = frozenset(
     (
