@@ -1,14 +1,14 @@
 """Columns to boards, over the whole collection: one task and one spelling a board."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 
 from telin.link.aliases import Aliases
 from telin.link.catalogue import SHARE, Metric
 from telin.link.glossary import Glossary
 from telin.link.knowledge import Spot, columns_of
-from telin.link.names import Field
+from telin.link.names import Field, name_key
 from telin.link.proposals import Named, Proposal, ProposedColumn, dataset_name
 from telin.link.propose.naming import GUESSED
 from telin.link.settings import ranked_as
@@ -71,7 +71,10 @@ def resolve(
             column.task.key * column.task.listed,
         )
         boards[key].append((spot, column))
-    placements = {}
+    placements, aliased = (
+        {},
+        {name_key(aliases.rewritten(name)) for row in aliases.rows for name in (row.name, row.alias)},
+    )
     for (_, _, split, _, _), members in boards.items():
         benchmark, subset, metric = (
             _spelling((spot.paper, getattr(column, field)) for spot, column in members)
@@ -86,7 +89,7 @@ def resolve(
                 column.benchmark.source,
                 column.metric.source,
             )
-            unranked = _unranked(column, comparisons[spot[:2]], taxonomy)
+            unranked = _unranked(column, comparisons[spot[:2]], taxonomy, aliased)
             placements[spot] = Placement(
                 aliases.restored(aliases.rewritten(task)), dataset, metric, column, sources, unranked, kind
             )
@@ -119,7 +122,7 @@ def on_listed_board(placement: Placement, board: Board, glossary: Glossary, comp
     )
 
 
-def _unranked(column: ProposedColumn, comparison: float, taxonomy: Taxonomy | None) -> str:
+def _unranked(column: ProposedColumn, comparison: float, taxonomy: Taxonomy | None, aliased: Set[str]) -> str:
     if taxonomy and not column.on_board:
         return "it fits none of the taxonomy's boards"
     if not column.on_board:
@@ -128,6 +131,8 @@ def _unranked(column: ProposedColumn, comparison: float, taxonomy: Taxonomy | No
         if column.split == "train":
             return "it is scored on training data"
         is_sure = min(column.benchmark.probability, column.metric.probability) >= _SURE_OF_A_NAME
+        # A name that the user gave must not take a column off its board.
+        is_sure |= column.benchmark.key in aliased
         if column.confidence < (_LEAST_UNDER_SURE_NAMES if is_sure else LEAST_CONFIDENCE):
             return "its names are in doubt"
     return "its table is an ablation or an analysis" if comparison < LEAST_COMPARISON else ""

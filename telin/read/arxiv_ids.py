@@ -39,11 +39,6 @@ def without_version(arxiv_id: str) -> str:
     return re.sub(r"(?<=\d)v\d+$", "", arxiv_id)
 
 
-def is_later(one: str, other: str) -> bool:
-    """False unless both are ids of the style used since 2007, which sort by time."""
-    return all(re.fullmatch(_NEW, text) for text in (one, other)) and one > other
-
-
 def file_stem(arxiv_id: str) -> str:
     return arxiv_id.replace("/", "_")
 

@@ -59,14 +59,6 @@ def examined(path: Path, limits: Limits) -> Input:
     return Input(path, hashlib.sha256(refusal.encode() + os.fsencode(path)).hexdigest(), refusal=refusal)
 
 
-def content_hash(path: Path) -> str:
-    """Empty for what is no longer a file that can be read."""
-    try:
-        return _digest(path) if path.is_file() else ""
-    except OSError:
-        return ""
-
-
 def paper_names(paths: Sequence[Path]) -> dict[Path, str]:
     """A file's name without its ending, with as many of its folders as it takes to tell it from the others."""
     names: dict[Path, str] = {}

@@ -77,6 +77,10 @@ def test_a_size_tells_namesakes_apart_before_a_cost_does():
     ]
 
 
+def test_a_bound_is_no_score():
+    assert results("Model | PG-19 PPL\nBarLM [1] | >10²\nFooLM | 7.2", "score") == [("7.2",)]
+
+
 def test_a_bare_size_takes_the_name_that_the_caption_gives():
     found = results("Model | PIQA | BoolQ" + rows("7B", "13B", scores=2), "model", "params")
     assert found[::2] == [("FooLM 7B", "7000000000"), ("FooLM 13B", "13000000000")]

@@ -171,6 +171,8 @@ def grid_of(frame: Frame, paper: PaperText) -> Grid:
         texts = _texts_by_part([one.text for one in measures], len(parts), around if labels else "")
         if change := next((one for one in labels if one in changes), None):
             rejections[cell] = f"'{change.text}' announces a change or a deviation"
+        elif cell.text.startswith(("<", ">", "≤", "≥")):
+            rejections[cell] = "it is a bound"
         elif not texts:
             rejections[cell] = "it holds several numbers, and no head says what each is"
         elif not any(len(part) == 1 and not part[0].signed for part in parts):

@@ -19,7 +19,7 @@ from telin.read.runtime.runtime import FP32, Graph, Runtime
 from telin.read.runtime.timing import timed
 
 GRAPH_FILE = "sbert.onnx"
-_BATCH_PIECES = 48
+_BATCH_PIECES = 16
 
 Pieces = tuple[int, ...]
 

@@ -11,19 +11,19 @@ from tests.builders import linked
 from tests.link.modern.record import HERE, recorded
 
 FLOORS = {
-    "entries": 96,
-    "leaders": 90,
-    "results": 94,
-    "ranked": 86,
-    "headlines": 80,
-    "best": 90,
+    "entries": 98,
+    "leaders": 96,
+    "results": 97,
+    "ranked": 96,
+    "headlines": 96,
+    "best": 96,
     "task": 95,
     "direction": 100,
-    "shots": 95,
-    "own": 95,
-    "together": 60,
+    "shots": 98,
+    "own": 98,
+    "together": 90,
     "apart": 98,
-    "calibration": 80,
+    "calibration": 86,
 }
 """In percent. Calibration is a gap, so its floor is for 100 less the gap."""
 
