@@ -10,7 +10,8 @@ from telin.link.glossary import Glossary
 from telin.link.knowledge import Spot, columns_of
 from telin.link.names import Field, name_key
 from telin.link.proposals import Named, Proposal, ProposedColumn, dataset_name
-from telin.link.propose.naming import GUESSED
+from telin.link.propose.naming import GUESSED, IN_LABELS, REVIEWED
+from telin.link.propose.surroundings import IN_CAPTION
 from telin.link.settings import ranked_as
 from telin.link.taxonomy import Board, Taxonomy
 
@@ -153,11 +154,7 @@ def _tasks(members: Sequence[tuple[Spot, ProposedColumn]]) -> list[str]:
             surest[column.task.key][spot.paper] = max(
                 column.task.probability, surest[column.task.key].get(spot.paper, 0)
             )
-            if column.task.probability >= _SURE_OF_A_TASK and column.task.source in (
-                "the caption",
-                "the heads",
-                "the review",
-            ):
+            if column.task.probability >= _SURE_OF_A_TASK and column.task.source in (IN_CAPTION, IN_LABELS, REVIEWED):
                 stated[spot.paper].add(column.task.key)
     apart = {key for keys in stated.values() if len(keys) > 1 for key in keys}
     winner = min(surest, key=lambda key: (-sum(surest[key].values()), key), default="")

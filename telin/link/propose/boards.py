@@ -14,7 +14,7 @@ from telin.link.proposals import OnBoard
 from telin.link.propose.meaning import Meanings
 from telin.link.propose.naming import GUESSED, Naming
 from telin.link.propose.study import StudiedTable, Study, setting_of, subset_of
-from telin.link.propose.text import OPENING_SENTENCES, PaperText
+from telin.link.propose.text import OPENING_SENTENCES, STEM, PaperText
 from telin.link.scorer import Features, Question, Scorer, leads, mean
 
 _MOST_BOARDS = 12
@@ -22,7 +22,7 @@ _LEAST_BENCHMARK, _LEAST_SCORES = 0.02, 0.05
 LEAST_BOARD = 0.15
 _MOST_DATASETS_OF_A_WORD, _MOST_PARTS = 12, 3
 _SPLITS = ("", "test", "test-dev", "test-std", "dev", "train")
-_STEM, _SURE = 5, 0.4
+_SURE = 0.4
 _COMPARED = (
     "rough",
     "benchmark",
@@ -87,17 +87,14 @@ class _Tasks:
 
     def __init__(self, text: PaperText, meanings: Meanings) -> None:
         self.meanings, self._evidence = meanings, dict[str, Features]()
-        self._having = defaultdict(set)
-        for index, sentence in enumerate(text.words):
-            for word in sentence:
-                self._having[word[:_STEM]].add(index)
+        self._text = text
 
     def count(self, word: str) -> int:
-        return len(self._having.get(word[:_STEM], ()))
+        return len(self._text.sentences_with_stem(word))
 
     def evidence(self, task: str) -> Features:
         if task not in self._evidence:
-            having = [self._having.get(word[:_STEM], set()) for word in telling_words(task)] or [set()]
+            having = [self._text.sentences_with_stem(word) for word in telling_words(task)] or [set()]
             self._evidence[task] = {
                 "task_words": len(having),
                 "task_in_title": mean([0 in found for found in having]),
@@ -117,14 +114,14 @@ def _forms(texts: Iterable[str]) -> set[str]:
     """Words, their stems, and pairs of them written together: "Ms. Pac-Man" and "mspacman" share one."""
     forms: set[str] = set()
     for found in map(telling_words, texts):
-        forms.update(found, (word[:_STEM] for word in found if word.isalpha()), map("".join, pairwise(found)))
+        forms.update(found, (word[:STEM] for word in found if word.isalpha()), map("".join, pairwise(found)))
     return forms
 
 
 def _covered(wanted: Sequence[str], forms: Set[str]) -> float:
     pairs = {at + step for at, pair in enumerate(pairwise(wanted)) if "".join(pair) in forms for step in (0, 1)}
     return mean(
-        [at in pairs or word in forms or (word.isalpha() and word[:_STEM] in forms) for at, word in enumerate(wanted)]
+        [at in pairs or word in forms or (word.isalpha() and word[:STEM] in forms) for at, word in enumerate(wanted)]
     )
 
 

@@ -22,6 +22,7 @@ from telin.link.propose.naming import (
     uses_for,
 )
 from telin.link.propose.offers import Offers, piece_at, says_training
+from telin.link.propose.surroundings import IN_CAPTION
 from telin.link.scorer import leads, mean
 from telin.link.settings import FEW_SHOT
 from telin.link.vocabulary import NO_NAME, WHOLE
@@ -226,7 +227,7 @@ def subset_candidates(naming: Naming, twins: Sequence[Naming]) -> list[Candidate
             and ((alone and one.name.key != "other") or not text[one.start : one.end].islower())
         )
         for name in said:
-            offers.add(name, "the caption", subsets_in_caption=len(said))
+            offers.add(name, IN_CAPTION, subsets_in_caption=len(said))
     lines = {value.line for value in column.values}
     beside_it = [twin for twin in twins if twin.column.values[0].line in lines]
     for one in offers.candidates.values():

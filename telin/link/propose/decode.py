@@ -44,7 +44,7 @@ _LEAST = {
 """The probability from which a name is given. The confidence says how far it holds."""
 _OWN_WEIGHT = 0.5
 _MAY_NAME_A_BENCHMARK, _MAY_BE_MISSPELLED = 0.1, 0.3
-_AS_LIKELY, _LIKELY = 0.75, 0.45
+_AS_LIKELY, _AS_LIKELY_AS_A_LETTER, _LIKELY = 0.75, 0.3, 0.45
 
 Marked = Mapping[tuple[int, Field], str]
 """The names that a reviewer marked in captions, by table and field."""
@@ -140,16 +140,18 @@ def _choose(naming: Naming, field: Field, marked: Marked) -> None:
                 for one in sorted(likely, key=lambda one: (one.name.key != FEW_SHOT, one.probability))
             }.values()
         )
+    elif field is Field.TASK and not likely:
+        stated = rivals if uses_for(naming) else [one for one in rivals if one.features.get("in_title")]
+        naming.chosen[field] = stated[:1]
     else:
-        stated = (one for one in rivals if field is Field.TASK and (uses_for(naming) or one.features.get("in_title")))
-        naming.chosen[field] = (likely or list(stated))[:1]
+        naming.chosen[field] = likely[:1]
 
 
 def _preferred(rivals: Sequence[Candidate]) -> Candidate:
     """What a head prints comes before the text and the catalogue. Of its names, other papers share the listed one."""
     first = rivals[0]
     if first.span:
-        least = first.probability * (_AS_LIKELY if len(first.name.key) > 1 else _MAY_BE_MISSPELLED)
+        least = first.probability * (_AS_LIKELY if len(first.name.key) > 1 else _AS_LIKELY_AS_A_LETTER)
         start, end = first.span
         shared = {
             one: one.span[1] - one.span[0]

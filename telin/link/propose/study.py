@@ -24,7 +24,7 @@ from telin.link.propose.columns import Grid, Line, Value, odd_units
 from telin.link.propose.costs import is_cost, operations, parameters
 from telin.link.propose.frames import Label
 from telin.link.propose.naming import REVIEWED, Naming, may_hold_scores, uses_for
-from telin.link.propose.surroundings import Surroundings
+from telin.link.propose.surroundings import IN_CAPTION, Surroundings
 from telin.link.propose.text import PaperText
 from telin.link.settings import spelled_setting
 from telin.link.vocabulary import NO_NAME, TYPES, WEAKENED, WHOLE
@@ -99,7 +99,7 @@ def rejection(naming: Naming, siblings: Sequence[Naming]) -> str:
         )
         its_own = named and (
             chosen[0].span
-            or (chosen[0].name not in others and chosen[0].name.listed and chosen[0].source == "the caption")
+            or (chosen[0].name not in others and chosen[0].name.listed and chosen[0].source == IN_CAPTION)
         )
         if len(others) > 1 and not its_own:
             return "it is an average over several benchmarks"

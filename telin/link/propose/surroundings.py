@@ -12,6 +12,7 @@ from telin.link.propose.text import OPENING_SENTENCES, PaperText
 from telin.link.scorer import Array, Features
 from telin.records import EntityType
 
+IN_CAPTION = "the caption"
 _TYPES = {Field.BENCHMARK: EntityType.DATASET, Field.METRIC: EntityType.METRIC, Field.TASK: EntityType.TASK}
 _COMMONEST = {Field.BENCHMARK: 4, Field.METRIC: 4, Field.TASK: 3, Field.SETTING: 2, Field.SPLIT: 2, Field.SUBSET: 0}
 _BEFORE_CITING, _AFTER_CITING, _NEAREST, _WINDOW = 8, 3, 4, 40
@@ -58,7 +59,7 @@ class Surroundings:
             )
             before = self._all[: self._all.index(self)][-1:]
             sources = {
-                "the caption": [one.name for one in self.found],
+                IN_CAPTION: [one.name for one in self.found],
                 "the table's corner": sorted(self.in_corner, key=lambda name: name.key),
                 "the text that cites the table": list(nearest)[:_NEAREST],
                 "the paper's text": self.text.commonest[field][: _COMMONEST[field]],

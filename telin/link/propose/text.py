@@ -15,7 +15,7 @@ from telin.records import EntityType, Paper
 OPENING_SENTENCES = 12
 """The title and the abstract."""
 _INTRODUCTION_SENTENCES = 60
-_STEM = 5
+STEM = 5
 _LONGEST_NAME, _LONGEST_TITLE_NAME = 6, 3
 _FIELDS = {EntityType.DATASET: Field.BENCHMARK, EntityType.METRIC: Field.METRIC, EntityType.TASK: Field.TASK}
 _KINDS = tuple(EntityType)
@@ -132,11 +132,17 @@ class PaperText:
         return self.places.get(name) or ([] if name.listed else self.sentences_with(name.key))
 
     def has_words_of(self, name: str) -> bool:
-        return all(word[:_STEM] in self._stems for word in words(name))
+        return all(map(self.sentences_with_stem, words(name)))
+
+    def sentences_with_stem(self, word: str) -> set[int]:
+        return self._by_stem.get(word[:STEM], set())
 
     @cached_property
-    def _stems(self) -> set[str]:
-        return {word[:_STEM] for word in self._places}
+    def _by_stem(self) -> dict[str, set[int]]:
+        having = defaultdict[str, set[int]](set)
+        for word, places in self._places.items():
+            having[word[:STEM]].update(index for index, _ in places)
+        return having
 
     def vote(self, key: str, kind: EntityType) -> float:
         votes = self.votes.get(key)
