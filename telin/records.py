@@ -240,6 +240,10 @@ class Paper:
     """With its version where that is known: "1810.04805v2"."""
     date: str = ""
     """ISO 8601, to the day or the month."""
+    authors: tuple[str, ...] = ()
+    """As the first page prints them, given names first. A team is one name."""
+    doi: str = ""
+    """Its own, where the first page prints one: "10.18653/v1/N19-1423"."""
 
 
 @dataclass(frozen=True, slots=True)
