@@ -9,7 +9,14 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
-from telin.options import DEFAULT_ENCODER, DEFAULT_SPLITTER, DEFAULT_TUPLE_MODEL, Options, named_limits
+from telin.options import (
+    DEFAULT_ENCODER,
+    DEFAULT_SPLITTER,
+    DEFAULT_TUPLE_MODEL,
+    Options,
+    checked_confidence,
+    named_limits,
+)
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -110,14 +117,16 @@ def extract(
     return _extraction(outcome.sheets, outcome.papers)
 
 
-def load(out: StrPath) -> Extraction:
+def load(out: StrPath, *, min_confidence: float = 0.0) -> Extraction:
     """What the last run or review in the folder `out` found. It needs no model and no PDF, and changes nothing.
 
     Raises `TelinError` if the folder holds no finished run.
     """
     from telin.run.saved import saved_findings
 
-    findings = saved_findings(Path(out).expanduser())
+    findings = saved_findings(Path(out).expanduser()).filtered(
+        {}, own=False, min_confidence=checked_confidence(min_confidence)
+    )
     return _extraction(findings.sheets, {name: source.paper for name, source in findings.sources.items()})
 
 

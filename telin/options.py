@@ -66,8 +66,13 @@ class Options:
     def __post_init__(self) -> None:
         if self.workers is not None and self.workers < 1:
             raise TelinError(f"workers is {self.workers}; it must be 1 or more")
-        if not 0 <= self.min_confidence <= 1:
-            raise TelinError(f"The least confidence is {self.min_confidence}; it must lie between 0 and 1")
+        checked_confidence(self.min_confidence)
+
+
+def checked_confidence(least: float) -> float:
+    if not 0 <= least <= 1:
+        raise TelinError(f"The least confidence is {least}; it must lie between 0 and 1")
+    return least
 
 
 def named_limits(given: Mapping[str, float]) -> Limits:

@@ -33,6 +33,24 @@ def leaderboards(results: Iterable[Result]) -> list[Leaderboard]:
     return [_ranked(_entered(boards[board])) for board in sorted(boards)]
 
 
+def sure_enough(results: Sequence[Result], least: float) -> list[Result]:
+    """Those with that confidence, and the leaders of their boards: without these a worse score would be crowned.
+
+    It is the last of the filters, since the others decide who leads.
+    """
+    sure = {one.board for one in results if one.ranked and one.confidence >= least}
+    unsure = {one.board for one in results if one.ranked and one.confidence < least}
+    leaders = set(
+        unsure_leaders(leaderboards(one for one in results if one.board in sure and one.board in unsure), least)
+    )
+    return [one for one in results if one.confidence >= least or one in leaders]
+
+
+def unsure_leaders(boards: Iterable[Leaderboard], least: float) -> list[Result]:
+    entries = (entry for board in boards for entry in board.entries)
+    return [entry.result for entry in entries if entry.rank == 1 and entry.result.confidence < least]
+
+
 def _entered(results: Sequence[Result]) -> list[Result]:
     """A quoted number is credited to the paper that it is from, where the collection has that paper."""
     entered: defaultdict[Decimal, list[Result]] = defaultdict(list)

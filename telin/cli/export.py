@@ -1,21 +1,15 @@
 """`telin export`."""
 
-import logging
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from telin.cli.options import Out
+from telin.cli.options import MinConfidence, Out, warn_of_unsure_leaders
 from telin.errors import TelinError
 from telin.io.export.destination import sealed, write_file, write_folder
 from telin.io.export.formats import FILE_NAMES, Format, rendered
 from telin.run.terminal import console
-
-if TYPE_CHECKING:
-    from telin.io.export.findings import Findings
-
-logger = logging.getLogger(__name__)
 
 _NAMED = "Only the {0} of this name or, if there is none, those with these words. Repeat for more."
 
@@ -28,7 +22,7 @@ def export(
     dataset: Annotated[list[str] | None, typer.Option(metavar="NAME", help=_NAMED.format("dataset"))] = None,
     metric: Annotated[list[str] | None, typer.Option(metavar="NAME", help=_NAMED.format("metric"))] = None,
     own: Annotated[bool, typer.Option("--own", help="Leave out the baselines that papers quote.")] = False,
-    min_confidence: Annotated[float, typer.Option(min=0, max=1, help="Leave out the results that are less sure.")] = 0,
+    min_confidence: MinConfidence = 0,
     per_board: Annotated[bool, typer.Option("--per-board", help="With csv: write one file a board.")] = False,
 ) -> None:
     """Write the leaderboards as tables for a paper, a workbook, a web site, or data."""
@@ -45,8 +39,7 @@ def export(
     findings = everything.filtered(names, own=own, min_confidence=min_confidence)
     if not findings.boards and (everything.boards or per_board or kind is not Format.CSV):
         raise TelinError(f"{out}: there is no board to export{' under these filters' * bool(everything.boards)}")
-    if min_confidence:
-        _warn_of_lost_leaders(everything.filtered(names, own=own, min_confidence=0), findings)
+    warn_of_unsure_leaders(findings.boards, min_confidence)
     path = Path(to)
     content = rendered(findings, kind, path, per_board=per_board)
     if not isinstance(content, bytes):
@@ -61,20 +54,3 @@ def export(
     entries = sum(len(board.entries) for board in findings.boards)
     written = path / "index.html" if kind is Format.HTML else path
     console().print(f"Leaderboards: {len(findings.boards)}. Entries: {entries}. Written to {written}")
-
-
-def _warn_of_lost_leaders(whole: "Findings", sure: "Findings") -> None:
-    """A paper's own entry is often less sure than its baselines, and without it a worse score is set in bold."""
-    from telin.io.export.wording import board_label, entry_text
-
-    scores = {(leader := board.entries[0].result).board: leader.score for board in sure.boards}
-    leaders = (board.entries[0].result for board in whole.boards)
-    if lost := [leader for leader in leaders if scores.get(leader.board, leader.score) != leader.score]:
-        logger.warning(
-            "--min-confidence changes the best score of %d of these boards; the first is %s, led without it by %s, "
-            "whose confidence is %s",
-            len(lost),
-            board_label(lost[0].board),
-            entry_text(lost[0]),
-            lost[0].confidence,
-        )

@@ -13,11 +13,13 @@ from telin.cli.options import (
     Device,
     LayoutClasses,
     LayoutWeights,
+    MinConfidence,
     Pdfs,
     Splitter,
     TupleModel,
     Workers,
     class_map,
+    warn_of_unsure_leaders,
 )
 from telin.options import DEFAULT_ENCODER, DEFAULT_SPLITTER, DEFAULT_TUPLE_MODEL, LIMITS, Limits, Options
 from telin.records import Result
@@ -49,7 +51,7 @@ def run(
             metavar="FILE|none", help="Benchmarks or metrics that add to the shipped catalogue, and override it."
         ),
     ] = None,
-    min_confidence: Annotated[float, typer.Option(help="Leave out the results that are less sure, from 0 to 1.")] = 0.0,
+    min_confidence: MinConfidence = 0.0,
     workers: Workers = None,
     retry_failed: Annotated[
         bool, typer.Option("--retry-failed", help="Read again what failed, wholly or in part.")
@@ -103,6 +105,7 @@ def run(
     with _saying_what_is_kept(), progress_bar() as on_progress:
         outcome = run_pipeline(pdfs, options, on_progress)
     console().print("\n".join(_summary(outcome, out)))
+    warn_of_unsure_leaders(outcome.leaderboards, min_confidence)
     if console().quiet:
         for problem in _problems(outcome):
             complain(problem)

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 from rich.text import Text
 
-from telin.cli.options import Out
+from telin.cli.options import MinConfidence, Out, warn_of_unsure_leaders
 from telin.errors import TelinError
 from telin.run.terminal import console
 
@@ -13,18 +13,23 @@ from telin.run.terminal import console
 def show(
     out: Out,
     query: Annotated[list[str] | None, typer.Argument(help="Words of a task, dataset or metric.")] = None,
+    min_confidence: MinConfidence = 0,
 ) -> None:
     """List the leaderboards, or print those that match."""
+    from telin.boards.ranking import leaderboards, sure_enough
     from telin.io.export.board_text import board_lines, board_list, matching
     from telin.run.saved import saved_findings
 
-    boards, terminal = saved_findings(out).boards, console(asked_for=True)
+    results, terminal = saved_findings(out).results, console(asked_for=True)
+    boards = leaderboards(sure_enough(results, min_confidence))
     width = terminal.width if terminal.is_terminal else None
+    sure = f" with a confidence of {min_confidence:g}" if min_confidence else ""
     if not query:
-        lines = list(board_list(boards, width)) if boards else [Text("The run found no leaderboard.")]
-    elif found := matching(boards, query):
-        lines = [line for board in found for line in (Text(), *board_lines(board, width))][1:]
+        lines = list(board_list(boards, width)) if boards else [Text(f"The run found no leaderboard{sure}.")]
+    elif boards := matching(boards, query):
+        lines = [line for board in boards for line in (Text(), *board_lines(board, width))][1:]
     else:
-        raise TelinError(f"{out}: no board matches '{' '.join(query)}'; `telin show {out}` lists them")
+        raise TelinError(f"{out}: no board{sure} matches '{' '.join(query)}'; `telin show {out}` lists them")
     for line in lines:
         terminal.print(line)
+    warn_of_unsure_leaders(boards, min_confidence)

@@ -98,7 +98,7 @@ class Session:
             # The page may relink meanwhile.
             linked = self.linked
             workspace.save_results(linked.results, linked.rejections)
-            write_outputs(self.out, self.collection, linked.results, self.setting.read_with)
+            write_outputs(self.out, self.collection, linked.results, self.setting)
 
     @contextmanager
     def _workspace(self) -> Iterator[Workspace]:

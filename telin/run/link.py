@@ -35,6 +35,7 @@ class LinkOptions:
     taxonomy: Taxonomy | None = None
     aliases: Aliases = field(default_factory=Aliases)
     min_confidence: float = 0.0
+    """Of the CSV files, which the review writes again. The workspace keeps every result."""
     sbert: str = DEFAULT_ENCODER
     linker: str = ""
     """A folder; empty for the shipped linker."""
@@ -117,19 +118,13 @@ class Linking:
             placements = resolve(proposals, proposer.glossary, aliases, options.taxonomy)
             placed = Answering(facts, proposer.glossary, aliases, options.taxonomy).placed(proposals, placements, ties)
             results, rejections = as_results(list(placed), self._papers)
-        least = options.min_confidence
         rejections += [
             Rejection(paper, table.number, row, col, None, why)
             for paper, one in proposals.items()
             for table in one.tables
             for row, col, why in table.unread
         ]
-        rejections += [
-            Rejection(one.paper, one.table, one.row, one.col, one.part, f"its confidence is under {least}")
-            for one in results
-            if one.confidence < least
-        ]
-        return Linked([one for one in results if one.confidence >= least], rejections, proposals)
+        return Linked(results, rejections, proposals)
 
     def _propose(self, proposer: Proposer, hints: Mapping[str, Hints]) -> dict[str, Proposal]:
         def here(name: str) -> Proposal:

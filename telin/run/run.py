@@ -7,7 +7,7 @@ from contextlib import ExitStack
 from dataclasses import astuple, dataclass, replace
 from pathlib import Path
 
-from telin.boards.ranking import Leaderboard, leaderboards, own_best
+from telin.boards.ranking import Leaderboard, leaderboards, own_best, sure_enough
 from telin.errors import TelinError
 from telin.io.export.csv_files import holds_other_than
 from telin.io.export.outputs import PaperReport, Sheet, sheets, write_sheets
@@ -20,7 +20,7 @@ from telin.read.tuples import NAMED_TUPLE_MODELS, ROLES_FILE
 from telin.records import Paper, Result
 from telin.run.collection import Collection, collect
 from telin.run.inputs import Input, examined, find_pdfs
-from telin.run.link import Linking, link_options
+from telin.run.link import Linking, LinkOptions, link_options
 from telin.run.models import chosen_models
 from telin.run.pool import reading
 from telin.run.progress import OnProgress
@@ -103,14 +103,15 @@ def run_pipeline(given: Sequence[Path], options: Options, on_progress: OnProgres
             with timed("workspace"):
                 workspace.save_results(results, linked.rejections, digest)
                 kept.forget_the_rest()
-        return replace(write_outputs(out, collection, results, fingerprint), read_now=len(unread), facts=facts)
+        return replace(write_outputs(out, collection, results, setting), read_now=len(unread), facts=facts)
 
 
 @timed("writing")
-def write_outputs(out: Path, collection: Collection, results: Sequence[Result], read_with: str) -> Outcome:
+def write_outputs(out: Path, collection: Collection, results: Sequence[Result], setting: LinkOptions) -> Outcome:
     """The caller holds the lock."""
     _refuse_foreign_files(out)
-    reports, boards = collection.reports(results, read_with), leaderboards(results)
+    results = sure_enough(results, setting.min_confidence)
+    reports, boards = collection.reports(results, setting.read_with), leaderboards(results)
     named = sheets(results, own_best(results), boards, reports)
     write_sheets(out, named)
     return Outcome(collection.papers, results, boards, reports, named)

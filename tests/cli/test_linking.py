@@ -2,6 +2,9 @@ import csv
 import subprocess
 import sys
 
+from pandas import read_csv
+
+from telin import load
 from tests.builders import SAMPLES
 
 PDFS = SAMPLES / "pdfs"
@@ -36,17 +39,23 @@ def test_a_linker_of_the_first_version_is_refused(telin, out, tmp_path):
     assert (out / "telin.db").read_bytes() == before
 
 
-def test_results_under_the_least_confidence_leave_every_file(telin, out):
-    def confidences(name):
-        with (out / name).open() as file:
-            return [float(row["confidence"]) for row in csv.DictReader(file)]
+def test_the_least_confidence_hides_results_but_no_leader_and_the_workspace_keeps_all(telin, out):
+    def cells(frame):
+        return set(frame[["paper", "table", "row", "col", "score"]].itertuples(index=False))
 
-    before = sorted(confidences("results.csv"))
-    least = before[len(before) // 2]
-    assert telin("run", PDFS, "--out", out, "--min-confidence", least)[0] == 0
-    assert sorted(confidences("results.csv")) == [one for one in before if one >= least] != before
-    assert min(confidences("leaderboards.csv")) >= least
+    before = load(out)
+    leaders = before.leaderboards.query("rank == 1")
+    least = before.results.confidence.median()
+    status, printed = telin("run", PDFS, "--out", out, "--min-confidence", least)
+    assert (status, "no worse score leads" in printed) == (0, True)
+    results, boards = (read_csv(out / f"{name}.csv") for name in ("results", "leaderboards"))
+    assert set() < cells(results) - cells(before.results.query(f"confidence >= {least}")) <= cells(leaders)
+    assert cells(boards.query("rank == 1")) <= cells(leaders)
+    assert cells(load(out, min_confidence=least).results) == cells(results) < cells(before.results)
+    assert load(out).results.equals(before.results)
+    assert "no worse score leads" in telin("show", out, "--min-confidence", least)[1]
     assert telin("run", PDFS, "--out", out, "--min-confidence", 80)[0] == 2
+    assert telin("show", out, "--min-confidence", "nan")[0] == 2
 
 
 def test_each_missed_row_gets_its_stage_and_each_false_row_its_cause(telin, out, tmp_path):

@@ -7,7 +7,7 @@ from difflib import get_close_matches
 from functools import cached_property
 from pathlib import Path
 
-from telin.boards.ranking import Leaderboard, leaderboards, own_best
+from telin.boards.ranking import Leaderboard, leaderboards, own_best, sure_enough
 from telin.errors import TelinError
 from telin.io.export.outputs import PaperReport, Sheet, sheets
 from telin.io.export.wording import plain
@@ -51,7 +51,7 @@ class Findings:
                 known = {getattr(result, kind) for result in results if result.ranked}
                 wanted = {name for query in asked for name in _matching(kind, query, known)}
                 results = [result for result in results if getattr(result, kind) in wanted]
-        kept = [result for result in results if result.confidence >= min_confidence and (result.own or not own)]
+        kept = sure_enough([result for result in results if result.own or not own], min_confidence)
         counts = Counter(result.paper for result in kept)
         return replace(self, results=kept, reports=[replace(one, results=counts[one.paper]) for one in self.reports])
 

@@ -237,11 +237,12 @@ def test_a_text_format_can_be_piped(telin, built):
     assert len(json.loads(telin("export", built, "--format", "pwc-json", "--to", "-")[1])) == 2
 
 
-def test_a_best_score_that_is_too_unsure_is_not_dropped_in_silence(telin, tmp_path):
+def test_a_best_score_that_is_too_unsure_stays_with_a_warning(telin, tmp_path):
     out = workspace(tmp_path, [*RESULTS, result("date", "Fig", "99.0", row=2, own=True, confidence=0.3)])
     said = [telin("export", out, "--format", "latex", "--to", "-", "--min-confidence", at)[1] for at in (0.2, 0.6)]
     assert "--min-confidence" not in said[0]
-    assert "best score of 1 of these boards; the first is Tagging / News / F1, led without it by Fig 99.0" in said[1]
+    assert "no worse score leads: 1. The least sure is Fig 99.0 on Tagging / News / F1, at 0.3" in said[1]
+    assert (r"\textbf{99.0}" in said[1], "84.0" in said[0], "84.0" in said[1]) == (True, True, False)
 
 
 def test_a_filtered_papers_file_counts_the_results_that_are_left(export):
