@@ -30,14 +30,14 @@ def _counts(result: Result) -> bool:
 
 
 def _among(papers: Sequence[Sequence[Result]]) -> Iterator[Conflict]:
-    reference = max(papers, key=lambda one: (one[0].own, sum(_agree(one, other) for other in papers)))
+    reference = max(papers, key=lambda one: (one[0].own, sum(agree(one, other) for other in papers)))
     for other in papers:
-        if not _agree(reference, other):
+        if not agree(reference, other):
             pairs = (Conflict(one, two) for one in reference for two in other)
             yield min(pairs, key=lambda pair: abs(pair.reference.score - pair.other.score))
 
 
-def _agree(ones: Sequence[Result], others: Sequence[Result]) -> bool:
+def agree(ones: Sequence[Result], others: Sequence[Result]) -> bool:
     return any(
         2 * abs(one.score - other.score) <= max(_last_digit(one.score), _last_digit(other.score))
         for one in ones

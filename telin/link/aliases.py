@@ -57,6 +57,13 @@ class Aliases:
     def restored(self, text: str) -> str:
         return _STAND_IN.sub(lambda found: self._originals.get(found[0].upper(), found[0]), text) if self.rows else text
 
+    def model_name(self, name: str) -> str:
+        """A model's name may be put together from several cells, of which none is the alias."""
+        return self.restored(self.rewritten(name))
+
+    def keeps_apart(self, model: str) -> bool:
+        return any(_folded(model) == _folded(name) for name in self._originals.values())
+
     def stand_ins(self, catalogue: Catalogue) -> Catalogue:
         """A parted benchmark or metric is still one, and ranks as before."""
         parted = {name_key(name): stand_in for stand_in, name in self._originals.items()}

@@ -1,5 +1,6 @@
 """The last run's findings, from its workspace, with no model loaded."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from telin.errors import TelinError
@@ -13,14 +14,14 @@ from telin.store import open_workspace
 def saved_run(out: Path) -> tuple[Collection, LinkOptions, list[Result], list[Rejection]]:
     require_workspace(out)
     with open_workspace(out) as workspace, workspace.unchanging():
-        (collection, setting, _), results, rejections = (
+        (collection, setting, facts), results, rejections = (
             stored_run(workspace),
             workspace.results(),
             workspace.rejections(),
         )
     if results is None:
         raise TelinError(f"{out}: its last run has not finished; `telin run` with the same --out goes on with it")
-    return collection, setting, results, rejections
+    return collection, replace(setting, aliases=setting.aliases.overridden_by(facts.aliases)), results, rejections
 
 
 def saved_findings(out: Path) -> Findings:
@@ -32,4 +33,5 @@ def saved_findings(out: Path) -> Findings:
         for sha256, name in collection.originals.items()
         if name in collection.papers
     }
-    return Findings(results, sources, collection.reports(results, setting.read_with))
+    reports = collection.reports(results, setting.read_with)
+    return Findings(results, sources, reports, setting.aliases, setting.whole_catalogue)

@@ -2,15 +2,18 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from functools import cached_property
 from pathlib import Path
 
+from telin.boards.models import Models
 from telin.boards.ranking import Leaderboard, leaderboards, own_best, sure_enough
 from telin.errors import TelinError
 from telin.io.export.outputs import PaperReport, Sheet, sheets
 from telin.io.export.wording import plain
+from telin.link.aliases import Aliases
+from telin.link.catalogue import Catalogue
 from telin.link.names import words
 from telin.read.arxiv_ids import abstract_url
 from telin.records import Paper, Result
@@ -34,6 +37,15 @@ class Findings:
     sources: Mapping[str, Source]
     """By the paper's name."""
     reports: Sequence[PaperReport]
+    aliases: Aliases = field(default_factory=Aliases)
+    """The user's and the review's."""
+    catalogue: Catalogue = field(default_factory=Catalogue)
+    whole: "Findings | None" = None
+    """What these were filtered from."""
+
+    @cached_property
+    def models(self) -> Models:
+        return self.whole.models if self.whole else Models(self.results, self.aliases)
 
     @cached_property
     def boards(self) -> list[Leaderboard]:
@@ -53,7 +65,8 @@ class Findings:
                 results = [result for result in results if getattr(result, kind) in wanted]
         kept = sure_enough([result for result in results if result.own or not own], min_confidence)
         counts = Counter(result.paper for result in kept)
-        return replace(self, results=kept, reports=[replace(one, results=counts[one.paper]) for one in self.reports])
+        reports = [replace(one, results=counts[one.paper]) for one in self.reports]
+        return replace(self, results=kept, reports=reports, whole=self.whole or self)
 
 
 def has_words(name: str, query: str) -> bool:

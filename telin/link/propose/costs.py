@@ -4,11 +4,11 @@ import re
 from decimal import Decimal
 
 from telin.link.propose.columns import Column, Grid, Line
+from telin.link.sizes import POWERS, size_in_name
 from telin.link.vocabulary import OPERATIONS, PARAMETERS
 from telin.read.tables.numbers import parse_numbers
 from telin.records import Number
 
-_POWERS = {"k": 3, "m": 6, "g": 9, "b": 9, "t": 12}
 _UNIT_IN_HEAD = re.compile(
     r"[(\[/,] ?(?:in )?([kmgbt])(?:illions?|il|n)? ?(?:[)\]]|$)"
     r"|\b([kmgbt])-?(?:flop|mac|madd|params)|\b([mb])illion| ([mgb])$",
@@ -16,13 +16,12 @@ _UNIT_IN_HEAD = re.compile(
 )
 _UNIT = re.compile(r"([kmgbt])(?:n|il|illion|flops?)?", re.IGNORECASE)
 _PART_OF_A_MODEL = re.compile(r"activ|train|tun|learn|extra|add|embed", re.IGNORECASE)
-_SIZE_IN_NAME = re.compile(r"(?<![\w.x×])(?<![x×] )(\d+(?:\.\d+)?)([Bb]|M)(?![\w×])|(?<=[a-z]_)(\d+(?:\.\d+)?)([BM])\b")
-_OF_DATA = re.compile(r"(?:LAION|CC|JFT|YFCC|WIT|IG|LVD|DataComp|WebVid|COYO|HowTo|Merged)[- ]?$", re.IGNORECASE)
 _SMALLEST_PLAIN_COUNT = 10_000
 
 
 def parameters(line: Line, grid: Grid) -> int | None:
-    return _of_the_line(line, grid, PARAMETERS) or _of_the_name(line.model)
+    named = size_in_name(line.model)
+    return _of_the_line(line, grid, PARAMETERS) or (named.count if named else None)
 
 
 def operations(line: Line, grid: Grid) -> int | None:
@@ -56,14 +55,5 @@ def _count(number: Number, head: str) -> int | None:
     if number.unit and not own:
         return None
     letter = own[1] if own else next(filter(None, in_head.groups())) if in_head else ""
-    count = Decimal(number.value).scaleb(_POWERS.get(letter.lower(), 0))
+    count = Decimal(number.value).scaleb(POWERS.get(letter.lower(), 0))
     return int(count) if (letter and count > 0) or count >= _SMALLEST_PLAIN_COUNT else None
-
-
-def _of_the_name(model: str) -> int | None:
-    """ "8x7B" is not eight times seven, and a name with two sizes has two models in it."""
-    sizes = [found for found in _SIZE_IN_NAME.finditer(model) if not _OF_DATA.search(model[: found.start()])]
-    if len(sizes) != 1:
-        return None
-    digits, letter = filter(None, sizes[0].groups())
-    return int(Decimal(digits).scaleb(_POWERS[letter.lower()]))
