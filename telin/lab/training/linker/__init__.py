@@ -82,16 +82,22 @@ def train_linker(material: Material, tables: Path, out: Path, seed: int, report:
     report(f"The linker, trained on {len(used)} papers, is in {out}")
 
 
-def _labelled(
-    material: Material, shelf: Shelf, labels: Labels, report: Report
-) -> tuple[list[str], list[str], list[str]]:
-    """The PDFs, the LaTeX papers, and the turned copies of some."""
+def shelved(material: Material, shelf: Shelf, labels: Labels, report: Report) -> tuple[list[str], list[str]]:
+    """The labelled PDFs and LaTeX papers. Those that the shelf lacks are read."""
     pdfs = shelf.add_pdfs(material.pdfs, labels.last_pages)
     latex = shelf.add_latex(material.latex, lambda name: name in labels.last_pages and name not in pdfs, report)
     if not (pdfs or latex):
         raise TelinError(f"{material.labels}: none of the papers that it labels is among --pdfs and --latex")
     if missing := len(labels.last_pages) - len(pdfs) - len(latex):
         report(f"{missing} labelled papers are in none of --pdfs and --latex, and are left out")
+    return pdfs, latex
+
+
+def _labelled(
+    material: Material, shelf: Shelf, labels: Labels, report: Report
+) -> tuple[list[str], list[str], list[str]]:
+    """The PDFs, the LaTeX papers, and the turned copies of some."""
+    pdfs, latex = shelved(material, shelf, labels, report)
     originals, extractor = (
         [*pdfs, *(name for name in latex if lot(name, "turned") < _TURNED_OF_THE_LATEX)],
         load_tuple_extractor(),

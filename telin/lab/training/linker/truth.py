@@ -76,7 +76,7 @@ class Truth:
     def has_results(self, table: int) -> bool:
         return self.kinds.get(table) in (MAIN, MINOR)
 
-    def _of_cells(self, table: int, cells: Iterable[Cell]) -> list[Labelled | None]:
+    def of_cells(self, table: int, cells: Iterable[Cell]) -> list[Labelled | None]:
         return [self._labels.get((table, cell.row, cell.col, 0)) for cell in cells]
 
     def _of_values(self, table: int, values: Iterable[Value]) -> list[Labelled]:
@@ -86,7 +86,7 @@ class Truth:
     def role(self, frame: Frame, label: Label) -> int | None:
         if not self.has_results(table := frame.item.number):
             return ROLES.index(Role.COST) if self.kinds.get(table) == "" else None
-        every = self._of_cells(table, label.values)
+        every = self.of_cells(table, label.values)
         if not (results := [one for one in every if one and one.kind != UNLABELLED]):
             return (
                 None
