@@ -80,6 +80,8 @@ class TextLine:
     size: float
     bold: bool = False
     upright: bool = True
+    gaps: tuple[int, ...] = field(default=(), compare=False)
+    """The places of the words that have more than a space before them."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -244,6 +246,8 @@ class Paper:
     """As the first page prints them, given names first. A team is one name."""
     doi: str = ""
     """Its own, where the first page prints one: "10.18653/v1/N19-1423"."""
+    created: str = ""
+    """When the file was made, by its metadata: ISO 8601, in UTC."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,8 +5,9 @@ from pathlib import Path
 
 from telin.options import LIMITS, Limits
 from telin.read.entities.tagger import Tagger
-from telin.read.layout.body import text_blocks, title_lines
-from telin.read.layout.identity import arxiv_id_and_date
+from telin.read.layout.authors import authors_of
+from telin.read.layout.body import below_title, text_blocks, title_lines
+from telin.read.layout.identity import arxiv_id_and_date, creation_time, doi_of
 from telin.read.layout.sentences import paper_text
 from telin.read.runtime.timing import timed
 from telin.records import Paper
@@ -41,6 +42,9 @@ class PaperReader:
             read.ocr_pages,
             arxiv_id,
             date,
+            authors_of(below_title(first, title)),
+            doi_of(first.lines, read.metadata),
+            creation_time(read.metadata),
         )
 
 

@@ -1,18 +1,31 @@
-"""Two versions of one arXiv paper count once: the later."""
+"""Two versions of one paper count once: the later."""
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import PurePath
 
-from telin.read.layout.identity import with_id_from_name
+from telin.read.layout.identity import letters, with_id_from_name
 from telin.records import Paper
 
 _VERSION = re.compile(r"(?<=\d{3})v(\d+)")
+_NAMED_VERSION = re.compile(r"(?:(?<![A-Za-z])(?i:v|ver|version|rev)|(?<=[a-z])V)[ ._-]?(\d+(?:\.\d+)*)(?!.*\d)")
+_PHRASE_WORDS = 5
+_SHARED_WITH_AUTHORS, _SHARED_WITHOUT = 0.1, 0.5
+"""Of the shorter text's phrases. A paper's slides and its supplement have its title and authors too."""
+
+Files = Mapping[str, tuple[str, Paper]]
+"""Each paper's file name and reading."""
 
 
-def later_versions(files: Mapping[str, tuple[str, Paper]]) -> dict[str, str]:
-    """From each paper's file name and reading: for each that gives way to another, the name of that."""
+def later_versions(files: Files) -> dict[str, str]:
+    """For each paper that gives way to another, the name of that."""
+    by_id = _by_arxiv_id(files)
+    by_title = dict(_by_title({name: file for name, file in files.items() if name not in by_id}))
+    return {name: by_title.get(later, later) for name, later in by_id.items()} | by_title
+
+
+def _by_arxiv_id(files: Files) -> dict[str, str]:
     versions: defaultdict[str, dict[str, Paper]] = defaultdict(dict)
     for name, (file_name, paper) in sorted(files.items()):
         if (known := with_id_from_name(paper, file_name)).arxiv_id:
@@ -31,3 +44,46 @@ def _latest(papers: Mapping[str, Paper]) -> str:
         return int(version[1]) if version else 0, papers[name].date, not papers[name].problems
 
     return max(papers, key=lateness)
+
+
+def _by_title(files: Files) -> Iterator[tuple[str, str]]:
+    namesakes = defaultdict[str, dict[str, tuple[str, Paper]]](dict)
+    for name, (file_name, paper) in files.items():
+        if title := letters(paper.title):
+            namesakes[title][name] = file_name, with_id_from_name(paper, file_name)
+    for group in namesakes.values():
+        counted: list[str] = []
+        for name in _latest_first(group):
+            if later := next((one for one in counted if _is_one_work(group[one][1], group[name][1])), None):
+                yield name, later
+            else:
+                counted.append(name)
+
+
+def _latest_first(files: Files) -> list[str]:
+    """By the versions in the files' names if all have one, since saving an old version again gives it a new date."""
+    found = {name: _NAMED_VERSION.search(PurePath(file_name).stem) for name, (file_name, _) in files.items()}
+    versions = {name: tuple(map(int, one[1].split("."))) if one else () for name, one in found.items()}
+    numbered = all(versions.values()) and not any(paper.arxiv_id for _, paper in files.values())
+
+    def lateness(name: str) -> tuple[object, ...]:
+        paper, version = files[name][1], versions[name]
+        return version * numbered, paper.date[:7], paper.created or paper.date, version, not paper.problems, name
+
+    return sorted(files, key=lateness, reverse=True)
+
+
+def _is_one_work(one: Paper, other: Paper) -> bool:
+    """Both have one title. A later version may have gained authors."""
+    if one.arxiv_id and other.arxiv_id:
+        return False
+    fewer, more = sorted((set(map(letters, paper.authors)) for paper in (one, other)), key=len)
+    if not fewer <= more:
+        return False
+    shorter, longer = sorted((_phrases(one), _phrases(other)), key=len)
+    return len(shorter & longer) >= (_SHARED_WITH_AUTHORS if fewer else _SHARED_WITHOUT) * len(shorter)
+
+
+def _phrases(paper: Paper) -> set[tuple[str, ...]]:
+    words = re.findall(r"[^\W\d_]+", " ".join(sentence.text for sentence in paper.sentences[1:]).casefold())
+    return {tuple(words[at : at + _PHRASE_WORDS]) for at in range(len(words) - _PHRASE_WORDS + 1)}

@@ -27,14 +27,21 @@ _WRITES = 12
 
 def read_damaged(folder, clean, count, seed, workers):
     """Each copy must be accounted for, and the intact papers among them must keep every result."""
-    copies = damaged_copies({path.stem: path.read_bytes() for path in PDFS}, count, seed)
+    intact = {path.stem: path.read_bytes() for path in PDFS}
+    copies = damaged_copies(intact, count, seed)
     (pdfs := folder / "damaged").mkdir()
-    for name, content in copies.items():
-        (pdfs / f"{name}.pdf").write_bytes(content)
-    run = watched_run([pdfs, *PDFS], out := folder / "out-damaged", workers, RUN_SECONDS + 4 * count)
+    # With an arXiv id of its own, no copy is taken for a version of another.
+    names = {f"2101.{number:05}": name for number, name in enumerate(intact | copies, 1)}
+    for arxiv_id, name in names.items():
+        (pdfs / f"{arxiv_id}.pdf").write_bytes((intact | copies)[name])
+
+    def named_rows(path):
+        return [row | {"paper": names.get(row["paper"], row["paper"])} for row in rows(path)]
+
+    run = watched_run([pdfs], out := folder / "out-damaged", workers, RUN_SECONDS + 4 * count)
     if run.faults or run.status not in (0, 1):
         return [*run.faults, f"the run over the damaged copies ended with {run.status}"]
-    reports = [row for row in rows(out / "papers.csv") if row["paper"] in copies]
+    reports = [row for row in named_rows(out / "papers.csv") if row["paper"] in copies]
     print(f"{len(copies)} damaged copies: {run.seconds:.0f} s, {run.peak_mb:.0f} MB at the peak")
     outcomes = Counter((row["status"], re.sub(r"\d+", "N", row["message"])[:100]) for row in reports)
     for (status, message), times in sorted(outcomes.items()):
@@ -42,7 +49,8 @@ def read_damaged(folder, clean, count, seed, workers):
 
     def cells(out):
         return {
-            (row["paper"], row["table"], row["row"], row["col"], row["printed"]) for row in rows(out / "results.csv")
+            (row["paper"], row["table"], row["row"], row["col"], row["printed"])
+            for row in named_rows(out / "results.csv")
         }
 
     faults = [f"{name} is not in papers.csv" for name in copies.keys() - {row["paper"] for row in reports}]

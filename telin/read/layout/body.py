@@ -12,6 +12,7 @@ from telin.records import Box, Region, RegionKind, Table, TextLine
 _MARGIN = 0.09
 _FOOTNOTE_SIZE = 0.86
 _TITLE_SIZE = 0.75
+_TITLE_MARKS = "*∗†‡⋆ "
 _PROSE_WORDS = 6
 _HEADING_WORDS = 14
 _FEWEST_REFERENCES = 3
@@ -69,7 +70,14 @@ def title_lines(first_page: PageLayout) -> list[str]:
                 break
             title.append(line)
             neighbour = line
-    return [line.text.rstrip("*∗†‡⋆ ") for line in sorted(title, key=lines.index)]
+    return [line.text.rstrip(_TITLE_MARKS) for line in sorted(title, key=lines.index)]
+
+
+def below_title(first_page: PageLayout, title: Sequence[str]) -> list[TextLine]:
+    """The page's lines after the title's last, row by row. A running head may repeat the title in smaller type."""
+    lines = _reading_rows([line for line in first_page.lines if line.upright])
+    ends = [at for at, line in enumerate(lines) if title and line.text.rstrip(_TITLE_MARKS) == title[-1]]
+    return lines[max(ends, key=lambda at: lines[at].size) + 1 :] if ends else []
 
 
 def text_blocks(pages: Sequence[PageLayout]) -> list[Block]:

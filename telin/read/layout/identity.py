@@ -1,4 +1,4 @@
-"""Which paper a PDF is: its title, arXiv id and date."""
+"""Which paper a PDF is: its title, arXiv id, DOI and dates."""
 
 import datetime
 import re
@@ -18,6 +18,12 @@ _STAMP = re.compile(
 _OLD_ARCHIVE = re.compile(r"(?:cs|cmp-lg|stat|math|nlin|physics|q-bio|cond-mat|gr-qc|hep-\w+|\w+-ph)/")
 _LATER_VERSION = re.compile(r"v(?!1$)\d+$")
 _CREATION_DATE = re.compile(r"(?:D:)?(?P<year>\d{4})(?P<month>\d\d)(?P<day>\d\d)")
+_CREATION_TIME = re.compile(r"(?:D:)?(?P<time>\d{8,14})(?:(?P<zone>[+-]\d\d)'?(?P<minutes>\d\d)?)?")
+_EPOCHS_UNTIL = 1980
+"""Reproducible builds stamp the start of a clock's epoch."""
+_DOI = re.compile(r"(?:\bdoi\b|Digital Object Identifier)\D{0,20}?(?P<doi>10\.\d{4,9}/\S+)", re.I)
+_NO_PAPERS_DOI = re.compile(r"zenodo|figshare|dryad|/hf/|/dvn/|/arxiv\.|xxx|nnn|\.doi$|/1122445\.1122456|/$", re.I)
+"""Those of data, and those that templates come with. arXiv's says no more than the id."""
 _MADE_BY_A_TOOL = re.compile(r"\.\w{2,4}$|^arxiv:|^microsoft |untitled|your title|instructions for|template", re.I)
 _FEWEST_STATED_WORDS = 3
 _WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)?")
@@ -43,6 +49,27 @@ def arxiv_id_and_date(first_lines: Sequence[TextLine], metadata: Mapping[str, st
     return "", _iso(*created.groups()) if created else ""
 
 
+def doi_of(first_lines: Sequence[TextLine], metadata: Mapping[str, str]) -> str:
+    """Empty where the page prints several, since its own cannot be told from those that it cites."""
+    texts = [*(line.text for line in first_lines), f"doi {metadata.get('DOI', '')}"]
+    found = {one["doi"].rstrip(".,;)]") for text in texts for one in _DOI.finditer(text)}
+    found = {doi for doi in found if not _NO_PAPERS_DOI.search(doi)}
+    whole = max(sorted(found), key=len, default="")
+    # A line's end may cut one short.
+    return whole if all(whole.lower().startswith(doi.lower()) for doi in found) else ""
+
+
+def creation_time(metadata: Mapping[str, str]) -> str:
+    if not (made := _CREATION_TIME.match(metadata.get("CreationDate", ""))):
+        return ""
+    zone = f"{made['zone']}{made['minutes'] or '00'}" if made["zone"] else "+0000"
+    try:
+        time = datetime.datetime.strptime(f"{made['time']:0<14}{zone}", "%Y%m%d%H%M%S%z").astimezone(datetime.UTC)
+    except (ValueError, OverflowError):
+        return ""
+    return f"{time:%Y-%m-%dT%H:%M:%S}" if time.year > _EPOCHS_UNTIL else ""
+
+
 def with_id_from_name(paper: Paper, file_name: str) -> Paper:
     """A paper that does not say its id takes the one in its file's name, and that id's month.
 
@@ -61,7 +88,7 @@ def best_title(printed: str, stated: str, body: Iterable[str]) -> str:
     if not printed:
         usable = len(stated.split()) >= _FEWEST_STATED_WORDS and not _MADE_BY_A_TOOL.search(stated)
         return stated if usable else ""
-    if _letters(stated) == _letters(printed) and not _in_capitals(stated) and not re.search(r"[\\{$]|--", stated):
+    if letters(stated) == letters(printed) and not _in_capitals(stated) and not re.search(r"[\\{$]|--", stated):
         return stated
     return _in_title_case(printed, body) if _in_capitals(printed) else printed
 
@@ -76,11 +103,10 @@ def _iso(year: str, month: str | int, day: str) -> str:
         date = datetime.date(int(year), int(month), int(day))
     except ValueError:
         return ""
-    # Reproducible builds stamp the start of a clock's epoch.
-    return date.isoformat() if date.year > 1980 else ""
+    return date.isoformat() if date.year > _EPOCHS_UNTIL else ""
 
 
-def _letters(text: str) -> str:
+def letters(text: str) -> str:
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text))).casefold()
 
 

@@ -15,6 +15,7 @@ from telin.records import Box, TextLine
 
 WIDE_GAP_EMS = 1.5
 GUTTER_EMS = 0.9
+SPACE_EMS = 0.47
 BASELINE_SHIFT_EMS = 0.6
 BACKSTEP_EMS = 1.0
 
@@ -114,10 +115,12 @@ def _line(words: Sequence[PlacedWord]) -> TextLine:
             break
     top, bottom = typical.baseline - ASCENT * typical.size, typical.baseline + DESCENT * typical.size
     box = Box(min(word.start for word in words), top, max(word.end for word in words), bottom)
+    shown = [word for word in words if word.text]
     return TextLine(
-        " ".join(word.text for word in words if word.text),
+        " ".join(word.text for word in shown),
         turn_upright(box, -max(typical.turn, 0)),
         round(typical.size, 2),
         bold=2 * sum(len(word.text) for word in words if is_bold(word.font)) > letters,
         upright=typical.turn == 0,
+        gaps=tuple(at for at in range(1, len(shown)) if shown[at].start - shown[at - 1].end > SPACE_EMS * typical.size),
     )

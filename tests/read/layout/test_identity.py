@@ -1,6 +1,6 @@
 import pytest
 
-from telin.read.layout.identity import arxiv_id_and_date, best_title, with_id_from_name
+from telin.read.layout.identity import arxiv_id_and_date, best_title, creation_time, doi_of, with_id_from_name
 from telin.read.pdf import open_pdf
 from telin.records import Box, Paper, TextLine
 from tests.read.tables import typesetting
@@ -71,3 +71,29 @@ def test_a_stamp_outweighs_the_file_name():
 )
 def test_titles(printed, stated, title):
     assert best_title(printed, stated, ["We train BirchNet, a CNN, end to end."]) == title
+
+
+@pytest.mark.parametrize(
+    ("printed", "doi"),
+    [
+        (["11 pages. https://doi.org/10.1145/37.", "https://doi.org/10.1145/37.31"], "10.1145/37.31"),
+        (["Digital Object Identifier 10.1109/TP.2020.1.", "Data: doi:10.5281/zenodo.1"], "10.1109/TP.2020.1"),
+        (["https://doi.org/10.1145/nnnnnnn.nnnnnnn", "from 10.2023/24 on"], ""),
+        (["[1] doi:10.1000/a", "[2] doi:10.1000/b"], ""),
+    ],
+)
+def test_a_doi_is_the_papers_own(printed, doi):
+    assert doi_of([line for text in printed for line in margin(text)], {}) == doi
+
+
+@pytest.mark.parametrize(
+    ("stated", "time"),
+    [
+        ("D:20190603010203+02'30'", "2019-06-02T22:32:03"),
+        ("D:20190603", "2019-06-03T00:00:00"),
+        ("D:19700101000000Z", ""),
+        ("D:20191399", ""),
+    ],
+)
+def test_the_time_of_creation_is_in_utc(stated, time):
+    assert creation_time({"CreationDate": stated}) == time
