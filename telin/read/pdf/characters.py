@@ -32,6 +32,7 @@ def by_address(function: Any, returns: Any, *takes: Any) -> Callable[..., int]:
 _get_code = by_address(raw.FPDFText_GetUnicode, ctypes.c_uint, _POINTER, _INT)
 _get_owner = by_address(raw.FPDFText_GetTextObject, ctypes.c_size_t, _POINTER, _INT)
 _get_box = by_address(raw.FPDFText_GetLooseCharBox, _INT, _POINTER, _INT, _POINTER)
+_get_inked = by_address(raw.FPDFText_GetCharBox, _INT, _POINTER, _INT, *[_POINTER] * 4)
 _get_origin = by_address(raw.FPDFText_GetCharOrigin, _INT, _POINTER, _INT, _POINTER, _POINTER)
 _is_generated = by_address(raw.FPDFText_IsGenerated, _INT, _POINTER, _INT)
 _is_unmapped = by_address(raw.FPDFText_HasUnicodeMapError, _INT, _POINTER, _INT)
@@ -57,6 +58,16 @@ class Characters:
         codes = map(_get_code, repeat(self._address), range(text_page.count_chars()))
         self.text = "".join([chr(code) if code <= sys.maxunicode else "\0" for code in codes])
         self._styles: dict[int, Style] = {}
+        self.hidden: set[int] = set()
+
+    def hide(self, indexes: set[int]) -> None:
+        """From now on these read as line breaks."""
+        if indexes:
+            self.hidden |= indexes
+            self.text = "".join(["\n" if index in indexes else letter for index, letter in enumerate(self.text)])
+
+    def printed(self) -> list[int]:
+        return [index for index, letter in enumerate(self.text) if letter not in " \r\n"]
 
     def owners(self, indexes: Sequence[int]) -> list[int]:
         """The address of each character's text object."""
@@ -73,15 +84,26 @@ class Characters:
     def origins(self, indexes: Sequence[int]) -> Floats:
         """Rows of x and y."""
         xs, ys = np.zeros(len(indexes)), np.zeros(len(indexes))
-        deque(map(_get_origin, repeat(self._address), indexes, _slots(xs), _slots(ys)), 0)
+        deque(map(_get_origin, repeat(self._address), indexes, row_addresses(xs), row_addresses(ys)), 0)
         return self.frame.points(xs, ys)
 
     def boxes(self, indexes: Sequence[int]) -> Floats:
         """Rows of two opposite corners, each an x and a y."""
         sides = np.zeros((len(indexes), 4), dtype=np.float32)
-        deque(map(_get_box, repeat(self._address), indexes, _slots(sides)), 0)
+        deque(map(_get_box, repeat(self._address), indexes, row_addresses(sides)), 0)
         wide = sides.astype(np.float64)
         return self.frame.points(wide[:, ::2], wide[:, 1::2])
+
+    def inked_sides(self, index: int) -> tuple[float, float, float, float]:
+        """Left, bottom, right and top, in the PDF's own coordinates."""
+        left, bottom, right, top = self._text_page.get_charbox(index)
+        return left, bottom, right, top
+
+    def inked_boxes(self, indexes: Sequence[int]) -> Floats:
+        """Rows of left, top, right and bottom."""
+        left, right, bottom, top = sides = np.zeros((4, len(indexes)))
+        deque(map(_get_inked, repeat(self._address), indexes, *map(row_addresses, sides)), 0)
+        return self.frame.boxes(np.stack([left, right], axis=1), np.stack([bottom, top], axis=1))
 
     def style(self, owner: int, index: int) -> Style:
         if owner not in self._styles:
@@ -108,6 +130,6 @@ def along_each(points: Floats, angles: NDArray[Any]) -> tuple[Floats, Floats]:
     return xs * cos - ys * sin, xs * sin + ys * cos
 
 
-def _slots(array: NDArray[Any]) -> range:
+def row_addresses(array: NDArray[Any]) -> range:
     """The address of each row."""
     return range(array.ctypes.data, array.ctypes.data + array.nbytes, array.strides[0] or 1)

@@ -43,6 +43,11 @@ class Frame:
         (x0, y0), (x1, y1) = self.point(left, top), self.point(right, bottom)
         return Box(min(x0, x1), min(y0, y1), max(x0, x1), max(y0, y1))
 
+    def boxes(self, xs: NDArray[np.float64], ys: NDArray[np.float64]) -> NDArray[np.float64]:
+        """The left, top, right and bottom around each row of points."""
+        across, down = self.point(xs.T.copy(), ys.T.copy())
+        return np.stack([across.min(axis=0), down.min(axis=0), across.max(axis=0), down.max(axis=0)], axis=1)
+
     @property
     def visible(self) -> Box:
         return self.box(self.left, self.bottom, self.right, self.top)

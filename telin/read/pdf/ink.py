@@ -9,11 +9,14 @@ from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from telin.read.pdf.fonts import ASCENT, DESCENT, draws_lines, judged_size
+from telin.read.pdf.fonts import ASCENT, DESCENT, UNKNOWN_CHARACTER, draws_lines, judged_size
 from telin.records import Box
 
 OVERPRINT_EMS = 0.12
+SIGN_GAP_EMS = 0.14
+STEPS_A_POINT = 20
 BLACK, WHITE = 0x000000, 0xFFFFFF
 
 
@@ -86,6 +89,44 @@ def without_overprints(glyphs: Sequence[Glyph]) -> list[Glyph]:
         else:
             places[glyph.text, int(glyph.start)].append(number)
     return list(kept.values())
+
+
+def without_places(glyphs: Sequence[Glyph], origins: NDArray[np.float64]) -> list[Glyph]:
+    """Without those that start at one of these points."""
+    steps = (origins * STEPS_A_POINT).round().tolist()
+    places = {(x + dx, y + dy) for x, y in steps for dx in (-1, 0, 1) for dy in (-1, 0, 1)}
+
+    def place(glyph: Glyph) -> tuple[int, int]:
+        x, y = along(glyph.start, glyph.baseline, -glyph.angle)
+        return round(x * STEPS_A_POINT), round(y * STEPS_A_POINT)
+
+    return [glyph for glyph in glyphs if not places or place(glyph) not in places]
+
+
+def with_signs_in_order(glyphs: Sequence[Glyph]) -> list[Glyph]:
+    """A sign in a font of its own may be drawn after its number, and is then put before it."""
+
+    def leads(sign: Glyph, glyph: Glyph) -> bool:
+        reach = SIGN_GAP_EMS * sign.size
+        return abs(glyph.start - sign.end) <= reach and abs(glyph.baseline - sign.baseline) <= reach
+
+    places: dict[int, float] = {}
+    for index, sign in enumerate(glyphs):
+        if sign.text in ("−", "-", "–", "+", UNKNOWN_CHARACTER) and index and sign.font != glyphs[index - 1].font:
+            before = index - 1
+            if any(leads(sign, glyph) for glyph in glyphs[index + 1 : index + 2]):
+                continue
+            while (
+                before
+                and not leads(sign, glyphs[before])
+                and sign.start < glyphs[before - 1].start < glyphs[before].start
+            ):
+                before -= 1
+            if leads(sign, glyphs[before]) and glyphs[before].text in "0123456789.":
+                places[index] = before - 0.5
+    if not places:
+        return list(glyphs)
+    return [glyphs[index] for index in sorted(range(len(glyphs)), key=lambda index: places.get(index, index))]
 
 
 def _crowded(glyphs: Sequence[Glyph]) -> list[int]:

@@ -63,7 +63,7 @@ def _is_garbled(characters: Characters) -> bool:
     enough = min(ENOUGH_FAMILIAR_WORDS, math.ceil(FAMILIAR_SHARE * len(words)))
     if len(list(islice(filter(_FAMILIAR.fullmatch, words), enough))) == enough:
         return False
-    printed = [index for index, letter in enumerate(text) if letter not in " \r\n"]
+    printed = characters.printed()
     unmapped = zip(printed, characters.unmapped(printed), strict=True)
     meaningless = sum(flag or _is_meaningless(text[index]) for index, flag in unmapped)
     return meaningless > UNKNOWN_SHARE * len(printed)

@@ -11,6 +11,7 @@ import numpy as np
 from telin.read.pdf.characters import Characters, along_each
 from telin.read.pdf.fonts import ASCENT, DESCENT, is_bold, judged_size, printable
 from telin.read.pdf.frame import quarter_turns, turn_upright
+from telin.read.pdf.watermarks import without_stamped_lines
 from telin.records import Box, TextLine
 
 WIDE_GAP_EMS = 1.5
@@ -43,7 +44,7 @@ def read_lines(characters: Characters) -> tuple[TextLine, ...]:
 
 def words_to_lines(words: Sequence[PlacedWord], visible: Box) -> tuple[TextLine, ...]:
     lines = (_line(run) for run in _runs(words, visible.centre[0]))
-    return tuple(line for line in lines if line.text and visible.holds_centre_of(line.box))
+    return without_stamped_lines([line for line in lines if line.text and visible.holds_centre_of(line.box)])
 
 
 def _measured(characters: Characters, spans: Sequence[tuple[int, int]]) -> dict[int, PlacedWord]:

@@ -15,8 +15,18 @@ from telin.errors import UnreadablePaperError
 from telin.options import Limits
 from telin.read.pdf import bitmap_fonts, ocr
 from telin.read.pdf.characters import Characters
+from telin.read.pdf.drawn_marks import drawn_marks
 from telin.read.pdf.frame import Frame
-from telin.read.pdf.ink import Glyph, Ink, visible_glyphs, with_true_sizes, without_overprints
+from telin.read.pdf.hidden import hidden_characters
+from telin.read.pdf.ink import (
+    Glyph,
+    Ink,
+    visible_glyphs,
+    with_signs_in_order,
+    with_true_sizes,
+    without_overprints,
+    without_places,
+)
 from telin.read.pdf.legibility import illegible_as
 from telin.read.pdf.lines import read_lines
 from telin.read.pdf.pdfium_glyphs import read_glyphs
@@ -24,6 +34,8 @@ from telin.read.pdf.pdfium_paint import Drawn, drawn_objects, read_paint
 from telin.read.pdf.plumber import has_damaged_content, read_with_plumber
 from telin.read.pdf.rules import Paint, paint_to_rules, shades_of
 from telin.read.pdf.scans import turned
+from telin.read.pdf.symbols import with_symbols_read
+from telin.read.pdf.watermarks import without_watermarks
 from telin.read.runtime.timing import timed
 from telin.records import Box, TextLine
 
@@ -122,11 +134,13 @@ class Page:
         if self._ink is None:
             drawn, paints = self._drawn()
             shades = [shade.box for shade in shades_of(paints)]
-            glyphs = without_overprints(visible_glyphs(with_true_sizes(drawn), self._frame.visible, shades))
+            glyphs = without_watermarks(visible_glyphs(with_true_sizes(drawn), self._frame.visible, shades))
+            glyphs = with_symbols_read(without_overprints(glyphs), self._characters, self._page)
             if bitmap_fonts.has_bitmap_text(glyphs):
                 image = self.crop(self._frame.visible, bitmap_fonts.PIXELS_PER_POINT)
                 glyphs = bitmap_fonts.with_measured_weights(bitmap_fonts.with_maths_punctuation(glyphs), image)
-            self._ink = Ink(tuple(glyphs), paint_to_rules(paints))
+            marks = drawn_marks(self._objects, glyphs, self._frame, self.crop)
+            self._ink = Ink((*with_signs_in_order(glyphs), *marks), paint_to_rules(paints))
         return self._ink
 
     def close(self) -> None:
@@ -138,7 +152,9 @@ class Page:
 
     @cached_property
     def _characters(self) -> Characters:
-        return Characters(self._text_page, self._frame)
+        characters = Characters(self._text_page, self._frame)
+        characters.hide(hidden_characters(characters, self._objects, self.crop))
+        return characters
 
     @cached_property
     def _objects(self) -> Drawn:
@@ -153,5 +169,5 @@ class Page:
                 logger.info("pdfplumber cannot parse page %d (%r), so PDFium reads its glyphs", self.number, error)
             else:
                 if parsed:
-                    return parsed, paints
+                    return without_places(parsed, self._characters.origins(list(self._characters.hidden))), paints
         return glyphs, read_paint(self._objects, self._frame)

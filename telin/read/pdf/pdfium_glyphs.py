@@ -10,10 +10,18 @@ import numpy as np
 import pypdfium2.raw as raw
 
 from telin.read.pdf.characters import Characters, address_of, along_each
-from telin.read.pdf.fonts import BITMAP_FONT, is_bold, mended_character, printable, unmapped_character
+from telin.read.pdf.fonts import (
+    BITMAP_FONT,
+    UNKNOWN_CHARACTER,
+    has_dingbats,
+    is_bold,
+    mended_character,
+    printable,
+    unmapped_character,
+)
 from telin.read.pdf.frame import snapped_angle
 from telin.read.pdf.ink import Glyph
-from telin.read.pdf.pdfium_paint import Drawn, colour_of
+from telin.read.pdf.pdfium_paint import Drawn, text_colour
 
 LEAST_ADVANCE_SHARE = 0.65
 MOST_UNMAPPED_SHARE = 0.1
@@ -42,7 +50,7 @@ def read_glyphs(characters: Characters, drawn: Drawn) -> tuple[list[Glyph], bool
     """
     text = characters.text
     added = {found.start() for found in _SECOND_HALF.finditer(text)}
-    added.update(characters.generated([found.start() for found in _SPACE.finditer(text)]))
+    added.update(characters.hidden, characters.generated([found.start() for found in _SPACE.finditer(text)]))
     printed = [index for index in range(len(text)) if index not in added]
     owner_of = dict(zip(printed, characters.owners(printed), strict=True))
     # PDFium sorts the pieces of a line from the left, which parts an accent from its letter.
@@ -51,7 +59,8 @@ def read_glyphs(characters: Characters, drawn: Drawn) -> tuple[list[Glyph], bool
     runs = {owner: _run(characters, owner, index) for owner, index in _one_index_each(owner_of).items()}
     unmapped = characters.unmapped(printed)
     glyphs = _glyphs(characters, printed, unmapped, [runs[owner_of[index]] for index in printed]) if printed else []
-    own = (ranks.keys() - drawn.texts_in_forms) or set(ranks)
+    shown = ranks.keys() - (set(characters.owners(list(characters.hidden))) - runs.keys())
+    own = (shown - drawn.texts_in_forms) or shown
     if not own <= runs.keys() or any(runs[owner].font.startswith(BITMAP_FONT) for owner in own):
         return glyphs, False
     judged = [flag for index, flag in zip(printed, unmapped, strict=True) if owner_of[index] in own]
@@ -67,7 +76,7 @@ def _run(characters: Characters, owner: int, index: int) -> _Run:
     font_address = address_of(raw.FPDFTextObj_GetFont(text_object))
     font = style.font or f"{BITMAP_FONT}{font_address}"
     bold = is_bold(font) or raw.FPDFTextObj_GetTextRenderMode(text_object) == raw.FPDF_TEXTRENDERMODE_FILL_STROKE
-    colour = colour_of(raw.FPDFPageObj_GetFillColor, text_object)
+    colour = text_colour(text_object)
     return _Run(round(style.size, 2), snapped_angle(style.angle), bold, font, colour, style.stretch, font_address)
 
 
@@ -78,9 +87,9 @@ def _glyphs(
     def meaning(letter: str, unmapped: int, font: str, font_address: int) -> tuple[str, float]:
         handle = ctypes.cast(font_address, raw.FPDF_FONT)
         text = _text(letter, unmapped, font)
-        if not raw.FPDFFont_GetIsEmbedded(handle):
+        if has_dingbats(font) or not raw.FPDFFont_GetIsEmbedded(handle):
             text = mended_character(font, ord(letter), text)
-        return text, _advance_ems(handle, letter)
+        return text, 0.0 if text == UNKNOWN_CHARACTER else _advance_ems(handle, letter)
 
     sizes, angles, bolds, fonts, colours, stretches, addresses = zip(*runs, strict=True)
     pairs = {

@@ -1,15 +1,19 @@
 """What a page draws, from PDFium: its paths and pictures as paint."""
 
 import ctypes
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import repeat
+from itertools import groupby, repeat
+from operator import itemgetter
 from typing import Any
 
+import numpy as np
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
+from numpy.typing import NDArray
 
-from telin.read.pdf.characters import address_of, by_address
+from telin.read.pdf.characters import Floats, address_of, by_address, row_addresses
 from telin.read.pdf.frame import Frame
 from telin.read.pdf.ink import BLACK
 from telin.read.pdf.rules import Paint, Point, is_plain_picture, path_to_paint
@@ -25,9 +29,22 @@ _page_object = by_address(raw.FPDFPage_GetObject, ctypes.c_size_t, _POINTER, cty
 _form_object = by_address(raw.FPDFFormObj_GetObject, ctypes.c_size_t, _POINTER, ctypes.c_ulong)
 _kind = by_address(raw.FPDFPageObj_GetType, ctypes.c_int, _POINTER)
 _segment_count = by_address(raw.FPDFPath_CountSegments, ctypes.c_int, _POINTER)
+_bounds = by_address(raw.FPDFPageObj_GetBounds, ctypes.c_int, *[_POINTER] * 5)
+_fill_colour = by_address(raw.FPDFPageObj_GetFillColor, ctypes.c_int, *[_POINTER] * 5)
 
-Placed = tuple[int, pdfium.PdfMatrix]
-"""An object's address, and the matrix of the forms around it."""
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Form:
+    """A group of objects, or the page."""
+
+    matrix: pdfium.PdfMatrix
+    """From its objects' space to the page's."""
+    address: int = 0
+    outer: "Form | None" = None
+
+
+Placed = tuple[int, Form]
+"""An object's address, and what it is in."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +56,12 @@ class Drawn:
     """Most are the labels of figures."""
     paths: list[Placed] = field(default_factory=list)
     pictures: list[Placed] = field(default_factory=list)
+    placed_texts: list[Placed] = field(default_factory=list)
+    texts_before_paths: list[int] = field(default_factory=list)
+    """For each path, how many texts are drawn before it."""
+    texts_before_pictures: list[int] = field(default_factory=list)
+    outermost: list[Placed] = field(default_factory=list)
+    """The page's own paths, pictures and forms."""
 
     @property
     def empty(self) -> bool:
@@ -51,54 +74,93 @@ class Drawn:
 def drawn_objects(page: pdfium.PdfPage) -> Drawn:
     drawn = Drawn()
     addresses = map(_page_object, repeat(address_of(page.raw)), range(raw.FPDFPage_CountObjects(page.raw)))
-    _gather(drawn, addresses, pdfium.PdfMatrix(), DEEPEST_FORM)
+    _gather(drawn, addresses, Form(pdfium.PdfMatrix()), DEEPEST_FORM)
     return drawn
 
 
 def read_paint(drawn: Drawn, frame: Frame, most_objects: int | None = None) -> list[Paint]:
     paints: list[Paint] = []
     for address, outer in drawn.paths[:most_objects]:
-        handle = _handle(address)
-        if not _is_marker(address, outer) and (runs := list(_straight_runs(handle))):
-            matrix, colours = _matrix(handle).multiply(outer), _path_colours(handle)
+        handle = handle_of(address)
+        if not _is_marker(address, outer.matrix) and (runs := list(_straight_runs(handle))):
+            matrix, colours = _matrix(handle).multiply(outer.matrix), _path_colours(handle)
             for run in runs:
                 paints += path_to_paint([frame.point(*matrix.on_point(*point)) for point in run], *colours)
     pictures, width, height = drawn.pictures[:most_objects], ctypes.c_uint(), ctypes.c_uint()
     for (address, _), box in zip(pictures, picture_boxes(pictures, frame), strict=True):
-        raw.FPDFImageObj_GetImagePixelSize(_handle(address), width, height)
+        raw.FPDFImageObj_GetImagePixelSize(handle_of(address), width, height)
         if is_plain_picture(Paint(box, BLACK), width.value * height.value):
             paints.append(Paint(box, BLACK))
     return paints
 
 
 def picture_boxes(pictures: Sequence[Placed], frame: Frame) -> list[Box]:
-    return [frame.box(*_matrix(_handle(address)).multiply(outer).on_rect(0, 0, 1, 1)) for address, outer in pictures]
+    return list(map(Box._make, bounds_of(pictures, frame).tolist()))
 
 
-def colour_of(get_colour: Callable[..., object], handle: Any) -> int:
+def bounds_of(objects: Sequence[Placed], frame: Frame) -> Floats:
+    """Rows of left, top, right and bottom."""
+    if not objects:
+        return np.zeros((0, 4))
+    sides = np.zeros((4, len(objects)), dtype=np.float32)
+    deque(map(_bounds, map(itemgetter(0), objects), *map(row_addresses, sides)), 0)
+    runs = [(form.matrix.get(), len(list(run))) for form, run in groupby(map(itemgetter(1), objects))]
+    a, b, c, d, e, f = np.repeat([matrix for matrix, _ in runs], [count for _, count in runs], axis=0).T
+    xs, ys = sides[[0, 0, 2, 2]], sides[[1, 3, 1, 3]]
+    return frame.boxes((a * xs + c * ys + e).T, (b * xs + d * ys + f).T)
+
+
+def fill_colours(addresses: Sequence[int]) -> NDArray[np.uint32]:
+    """Rows of red, green, blue and opacity."""
+    levels = np.full((4, len(addresses)), 255, dtype=np.uint32)
+    deque(map(_fill_colour, addresses, *map(row_addresses, levels)), 0)
+    return levels.T
+
+
+def is_filled(path: int) -> bool:
+    return _path_colours(handle_of(path))[1] is not None
+
+
+def text_colour(handle: Any) -> int:
+    """As it shows on white paper."""
+    red, green, blue, alpha = ctypes.c_uint(), ctypes.c_uint(), ctypes.c_uint(), ctypes.c_uint()
+    outlined = raw.FPDFTextObj_GetTextRenderMode(handle) == raw.FPDF_TEXTRENDERMODE_STROKE
+    (raw.FPDFPageObj_GetStrokeColor if outlined else raw.FPDFPageObj_GetFillColor)(handle, red, green, blue, alpha)
+    # Clear text that is still read is the text layer of a picture.
+    share = (alpha.value or 255) / 255
+    return int.from_bytes(bytes(255 - round((255 - level.value) * share) for level in (red, green, blue)))
+
+
+def _colour_of(get_colour: Callable[..., object], handle: Any) -> int:
     red, green, blue, alpha = ctypes.c_uint(), ctypes.c_uint(), ctypes.c_uint(), ctypes.c_uint()
     get_colour(handle, red, green, blue, alpha)
     return red.value << 16 | green.value << 8 | blue.value
 
 
-def _gather(drawn: Drawn, addresses: Iterator[int], outer: pdfium.PdfMatrix, depth: int) -> None:
+def _gather(drawn: Drawn, addresses: Iterator[int], outer: Form, depth: int) -> None:
     for address in addresses:
         kind = _kind(address)
         if kind == raw.FPDF_PAGEOBJ_TEXT:
             drawn.texts.append(address)
             if depth < DEEPEST_FORM:
                 drawn.texts_in_forms.add(address)
-        elif kind == raw.FPDF_PAGEOBJ_PATH:
+            drawn.placed_texts.append((address, outer))
+            continue
+        if depth == DEEPEST_FORM:
+            drawn.outermost.append((address, outer))
+        if kind == raw.FPDF_PAGEOBJ_PATH:
             drawn.paths.append((address, outer))
+            drawn.texts_before_paths.append(len(drawn.texts))
         elif kind == raw.FPDF_PAGEOBJ_IMAGE:
             drawn.pictures.append((address, outer))
+            drawn.texts_before_pictures.append(len(drawn.texts))
         elif kind == raw.FPDF_PAGEOBJ_FORM and depth:
-            form = _handle(address)
+            form = handle_of(address)
             inner = map(_form_object, repeat(address), range(raw.FPDFFormObj_CountObjects(form)))
-            _gather(drawn, inner, _matrix(form).multiply(outer), depth - 1)
+            _gather(drawn, inner, Form(_matrix(form).multiply(outer.matrix), address, outer), depth - 1)
 
 
-def _handle(address: int) -> Any:
+def handle_of(address: int) -> Any:
     return ctypes.cast(address, raw.FPDF_PAGEOBJECT)
 
 
@@ -113,7 +175,7 @@ def _is_marker(address: int, outer: pdfium.PdfMatrix) -> bool:
     if _segment_count(address) <= MOST_SEGMENTS_IN_A_DASH:
         return False
     sides = [ctypes.c_float() for _ in range(4)]
-    raw.FPDFPageObj_GetBounds(_handle(address), *sides)
+    raw.FPDFPageObj_GetBounds(handle_of(address), *sides)
     left, bottom, right, top = (side.value for side in sides)
     width, height = right - left, top - bottom
     across, down = abs(outer.a) * width + abs(outer.c) * height, abs(outer.b) * width + abs(outer.d) * height
@@ -140,6 +202,6 @@ def _path_colours(path: Any) -> tuple[int | None, int | None]:
     filled, stroked = ctypes.c_int(), ctypes.c_int()
     raw.FPDFPath_GetDrawMode(path, filled, stroked)
     return (
-        colour_of(raw.FPDFPageObj_GetStrokeColor, path) if stroked.value else None,
-        colour_of(raw.FPDFPageObj_GetFillColor, path) if filled.value else None,
+        _colour_of(raw.FPDFPageObj_GetStrokeColor, path) if stroked.value else None,
+        _colour_of(raw.FPDFPageObj_GetFillColor, path) if filled.value else None,
     )

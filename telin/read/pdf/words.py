@@ -10,6 +10,7 @@ from typing import NamedTuple
 from telin.read.pdf.fonts import ASCENT, DESCENT, is_italic
 from telin.read.pdf.frame import turn_upright
 from telin.read.pdf.ink import Glyph, on_page
+from telin.read.pdf.number_runs import with_whole_numbers
 from telin.records import Box
 
 WORD_GAP_EMS = 0.14
@@ -20,6 +21,8 @@ SCRIPT_SIZE_SHARE = 0.9
 RAISED_EMS, LOWERED_EMS = 0.18, 0.08
 
 _SUPERSCRIPTS = str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
+_SCORE = re.compile(r"(?:^|[\s/])[-−]?\d*[.,]?\d+%?[*∗†‡]*(?: ?± ?[\d.]+)?$")
+_CHANGE = re.compile(r"[-−–+↑↓▲▼△▽] ?[-−+]?(?:\d*[.,]?\d+%?)?|\d*\.?\d+%? ?[↑↓▲▼]")
 _ACCENTS = dict(zip("´`¨ˆ˜ˇ¸˘¯˚˝", "\u0301\u0300\u0308\u0302\u0303\u030c\u0327\u0306\u0304\u030a\u030b", strict=True))
 _ACCENTED = re.compile(f"([{''.join(_ACCENTS)}])([A-Za-zı])")
 
@@ -43,7 +46,7 @@ def glyphs_to_words(glyphs: Sequence[Glyph], turn: int = 0) -> list[Word]:
 
     Text that is still not upright comes as whole phrases.
     """
-    return [_word(run, turn) for run in _runs(glyphs, 90 * turn)]
+    return [_word(run, turn) for run in with_whole_numbers(_runs(glyphs, 90 * turn), 90 * turn)]
 
 
 def phrase_text(words: Sequence[Word]) -> str:
@@ -51,8 +54,12 @@ def phrase_text(words: Sequence[Word]) -> str:
     text = words[0].text
     for previous, word in pairwise(words):
         space = " " if word.box.left - previous.box.right > WORD_GAP_EMS * main.size else ""
-        if word.upright and word.size < SCRIPT_SIZE_SHARE * main.size and previous.size == main.size:
-            text += space + _script_text(word.text, (main.baseline - word.baseline) / main.size, "" if space else text)
+        small = word.upright and word.size < SCRIPT_SIZE_SHARE * main.size and previous.size == main.size
+        rise = (main.baseline - word.baseline) / main.size if small else 0.0
+        if (small or word.colour != previous.colour) and (aside := _aside(word.text, rise, text, small=small)):
+            text += aside
+        elif small:
+            text += space + _script_text(word.text, rise, "" if space else text)
         else:
             text += (space if word.upright else " ") + word.text
     return text
@@ -62,6 +69,17 @@ def join_lines(lines: Iterable[str]) -> str:
     """A hyphen between small letters is taken for the typesetter's, and any other for the author's."""
     text = re.sub(r"(?<=[a-z])-\n(?=[a-z])", "", "\n".join(lines))
     return re.sub(r"(?<=\w-)\n", "", text).replace("\n", " ")
+
+
+def _aside(text: str, rise_ems: float, before: str, *, small: bool) -> str:
+    """A change or a spread that only its size or colour parts from the score `before` it; else empty."""
+    if not _SCORE.search(before):
+        return ""
+    if rise_ems > RAISED_EMS and re.fullmatch(r"[-−+]\d*", text):
+        return text.translate(_SUPERSCRIPTS)
+    if _CHANGE.fullmatch(text):
+        return " " + text
+    return "_" + text if small and rise_ems <= RAISED_EMS and re.fullmatch(r"\d*\.\d+", text) else ""
 
 
 def _script_text(text: str, rise_ems: float, before: str) -> str:
@@ -101,8 +119,8 @@ def _runs(glyphs: Sequence[Glyph], upright_angle: int) -> Iterator[list[Glyph]]:
 
 
 def _word(glyphs: Sequence[Glyph], turn: int) -> Word:
-    texts, starts, ends, _, sizes, _, _, _, _ = zip(*glyphs, strict=True)
-    one_size = min(sizes) == max(sizes)
+    texts, starts, ends, _, sizes, _, _, _, colours = zip(*glyphs, strict=True)
+    one_style = min(sizes) == max(sizes) and colours[0] == colours[-1]
     letters = list(compress(glyphs, map(str.isalnum, texts)))
     main = max(letters or glyphs, key=attrgetter("size"))
     own_box = Box(min(starts), main.baseline - ASCENT * main.size, max(ends), main.baseline + DESCENT * main.size)
@@ -112,7 +130,7 @@ def _word(glyphs: Sequence[Glyph], turn: int) -> Word:
         box = box._replace(left=box.centre[0] - main.size / 2, right=box.centre[0] + main.size / 2)
     weights = [glyph.bold for glyph in letters if glyph.size == main.size] or [glyph.bold for glyph in glyphs]
     upright = main.angle == 90 * turn
-    text = "".join(texts) if one_size and upright else _text(glyphs, main)
+    text = "".join(texts) if one_style and upright else _text(glyphs, main)
     return Word(
         text if text.isascii() else _ACCENTED.sub(_accented_letter, text),
         box,
@@ -125,17 +143,18 @@ def _word(glyphs: Sequence[Glyph], turn: int) -> Word:
 
 
 def _text(glyphs: Sequence[Glyph], main: Glyph) -> str:
-    def rise_ems(glyph: Glyph) -> float:
+    def style(glyph: Glyph) -> tuple[bool, float, int]:
         small = glyph.size < SCRIPT_SIZE_SHARE * main.size
-        return round((main.baseline - glyph.baseline) / main.size, 2) if small else 0.0
+        rise_ems = round((main.baseline - glyph.baseline) / main.size, 2) if small else 0.0
+        return small, rise_ems, 0 if rise_ems else glyph.colour
 
     text, end = "", glyphs[0].end
-    for rise, run in groupby(glyphs, rise_ems):
+    for (small, rise, _), run in groupby(glyphs, style):
         part = ""
         for glyph in run:
             part += " " + glyph.text if glyph.start - end > WORD_GAP_EMS * main.size else glyph.text
             end = max(end, glyph.end)
-        text += _script_text(part, rise, text) if rise else part
+        text += _aside(part, rise, text, small=small) or (_script_text(part, rise, text) if rise else part)
     return text
 
 

@@ -13,16 +13,25 @@ _SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻"
 _PLAIN = str.maketrans(
     dict.fromkeys("−–—‒‐‑﹣－", "-") | {"∗": "*", "⋆": "*", "∼": "~", "％": "%", "＋": "+", "∓": "±"}
 )
-_SIGNS = r"*†‡§¶♠♣♦♢♥♡◦•⋄◇◆★☆△▽▲▼↑↓⇑⇓✓#′'"
+_SIGNS = r"*†‡§¶♠♣♦♢♥♡◦•⋄◇◆★☆△▽▲▼▴▾↑↓⇑⇓↗↘⬆⬇✓#′'"
 # The table reader writes a raised run as "^2" or "^a,b", and a lowered one as "_2".
 _MARK = rf"(?:[{_SIGNS}]|[{_SUPERSCRIPTS}ᵃ-ᵛ]+|[\^_][^\s()\[\]/±]+)"
 _DIGITS = r"(?:[1-9]\d{0,2}(?:(?:,\d{3})+|(?:, \d{3})+|(?: \d{3})+)(?!\d)(?:\.\d+)?|\d+[.,]\d+|\d+\.?|\.\d+)"
-_POWER = rf"(?:[eE][-+]?\d{{1,3}}|\s?[×x·*]\s?10(?:\^[-+]?\d{{1,3}}|[⁺⁻]?[{_SUPERSCRIPTS[:10]}]{{1,3}}))"
+_POWER = r"(?:[eE][-+]?\d{1,3}|e⁻[⁰¹²³⁴-⁹]{1,2}|\s?[×x·*]\s?10(?:\^[-+]?\d{1,3}|[⁺⁻]?[⁰¹²³⁴-⁹]{1,3}))"
 _UNIT = (
     r"(?:%|‰|°|×|(?:[kKMGBT]i?B?|m|b|bn|[Mm]il(?:lion)?|[Bb]illion|[mµμn]?s|secs?|mins?|h|hrs?|hours?|days?|d|x|X"
     r"|dB|[Ff][Pp][Ss]|Hz|[mc]m|px|pp|pts?|[GM]?FLOPs?)(?![A-Za-z]))"
 )
 _CITATION = r"\[\d+(?:\s?[,;-]\s?\d+)*\]|[(\[][A-Z][^()\[\]]*(?:19|20)\d\d[a-z]?[)\]]"
+_ARROWS = "↑↓⇑⇓▲▼△▽▴▾↗↘⬆⬇"
+_AMOUNT = r"\d*[.,]?\d+\s?(?:%|pp|×|x)?"
+_CHANGE = (
+    rf"(?:(?<=[{_ARROWS}])\s?|[{_ARROWS}Δ∆]\s?)[\^_]?[-+]?{_AMOUNT}"
+    rf"|(?<=\s)[-+]_?{_AMOUNT}"
+    rf"|(?<=\s){_AMOUNT}\s?[{_ARROWS}]"
+)
+_CHANGE_FIRST = re.compile(rf"^\([-+{_ARROWS}]\s?{_AMOUNT}\)\s?(?=\d)")
+_GLUED_CHANGE = re.compile(r"(?<![\d.])(\d+\.(\d+))(%?) ?([-+]) ?(\d+\.(\d+))")
 _NUMBER = re.compile(
     rf"""(?P<before>(?:[{_SIGNS}~≈<>≤≥$€£]\s?|\^\S+\s)*)
     (?P<sign>[-+]\s?)?(?P<digits>{_DIGITS.replace(" ", "[ ]")})(?P<power>{_POWER})?
@@ -32,7 +41,7 @@ _NUMBER = re.compile(
       |\s?_?\(\s?(?P<bracketed>\d*\.?\d+)\s?%?\s?\))?
     (?:\s?(?P<late_unit>{_UNIT}))?
     (?P<late_marks>(?:\s?{_MARK})*)
-    (?:\s?(?:\([^()]*\)|\[[^\[\]]*\]|(?<=[↑↓])\s?\d*\.?\d+%?|(?<=\s)[-+]\d*\.?\d+%?){_MARK}*)*""",
+    (?:\s?(?:\([^()]*\)|\[[^\[\]]*\]|{_CHANGE}){_MARK}*)*""",
     re.VERBOSE,
 )
 _SEPARATOR = re.compile(r"\s?[/|]\s?|[;,]\s")
@@ -44,6 +53,7 @@ _ENCLOSED = re.compile(rf"\(([^()]*)\)({_MARK}*)")
 def parse_numbers(text: str) -> tuple[Number, ...]:
     """The numbers of a numerical cell, as in "77.3±0.2" or "81.2/88.5"; none for any other cell."""
     rest = " ".join(re.sub(_CITATION, " ", text.translate(_PLAIN)).split())
+    rest = _GLUED_CHANGE.sub(_parted_change, _CHANGE_FIRST.sub("", rest))
     if enclosed := _ENCLOSED.fullmatch(rest):
         rest = enclosed[1].strip() + enclosed[2]
     numbers = []
@@ -66,12 +76,19 @@ def cell_parts(text: str) -> list[tuple[Number, ...]]:
     return parts if sum(map(len, parts)) == len(numbers) and "+/-" not in text else [numbers]
 
 
+def _parted_change(found: re.Match[str]) -> str:
+    """In "92.8-1.5" the second number is a change; in "0.1-0.5" and "0.1-0.01" it ends a range."""
+    score, decimals, unit, sign, change, change_decimals = found.groups()
+    small = len(decimals) == len(change_decimals) and 2 * float(change) < float(score)
+    return f"{score}{unit} {sign}{change}" if small else found[0]
+
+
 def _number(found: re.Match[str]) -> Number:
     sign = (found["sign"] or "").strip()
     value = _decimal(found["digits"], found["power"] or "")
     lowered = re.fullmatch(r"_(\d*\.\d+)", found["marks"])
     spread = found["spread"] or (lowered[1] if lowered else _bracketed_spread(found["bracketed"], value))
-    arrow_first = any(arrow in found["before"] for arrow in "↑↓⇑⇓▲▼")
+    arrow_first = any(arrow in found["before"] for arrow in "↑↓⇑⇓▲▼▴▾↗↘⬆⬇")
     return Number(
         value="-" + value if sign == "-" else value,
         spread=_plain_spread(spread),

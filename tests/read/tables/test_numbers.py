@@ -18,6 +18,13 @@ from telin.records import Number
         ("77.3_0.2", Number("77.3", spread="0.2")),
         ("77.3 (78.1)", Number("77.3")),
         ("77.3 (+1.2)", Number("77.3")),
+        ("77.3(+1.2)", Number("77.3")),
+        ("77.3+1.2", Number("77.3")),
+        ("77.3 − 1.2", Number("77.3")),
+        ("77.3 ▲1.2", Number("77.3", marks="▲")),
+        ("77.3 Δ1.2", Number("77.3")),
+        ("(+1.2) 77.3", Number("77.3")),
+        ("3.0e⁻⁴", Number("0.00030")),
         ("77.3 [12]", Number("77.3")),
         ("77.3 (Name et al., 2018)", Number("77.3")),
         ("77.3†", Number("77.3", marks="†")),
@@ -50,7 +57,23 @@ def test_numbers_between_slashes():
 
 
 @pytest.mark.parametrize(
-    "text", ["", "-", "N/A", "[12]", "[3, 4]", "ResNet-50", "3D", "5-shot", "224×224", "10-20", "77.3 78.1", "1.2.3"]
+    "text",
+    [
+        "",
+        "-",
+        "N/A",
+        "[12]",
+        "[3, 4]",
+        "ResNet-50",
+        "3D",
+        "5-shot",
+        "224×224",
+        "10-20",
+        "0.1-0.5",
+        "0.1-0.01",
+        "77.3 78.1",
+        "1.2.3",
+    ],
 )
 def test_no_number(text):
     assert parse_numbers(text) == ()
