@@ -294,6 +294,10 @@ class Result:
     def board(self) -> tuple[str, str, str]:
         return self.task, self.dataset, self.metric
 
+    @property
+    def place(self) -> tuple[str, int, int, int, int]:
+        return self.paper, self.table, self.row, self.col, self.part
+
 
 class Rejection(NamedTuple):
     """A number that gives no result."""

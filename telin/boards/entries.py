@@ -7,11 +7,10 @@ from decimal import Decimal
 
 from telin.boards.scale import by_board, comparable, scale_of, scaled
 from telin.link.answers import Placed
+from telin.link.resolve import LEAST_NUMBER
 from telin.records import Paper, Rejection, Result
 
 _LEAST_OWN = 0.7
-_LEAST_NUMBER = 0.3
-"""The confidence under which a number leaves a board on which its column stands."""
 LEAST_ENTRY = 0.06
 _CONFIDENCE_DECIMALS = 3
 
@@ -28,7 +27,7 @@ def as_results(placed: Sequence[Placed], papers: Mapping[str, Paper]) -> tuple[l
         scale, page = scales[placement.board], paper.tables[one.table - 1].table.page
         score = scaled(one, scale)
         unranked = placement.unranked or line.unranked or (score if isinstance(score, str) else "")
-        if not unranked and not placement.listed and number.confidence < _LEAST_NUMBER:
+        if not unranked and not placement.listed and number.confidence < LEAST_NUMBER:
             unranked = "it is too doubtful"
         value, spread, converted = (number.value, number.spread, "") if isinstance(score, str) else score
         result = Result(

@@ -7,10 +7,9 @@ from decimal import Decimal
 from statistics import median
 
 from telin.link.answers import Placed
-from telin.link.resolve import Placement
+from telin.link.resolve import Names, Placement
 from telin.link.settings import find_splits
 
-Names = tuple[str, str, str]
 Members = Sequence[tuple[str, Placement]]
 """The columns on one board, each with its paper."""
 
@@ -103,7 +102,7 @@ def _complements(boards: Mapping[Names, Members]) -> Iterator[tuple[int, Placeme
         columns = [one.column for _, one in members]
         return (
             None
-            if any(one.percent is None for one in columns)
+            if not columns or any(one.percent is None for one in columns)
             else median(one.typical * (1 if one.percent else 100) for one in columns)
         )
 
@@ -115,8 +114,9 @@ def _complements(boards: Mapping[Names, Members]) -> Iterator[tuple[int, Placeme
     for (task, dataset, _), accuracies in by_kind.items():
         kind = accuracies[0][1].kind
         if kind and kind.higher_is_better and (errors := by_kind.get((task, dataset, kind.complement))):
-            right, wrong = middle(accuracies), middle(errors)
-            papers = [{paper for paper, _ in side} for side in (accuracies, errors)]
+            sides = [[one for one in side if not one[1].taught] for side in (accuracies, errors)]
+            right, wrong = map(middle, sides)
+            papers = [{paper for paper, _ in side} for side in sides]
             if (
                 right is not None
                 and wrong is not None

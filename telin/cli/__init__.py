@@ -15,7 +15,14 @@ from telin.cli.explain import explain
 from telin.cli.export import export
 from telin.cli.fetch import fetch
 from telin.cli.layout import evaluate_layout, train_layout
-from telin.cli.linker import evaluate_cells, evaluate_names, evaluate_results, train_linker, train_roles
+from telin.cli.linker import (
+    evaluate_cells,
+    evaluate_names,
+    evaluate_results,
+    evaluate_stability,
+    train_linker,
+    train_roles,
+)
 from telin.cli.review import review
 from telin.cli.run import run
 from telin.cli.score import score
@@ -60,6 +67,7 @@ evaluate.command("layout")(evaluate_layout)
 evaluate.command("spert")(evaluate_spert)
 evaluate.command("cells")(evaluate_cells)
 evaluate.command("results")(evaluate_results)
+evaluate.command("stability")(evaluate_stability)
 evaluate.command("names")(evaluate_names)
 evaluate.command("tablelm")(evaluate_tablelm)
 evaluate.command("speed")(evaluate_speed)

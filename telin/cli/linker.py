@@ -1,4 +1,4 @@
-"""`telin train linker` and `roles`, and `telin evaluate cells`, `results` and `names`."""
+"""`telin train linker` and `roles`, and `telin evaluate cells`, `results`, `stability` and `names`."""
 
 from collections import Counter
 from pathlib import Path
@@ -140,6 +140,32 @@ def evaluate_results(
             for loss in losses
         )
         write_csv(to, [("kind", "stage", "paper", "task", "dataset", "metric", "score", "detail"), *rows])
+
+
+def evaluate_stability(
+    out: Annotated[Path, typer.Argument(help="The folder of a run. Its review answers are not used.")],
+    linker: OtherLinker = None,
+) -> None:
+    """Add each paper of a run to all the others, and list the boards that it renames or removes."""
+    from dataclasses import replace
+
+    from telin.io.export.wording import board_label, plain
+    from telin.lab.evaluation.stability import lost_boards
+    from telin.run.collection import last_run
+    from telin.run.link import Linking
+    from telin.run.proposing import KeptProposals
+    from telin.run.reuse import kept_link_models
+
+    collection, setting, _ = last_run(out)
+    setting = replace(setting, linker=str(linker.resolve())) if linker else setting
+    linking = Linking(collection.papers, setting, *kept_link_models(out, setting), KeptProposals(out, setting))
+    lost = list(lost_boards(linking, sorted(collection.papers)))
+    for one in lost:
+        typer.echo(f"{plain(one.paper)} {'joins and renames' if one.joined else 'is not on'} {board_label(one.board)}")
+    typer.echo(
+        f"Papers: {len(collection.papers)}. Boards renamed or removed: {len(lost)}. "
+        f"Of those, with no entry of the paper: {sum(not one.joined for one in lost)}."
+    )
 
 
 def evaluate_names(data: Annotated[Path, typer.Argument(help="The folder of MLTables' JSON files.")]) -> None:

@@ -1,7 +1,7 @@
 """TELIN's knowledge base: what one paper's tables, and the review's answers, teach about the other papers."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from telin.link.catalogue import Benchmark, Catalogue, Use
@@ -42,11 +42,11 @@ def columns_of(proposals: Mapping[str, Proposal]) -> Iterator[tuple[Spot, Propos
 
 def propagated(
     alone: Mapping[str, Proposal], facts: Facts, propose: Callable[[Mapping[str, Hints]], Mapping[str, Proposal]]
-) -> tuple[dict[str, Proposal], Ties]:
-    """Proposes again for the papers that learn something, until none does.
+) -> tuple[dict[str, Proposal], dict[str, Proposal]]:
+    """The proposals with the review's answers alone, and then with what the papers teach each other too.
 
-    A name is learned once and never changes, and each round sees only the one before, so the order of the papers and
-    of the answers does not matter.
+    It proposes again for the papers that learn something, until none does. A name is learned once and never changes,
+    and each round sees only the one before, so the order of the papers and of the answers does not matter.
     """
     ties, types = find_ties(alone), spread_types(alone, facts)
     columns = dict(columns_of(alone))
@@ -64,20 +64,21 @@ def propagated(
         for (_, text), kind in facts.types.items()
         if kind is EntityType.DATASET
     }
-    proposals, given = dict(alone), dict.fromkeys(alone, Hints())
+
+    def hints_for(name: str, quoted: Sequence[Known]) -> Hints:
+        keys = sorted(alone[name].unlisted & taught.keys())
+        learned = tuple(taught[key][0] for key in keys if name not in taught[key][1])
+        return Hints(Catalogue(learned), tuple(quoted), tuple(types[name]), marked.get(name, ()))
+
+    given = {name: hints_for(name, ()) for name in alone}
+    proposals = own = dict(propose(given))
     for _ in range(_MOST_ROUNDS):
         taught = _taught(proposals) | taught
-        hints = {}
-        for name, proposal in alone.items():
-            learned = tuple(
-                taught[key][0] for key in sorted(proposal.unlisted & taught.keys()) if name not in taught[key][1]
-            )
-            hints[name] = Hints(Catalogue(learned), tuple(known[name]), tuple(types[name]), marked.get(name, ()))
+        hints = {name: hints_for(name, known[name]) for name in alone}
         if not (changed := {name: one for name, one in hints.items() if one != given[name]}):
             break
-        proposals |= propose(changed)
-        given = hints
-    return proposals, find_ties(proposals) if any(of.names for of in facts.papers.values()) else {}
+        proposals, given = {**proposals, **propose(changed)}, hints
+    return own, proposals
 
 
 def _taught(proposals: Mapping[str, Proposal]) -> dict[str, tuple[Benchmark, set[str]]]:

@@ -14,10 +14,10 @@ from telin.link.aliases import Aliases
 from telin.link.answers import Answering
 from telin.link.catalogue import Catalogue
 from telin.link.facts import Facts
-from telin.link.knowledge import propagated
+from telin.link.knowledge import find_ties, propagated
 from telin.link.proposals import Proposal
 from telin.link.propose import Hints, Proposer
-from telin.link.resolve import resolve
+from telin.link.resolve import Resolver
 from telin.link.scorer import Scorer, load_scorer
 from telin.link.taxonomy import Taxonomy
 from telin.options import DEFAULT_ENCODER, NO_CATALOGUE, Options
@@ -108,14 +108,17 @@ class Linking:
         self._proposer: Proposer | None = None
         self._proposals: dict[tuple[str, Hints], Proposal] = {}
 
-    def link(self, facts: Facts, *, propagate: bool = True) -> Linked:
+    def link(self, facts: Facts, *, propagate: bool = True, left_out: str | None = None) -> Linked:
         with timed("link"), no_garbage_collection():
             options = self._options
             proposer = self._proposer_for(aliases := options.aliases.overridden_by(facts.aliases))
             propose = partial(self._propose, proposer)
-            alone = propose(dict.fromkeys(self._papers, Hints()))
-            proposals, ties = propagated(alone, facts, propose) if propagate else (alone, {})
-            placements = resolve(proposals, proposer.glossary, aliases, options.taxonomy)
+            alone = propose({name: Hints() for name in self._papers if name != left_out})
+            own, informed = propagated(alone, facts, propose) if propagate else (alone, alone)
+            # A taxonomy's boards have their names whatever is taught.
+            resolver = Resolver(informed if options.taxonomy else own, proposer.glossary, aliases, options.taxonomy)
+            placements = resolver.placed(proposals := resolver.adopted(informed))
+            ties = find_ties(proposals) if propagate and any(of.names for of in facts.papers.values()) else {}
             placed = Answering(facts, proposer.glossary, aliases, options.taxonomy).placed(proposals, placements, ties)
             results, rejections = as_results(list(placed), self._papers)
         rejections += [

@@ -13,6 +13,7 @@ _NAMED_VERSION = re.compile(r"(?:(?<![A-Za-z])(?i:v|ver|version|rev)|(?<=[a-z])V
 _PHRASE_WORDS = 5
 _SHARED_WITH_AUTHORS, _SHARED_WITHOUT = 0.1, 0.5
 """Of the shorter text's phrases. A paper's slides and its supplement have its title and authors too."""
+_FEWEST_WITHOUT = 50
 
 Files = Mapping[str, tuple[str, Paper]]
 """Each paper's file name and reading."""
@@ -81,7 +82,8 @@ def _is_one_work(one: Paper, other: Paper) -> bool:
     if not fewer <= more:
         return False
     shorter, longer = sorted((_phrases(one), _phrases(other)), key=len)
-    return len(shorter & longer) >= (_SHARED_WITH_AUTHORS if fewer else _SHARED_WITHOUT) * len(shorter)
+    least = _SHARED_WITH_AUTHORS * len(shorter) if fewer else max(_SHARED_WITHOUT * len(shorter), _FEWEST_WITHOUT)
+    return len(shorter & longer) >= least
 
 
 def _phrases(paper: Paper) -> set[tuple[str, ...]]:

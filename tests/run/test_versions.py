@@ -3,7 +3,7 @@ import pytest
 from telin.records import Paper, Sentence
 from telin.run.versions import later_versions
 
-TEXT = "We tag the words of a sentence with a network that reads the rings of a tree, and it is fast."
+TEXT = " ".join(f"We tag the words of a sentence by ring {letter}." for letter in "abcdefghijklmnop")
 OTHER_TEXT = "Here are the proofs and more plots, for which there was no room elsewhere."
 BOTH = ("Ann Ash", "Bo Birch")
 
@@ -57,7 +57,8 @@ def test_a_namesake_a_supplement_and_a_sequel_are_other_papers(other):
     assert superseded(x_v1=paper(), x_v2=other) == {}
 
 
-def test_papers_with_no_title_or_with_two_ids_stay_two():
+def test_papers_with_no_title_or_little_else_or_with_two_ids_stay_two():
+    assert superseded(a=paper((), OTHER_TEXT), b=paper((), OTHER_TEXT)) == {}
     assert superseded(a=paper(title=""), b=paper(title="")) == {}
     assert superseded(a=paper(arxiv_id="2101.00001v1"), b=paper(arxiv_id="2102.00002v1")) == {}
 
