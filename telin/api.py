@@ -4,7 +4,7 @@ import os
 import warnings
 from collections.abc import Iterable, Mapping
 from contextlib import nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, field, fields
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
@@ -21,15 +21,16 @@ from telin.options import (
 if TYPE_CHECKING:
     from pandas import DataFrame
 
+    from telin.io.export.findings import Findings
     from telin.io.export.outputs import Sheet
-    from telin.records import Paper
 
 StrPath = str | os.PathLike[str]
+Names = str | Iterable[str]
 
 _TYPES = {
     **dict.fromkeys(("score", "spread", "confidence"), "float64"),
     **dict.fromkeys(("rank", "page", "table", "row", "col", "pages", "tables", "results"), "int64"),
-    **dict.fromkeys(("own", "ocr", "higher_is_better"), "bool"),
+    **dict.fromkeys(("own", "own_paper", "ocr", "higher_is_better"), "bool"),
     # A cost can be past the largest 64-bit integer.
     **dict.fromkeys(("params", "flops"), "float64"),
     "descriptions": "object",
@@ -47,9 +48,46 @@ class Extraction:
     conflicts: "DataFrame"
     tuples: "DataFrame"
     """Each number of each table, with the texts of the cells that describe it. It has no CSV file."""
+    _findings: "Findings" = field(kw_only=True)
 
     def __repr__(self) -> str:
-        return f"Extraction({', '.join(f'{name}: {len(frame)} rows' for name, frame in vars(self).items())})"
+        names = (one.name for one in fields(self) if not one.name.startswith("_"))
+        return f"Extraction({', '.join(f'{name}: {len(getattr(self, name))} rows' for name in names)})"
+
+    def matrix(
+        self,
+        dataset: Names = (),
+        *,
+        task: Names = (),
+        metric: Names = (),
+        model: Names = (),
+        setting: Names = (),
+        own: bool = False,
+        min_confidence: float = 0.0,
+        top: int | None = None,
+        sort: str = "",
+        sources: bool = False,
+    ) -> "DataFrame":
+        """Models by benchmarks, as `telin export --layout matrix` gives them; with `sources`, a row for each cell.
+
+        Raises `TelinError` for a name that matches nothing.
+        """
+        from pandas import DataFrame
+
+        from telin.io.export.matrix.flat import flat_sheet, short_heads
+        from telin.io.export.matrix.sources import source_sheet
+        from telin.io.export.matrix.table import Request, matrix
+
+        asked = {"task": task, "dataset": dataset, "metric": metric, "model": model, "setting": setting}
+        names = {kind: [given] if isinstance(given, str) else list(given) for kind, given in asked.items()}
+        table = matrix(self._findings, Request(names, own, checked_confidence(min_confidence), top, sort))
+        if sources:
+            return _frame(source_sheet(table, self._findings, {}))
+        sheet = flat_sheet(table, {}, heads_say_all=False)
+        numbers = [column for column in sheet.columns if column in ("params", "flops", *short_heads(table))]
+        frame = DataFrame(sheet.rows, columns=list(sheet.columns)).astype(dict.fromkeys(numbers, "float64"))
+        frame.attrs["metrics"] = {name: one.metric for name, one in zip(short_heads(table), table.columns, strict=True)}
+        return frame
 
 
 def extract(
@@ -113,8 +151,8 @@ def extract(
             linker=_path(linker),
         )
         given = [paths] if isinstance(paths, str | os.PathLike) else paths
-        outcome = run_pipeline([Path(path).expanduser() for path in given], options, on_progress)
-    return _extraction(outcome.sheets, outcome.papers)
+        run_pipeline([Path(path).expanduser() for path in given], options, on_progress)
+        return load(options.out, min_confidence=min_confidence)
 
 
 def load(out: StrPath, *, min_confidence: float = 0.0) -> Extraction:
@@ -127,20 +165,23 @@ def load(out: StrPath, *, min_confidence: float = 0.0) -> Extraction:
     findings = saved_findings(Path(out).expanduser()).filtered(
         {}, own=False, min_confidence=checked_confidence(min_confidence)
     )
-    return _extraction(findings.sheets, {name: source.paper for name, source in findings.sources.items()})
+    return _extraction(findings)
 
 
-def _extraction(sheets: Mapping[str, "Sheet"], papers: Mapping[str, "Paper"]) -> Extraction:
-    from pandas import DataFrame
-
+def _extraction(findings: "Findings") -> Extraction:
     from telin.io.export.outputs import tuple_sheet
 
-    frames = {}
-    for name, sheet in {**sheets, "tuples": tuple_sheet(papers)}.items():
-        # An empty frame gets the types of a full one, so that code that works on one works on the other.
-        types = {column: _TYPES.get(column.removeprefix("other_"), "str") for column in sheet.columns}
-        frames[name] = DataFrame(sheet.rows, columns=list(sheet.columns)).astype(types)
-    return Extraction(**frames)
+    tuples = tuple_sheet({name: source.paper for name, source in findings.sources.items()})
+    frames = {name: _frame(sheet) for name, sheet in {**findings.sheets, "tuples": tuples}.items()}
+    return Extraction(**frames, _findings=findings)
+
+
+def _frame(sheet: "Sheet") -> "DataFrame":
+    from pandas import DataFrame
+
+    # An empty frame gets the types of a full one, so that code that works on one works on the other.
+    types = {column: _TYPES.get(column.removeprefix("other_"), "str") for column in sheet.columns}
+    return DataFrame(sheet.rows, columns=list(sheet.columns)).astype(types)
 
 
 def _path(given: StrPath | None) -> Path | None:

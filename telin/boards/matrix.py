@@ -54,13 +54,15 @@ def with_namesakes(board: Board, results: Sequence[Result]) -> list[Result]:
     return [*on_board, *(one for others in alike for one in others)]
 
 
-def cells(board: Board, results: Iterable[Result], models: Models) -> dict[Model, Cell]:
-    """`results` are those that may fill the column. One on another board fills only a gap."""
-    by_model = defaultdict(list)
+def cells(board: Board, results: Iterable[Result], models: Models, hidden: Iterable[Result] = ()) -> dict[Model, Cell]:
+    """`results` may fill the column, and one on another board fills only a gap. `hidden` ones can still disagree."""
+    by_model, unseen = defaultdict(list), defaultdict(list)
     for result in results:
         by_model[models.of(result)].append(result)
+    for result in hidden:
+        unseen[models.of(result)].append(result)
     settings = Counter(setting for found in by_model.values() for setting in {one.setting for one in found})
-    return {model: _cell(board, model, found, settings) for model, found in by_model.items()}
+    return {model: _cell(board, model, found, unseen[model], settings) for model, found in by_model.items()}
 
 
 def shared_setting(column: Iterable[Cell]) -> str:
@@ -69,7 +71,9 @@ def shared_setting(column: Iterable[Cell]) -> str:
     return settings.pop() if len(settings) == 1 else ""
 
 
-def _cell(board: Board, model: Model, results: Sequence[Result], settings: Mapping[str, int]) -> Cell:
+def _cell(
+    board: Board, model: Model, results: Sequence[Result], hidden: Sequence[Result], settings: Mapping[str, int]
+) -> Cell:
     """The model's own paper first, then the column's commonest setting, then what most papers print."""
 
     def standing(one: Result) -> tuple[object, ...]:
@@ -82,7 +86,7 @@ def _cell(board: Board, model: Model, results: Sequence[Result], settings: Mappi
 
     chosen, *rest = sorted(results, key=standing)
     by_paper, by_setting = defaultdict(list), dict[str, Result]()
-    for one in rest:
+    for one in (*rest, *hidden):
         if _is_comparable(chosen, one) and (one.setting == chosen.setting or _is_elsewhere(chosen, one)):
             by_paper[one.paper].append(one)
         elif one.setting != chosen.setting:

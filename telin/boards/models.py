@@ -15,6 +15,7 @@ Cost = Literal["params", "flops"]
 
 _NEAR = 1.12
 """Papers round one model's size differently: LLaMA 7B has 6.7 billion parameters."""
+_BILLION = 10**9
 _MARKS = re.compile("[*∗†‡§⋆✓✔✗✘]")
 _SQUARED = re.compile(r"(?<=\d{3})²|(?<!\d)(\d{3}) ?[x×] ?\1")
 _USUAL_RESOLUTION = re.compile(r"(?<=\S) 224²?(?= |$)")
@@ -74,16 +75,27 @@ class Models:
     def of(self, result: Result) -> Model:
         return self._at[_place(result)]
 
+    def called(self, name: str) -> Model | None:
+        """The one model that a user means. "LLaMA" means none, where there are sizes of it."""
+        asked = self._name(name, "")
+        same = [model for model in self._models if self._name(model.name, "") == asked]
+        has_sizes = any(family_key(one.name) == asked.family and size_in_name(one.name) for one in self._models)
+        return same[0] if len(same) == 1 and (asked.size or not has_sizes) else None
+
     def cost(self, result: Result, cost: Cost) -> int | None:
         """Its own, or what another table gives for the same number. Costs differ with the task and the input."""
         model = self.of(result)
-        twins = (one for one in model.results if (one.board, one.score) == (result.board, result.score))
-        printed: int | None = next(filter(None, (getattr(one, cost) for one in (result, *twins))), None)
-        return printed or (model.params if cost == "params" and size_in_name(model.name) else None)
+        twins = [one for one in model.results if (one.board, one.score) == (result.board, result.score)]
+        if cost == "flops":
+            return next(filter(None, (one.flops for one in (result, *twins))), None)
+        alike = (one for one in model.results if one.task == result.task)
+        # A detector's head adds much to a small backbone, and nothing adds much to billions.
+        whole = model.params if size_in_name(model.name) or (model.params or 0) >= _BILLION else None
+        return next(filter(None, (one.params for one in (result, *twins, *alike))), whole)
 
     def _named(self, lines: Sequence[list[Result]]) -> Iterator[tuple[_Name, list[Result]]]:
         """Two lines that one table scores apart are two models, however alike their names."""
-        names = [self._name(line[0]) for line in lines]
+        names = [self._name(line[0].model, line[0].paper) for line in lines]
         spellings = defaultdict(set)
         for name, line in zip(names, lines, strict=True):
             for one in line:
@@ -93,19 +105,19 @@ class Models:
             is_plainest = line[0].model == min(alike, key=lambda text: (len(text), text))
             yield name if is_plainest else name._replace(scope=f"{line[0].paper}:{line[0].model}"), line
 
-    def _name(self, result: Result) -> _Name:
-        text = self._aliases.model_name(result.model)
+    def _name(self, model: str, paper: str) -> _Name:
+        text = self._aliases.model_name(model)
         sized = size_in_name(_SPACED_SIZE.sub("", text))
-        family = _family(sized.rest if sized else text)
         if marks := "".join(_MARKS.findall(text)):
-            scope = f"{result.paper}:{marks}"
+            scope = f"{paper}:{marks}"
         else:
-            scope = result.paper if _is_local(text) else text if self._aliases.keeps_apart(text) else ""
-        return _Name(family, sized.count if sized else None, scope)
+            scope = paper if _is_local(text) else text if self._aliases.keeps_apart(text) else ""
+        return _Name(family_key(text), sized.size if sized else None, scope)
 
     def _model(self, name: _Name, results: Sequence[Result]) -> Model:
         paper = _own_paper(results)
-        said = Counter(text for _, text in {(one.paper, one.model) for one in results})
+        ranked = [one for one in results if one.ranked] or results
+        said = Counter(text for _, text in {(one.paper, one.model) for one in ranked})
         own = {one.model for one in results if one.paper == paper}
         text = self._aliases.model_name(
             min(said, key=lambda text: (not size_in_name(text), text not in own, -said[text], len(text), text))
@@ -121,8 +133,9 @@ def _place(result: Result) -> tuple[object, ...]:
     return result.paper, result.table, result.row, result.col, result.part, result.model
 
 
-def _family(name: str) -> str:
-    """Letters run together, and numbers stay apart: "Qwen 2 7B" is no "Qwen 27B"."""
+def family_key(name: str) -> str:
+    """Of a name without its size. Letters run together, and numbers stay apart: "Net 2 7" is no "Net 27"."""
+    name = sized.rest if (sized := size_in_name(_SPACED_SIZE.sub("", name))) else name
     words = name_words(_USUAL_RESOLUTION.sub("", _SQUARED.sub(lambda found: found[1] or "", name)))
     return "".join(f"-{word}-" if is_number(word) else word for word in words).replace("--", "-").strip("-")
 

@@ -23,6 +23,7 @@ from telin.cli.linker import (
     train_linker,
     train_roles,
 )
+from telin.cli.matrix import evaluate_matrix
 from telin.cli.review import review
 from telin.cli.run import run
 from telin.cli.score import score
@@ -66,6 +67,7 @@ evaluate = typer.Typer(help="Measure one stage on labelled data.", no_args_is_he
 evaluate.command("layout")(evaluate_layout)
 evaluate.command("spert")(evaluate_spert)
 evaluate.command("cells")(evaluate_cells)
+evaluate.command("matrix")(evaluate_matrix)
 evaluate.command("results")(evaluate_results)
 evaluate.command("stability")(evaluate_stability)
 evaluate.command("names")(evaluate_names)

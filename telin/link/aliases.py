@@ -26,6 +26,11 @@ class Alias:
     alias: str
     same: bool
 
+    @property
+    def parts_spellings(self) -> bool:
+        """Two models may differ in no more than capitals or a hyphen: such a row rewrites nothing."""
+        return not self.same and self.name != self.alias and _folded(self.name) == _folded(self.alias)
+
 
 @dataclass(frozen=True)
 class Aliases:
@@ -44,13 +49,13 @@ class Aliases:
         for one in earlier if last.same else ():
             if one.same and _folded(one.alias) == _folded(last.alias) and _folded(one.name) != _folded(last.name):
                 return f"'{last.alias}' is already an alias of '{one.name}'"
-        for one in self.rows:
+        for one in self._rewriting:
             if not one.same and self._names[_folded(one.name)] == self._names[_folded(one.alias)]:
                 return f"'{one.name}' and '{one.alias}' would be both one name and two"
         return ""
 
     def rewritten(self, text: str) -> str:
-        if not self.rows:
+        if not self._rewriting:
             return text
         return self._pattern.sub(lambda found: self._rewritings.get(_folded(found[0]), found[0]), text)
 
@@ -62,7 +67,8 @@ class Aliases:
         return self.restored(self.rewritten(name))
 
     def keeps_apart(self, model: str) -> bool:
-        return any(_folded(model) == _folded(name) for name in self._originals.values())
+        as_written = (row.alias for row in self.rows if row.parts_spellings)
+        return model in as_written or _folded(model) in map(_folded, self._originals.values())
 
     def stand_ins(self, catalogue: Catalogue) -> Catalogue:
         """A parted benchmark or metric is still one, and ranks as before."""
@@ -115,9 +121,13 @@ class Aliases:
         )
 
     @cached_property
+    def _rewriting(self) -> list[Alias]:
+        return [row for row in self.rows if not row.parts_spellings]
+
+    @cached_property
     def _names(self) -> dict[str, str]:
         """For each spelling, the name that it comes to."""
-        names = {_folded(text): text for row in self.rows for text in (row.alias, row.name)}
+        names = {_folded(text): text for row in self._rewriting for text in (row.alias, row.name)}
         names |= {_folded(row.alias): row.name for row in self.rows if row.same}
         for _ in self.rows:
             names = {spelling: names[_folded(name)] for spelling, name in names.items()}
@@ -125,7 +135,7 @@ class Aliases:
 
     @cached_property
     def _originals(self) -> dict[str, str]:
-        apart = dict.fromkeys(self._names[_folded(row.alias)] for row in self.rows if not row.same)
+        apart = dict.fromkeys(self._names[_folded(row.alias)] for row in self._rewriting if not row.same)
         letters = str.maketrans("0123456789", "ABCDEFGHIJ")
         return {f"ZQX{str(number).translate(letters)}XQZ": name for number, name in enumerate(apart)}
 
@@ -137,7 +147,7 @@ class Aliases:
     @cached_property
     def _pattern(self) -> re.Pattern[str]:
         """The longest first, and never the start of a longer name: "SST" is not found in "SST-2"."""
-        spellings = {text for row in self.rows for text in (row.name, row.alias)}
+        spellings = {text for row in self._rewriting for text in (row.name, row.alias)}
         loose = "|".join(map(_spellings, sorted(spellings, key=lambda text: (-len(text), text))))
         return re.compile(rf"(?<![^\W_])(?:{loose})(?![^\W_]|[-.]\d)", re.IGNORECASE)
 

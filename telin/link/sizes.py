@@ -11,7 +11,7 @@ _OF_DATA = re.compile(r"(?:LAION\w*|CC|JFT|YFCC|WIT|IG|LVD|DataComp|WebVid|COYO|
 
 
 class NamedSize(NamedTuple):
-    count: int
+    size: int
     rest: str
     """The name without it."""
 

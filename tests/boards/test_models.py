@@ -84,6 +84,7 @@ def test_a_rounded_size_parts_nothing_but_two_lines_of_a_table_are_two_models():
 def test_aliases_join_and_part_models():
     assert are_one("LLaMA 33B", "LLaMA-30B", Alias("LLaMA 33B", "LLaMA 30B", True))
     assert not are_one("Vic-7B-Chat", "Vic-Chat 7B", Alias("Vic-7B-Chat", "Vic-Chat 7B", False))
+    assert not are_one("MoD-7B", "MOD 7B", Alias("MoD-7B", "MOD 7B", False))
 
 
 def test_a_cell_prefers_the_own_paper_and_knows_who_disagrees():

@@ -6,7 +6,7 @@ from rich.cells import cell_len, set_cell_size
 from rich.text import Text
 
 from telin.boards.ranking import Leaderboard
-from telin.io.export.findings import has_words
+from telin.io.export.selection import has_words
 from telin.io.export.wording import arrow, board_label, has_settings, marks, model_label, notes, plain, score_text
 from telin.records import Result
 

@@ -2,10 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from itertools import groupby
 
+from telin.boards.models import Models
+from telin.boards.pareto import merit
 from telin.boards.ranking import Leaderboard
 from telin.io.export.findings import Findings
 from telin.link.names import name_key
@@ -25,6 +27,8 @@ class Row:
 
     scores: dict[str, Result]
     """By metric."""
+    params: int | None = None
+    flops: int | None = None
 
     @property
     def lead(self) -> Result:
@@ -50,7 +54,7 @@ def comparisons(findings: Findings) -> list[Comparison]:
         if result.ranked:
             printed[_place(result)].append(result)
     grouped = groupby(findings.boards, key=lambda board: board.entries[0].result.board[:2])
-    found = [_comparison(task, dataset, list(boards), printed) for (task, dataset), boards in grouped]
+    found = [_comparison(task, dataset, list(boards), printed, findings.models) for (task, dataset), boards in grouped]
     return sorted(found, key=lambda one: (not one.task, one.task.casefold(), one.task, one.dataset.casefold()))
 
 
@@ -62,11 +66,14 @@ def _place(result: Result) -> _Place:
     return result.task, result.dataset, result.paper, result.table, result.model, result.setting
 
 
-def _comparison(task: str, dataset: str, boards: list[Leaderboard], printed: dict[_Place, list[Result]]) -> Comparison:
+def _comparison(
+    task: str, dataset: str, boards: list[Leaderboard], printed: dict[_Place, list[Result]], models: Models
+) -> Comparison:
     boards.sort(key=lambda board: -len(board.entries))
     leaders = {board.entries[0].result.metric: board.entries[0].result for board in boards}
     lines = _lines(entry.result for board in boards for entry in board.entries)
     rows = _without_repeats([_completed(line, printed.get(_place(line.lead), ()), leaders) for line in lines])
+    rows = [_with_costs(row, models) for row in rows]
     metrics = tuple(Metric(name, leader.higher_is_better, leader.score) for name, leader in leaders.items())
     return Comparison(task, dataset, metrics, tuple(sorted(rows, key=lambda row: _standing(row, metrics))))
 
@@ -91,9 +98,13 @@ def _completed(row: Row, printed: Iterable[Result], leaders: dict[str, Result]) 
     beside = [result for result in printed if _in_line(result, row.lead) and result.split == row.lead.split]
     for metric, leader in leaders.items():
         found = [result for result in beside if result.metric == metric]
-        if metric not in row.scores and len(found) == 1 and _merit(found[0]) <= _merit(leader):
+        if metric not in row.scores and len(found) == 1 and merit(found[0]) <= merit(leader):
             row.scores[metric] = found[0]
     return row
+
+
+def _with_costs(row: Row, models: Models) -> Row:
+    return replace(row, params=models.cost(row.lead, "params"), flops=models.cost(row.lead, "flops"))
 
 
 def _without_repeats(rows: Sequence[Row]) -> list[Row]:
@@ -117,10 +128,6 @@ def _numbers(row: Row) -> set[tuple[str, Decimal]]:
     return {(metric, result.score) for metric, result in row.scores.items()}
 
 
-def _merit(result: Result) -> Decimal:
-    return result.score if result.higher_is_better else -result.score
-
-
 def _standing(row: Row, metrics: Sequence[Metric]) -> list[tuple[bool, Decimal]]:
     found = (row.scores.get(metric.name) for metric in metrics)
-    return [(False, -_merit(result)) if result else (True, Decimal(0)) for result in found]
+    return [(False, -merit(result)) if result else (True, Decimal(0)) for result in found]

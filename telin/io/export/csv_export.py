@@ -10,16 +10,16 @@ from telin.io.export.wording import board_label, distinct_slugs
 
 
 def run_files(findings: Findings) -> Iterator[tuple[str, bytes]]:
-    return ((f"{name}.csv", _content(sheet)) for name, sheet in findings.sheets.items())
+    return ((f"{name}.csv", csv_content(sheet)) for name, sheet in findings.sheets.items())
 
 
 def board_files(findings: Findings) -> Iterator[tuple[str, bytes]]:
     names = distinct_slugs([board_label(board.entries[0].result.board) for board in findings.boards])
     for name, board in zip(names, findings.boards, strict=True):
-        yield f"{name}.csv", _content(leaderboard_sheet([board]))
+        yield f"{name}.csv", csv_content(leaderboard_sheet([board]))
 
 
-def _content(sheet: Sheet) -> bytes:
+def csv_content(sheet: Sheet) -> bytes:
     text = io.StringIO()
     write_rows(text, sheet.lines)
     return text.getvalue().encode()

@@ -5,7 +5,7 @@ import hashlib
 import os
 import re
 import shutil
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -29,10 +29,13 @@ def sealed(content: bytes) -> bytes:
     return before + _checksum(before + after).encode() + after
 
 
-def write_file(path: Path, content: bytes) -> None:
-    with _reporting(path):
-        if path.exists() and not (path.is_file() and _is_untouched(path.read_bytes())):
-            raise TelinError(_NOT_OURS.format(path))
+def write_files(files: Mapping[Path, bytes]) -> None:
+    """Each with a seal. If one is in the way, none is written."""
+    for path in files:
+        with _reporting(path):
+            if path.exists() and not (path.is_file() and _is_untouched(path.read_bytes())):
+                raise TelinError(_NOT_OURS.format(path))
+    for path, content in reversed(list(files.items())):
         replace_bytes(path.resolve(), sealed(content))
 
 
@@ -45,12 +48,15 @@ def replace_bytes(path: Path, content: bytes) -> None:
         (scratch / "part").replace(path)
 
 
-def write_folder(folder: Path, files: Files) -> None:
-    """All is written aside first, then moved in, in the order given. Other files in the folder stay."""
+def write_folder(folder: Path, files: Files, manifest: str = MANIFEST) -> None:
+    """All is written aside first, then moved in, in the order given. Other files in the folder stay.
+
+    Exports that share a folder each name their own `manifest`.
+    """
     with _reporting(folder):
         if folder.exists() and not folder.is_dir():
             raise TelinError(f"{folder}: this is a file, and this format is written as a folder")
-        earlier, is_new = _read_manifest(folder), not folder.exists()
+        earlier, is_new = _read_manifest(folder / manifest), not folder.exists()
         with _scratch_in(folder.parent if is_new else folder) as scratch:
             staged, written = scratch / "files", {}
             for name, content in files:
@@ -59,16 +65,16 @@ def write_folder(folder: Path, files: Files) -> None:
                 (staged / name).parent.mkdir(parents=True, exist_ok=True)
                 (staged / name).write_bytes(content)
                 written[name] = _checksum(content)
-            (staged / MANIFEST).write_bytes(_manifest(written.items()))
+            (staged / manifest).write_bytes(_manifest(written.items()))
             if is_new:
                 staged.rename(folder)
             else:
-                _move_in(staged, folder, written, earlier)
+                _move_in(staged, folder, manifest, written, earlier)
 
 
-def _move_in(staged: Path, folder: Path, written: dict[str, str], earlier: set[tuple[str, str]]) -> None:
+def _move_in(staged: Path, folder: Path, manifest: str, written: dict[str, str], earlier: set[tuple[str, str]]) -> None:
     # If this is cut short, the next export must know the files of both as its own.
-    replace_bytes(folder / MANIFEST, _manifest({*earlier, *written.items()}))
+    replace_bytes(folder / manifest, _manifest({*earlier, *written.items()}))
     for name in written:
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
     for name in written:
@@ -79,7 +85,7 @@ def _move_in(staged: Path, folder: Path, written: dict[str, str], earlier: set[t
             if "/" in name:
                 with suppress(OSError):
                     (folder / name).parent.rmdir()
-    (staged / MANIFEST).replace(folder / MANIFEST)
+    (staged / manifest).replace(folder / manifest)
 
 
 def _checksum(content: bytes) -> str:
@@ -99,8 +105,7 @@ def _manifest(files: Iterable[tuple[str, str]]) -> bytes:
     return "".join(f"{checksum} {name}\n" for name, checksum in sorted(files)).encode()
 
 
-def _read_manifest(folder: Path) -> set[tuple[str, str]]:
-    path = folder / MANIFEST
+def _read_manifest(path: Path) -> set[tuple[str, str]]:
     text = path.read_text(encoding="utf-8", errors="replace") if path.is_file() else ""
     listed = re.findall(r"^([0-9a-f]{16}) (.+)$", text, re.MULTILINE)
     return {(name, checksum) for checksum, name in listed if not Path(name).anchor and ".." not in Path(name).parts}

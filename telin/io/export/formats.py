@@ -18,6 +18,22 @@ class Format(StrEnum):
     XLSX = "xlsx"
     MODEL_INDEX = "model-index"
     HTML = "html"
+    PDF = "pdf"
+    SVG = "svg"
+
+
+class Layout(StrEnum):
+    BOARDS = "boards"
+    MATRIX = "matrix"
+
+
+class Against(StrEnum):
+    PARAMS = "params"
+    FLOPS = "flops"
+
+
+PLOTS = (Format.PDF, Format.SVG)
+MATRIX_SUFFIXES = {Format.MARKDOWN: ".md", Format.LATEX: ".tex", Format.XLSX: ".xlsx", Format.CSV: ".csv"}
 
 
 FILE_NAMES = {
@@ -62,3 +78,5 @@ def rendered(findings: "Findings", kind: Format, to: Path, *, per_board: bool) -
             from telin.io.export.site import site
 
             return site(findings)
+        case _:
+            raise ValueError(f"{kind} is a plot of one board")

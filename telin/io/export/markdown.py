@@ -7,7 +7,20 @@ from itertools import groupby
 from telin.io.export.comparisons import Comparison, Metric, Row, comparisons, results_of
 from telin.io.export.destination import BLANK_SEAL
 from telin.io.export.findings import Findings
-from telin.io.export.wording import arrow, has_settings, marks, model_label, notes, paper_label, plain, score_text
+from telin.io.export.wording import (
+    COST_HEADS,
+    arrow,
+    cost_text,
+    costs_known,
+    has_settings,
+    marks,
+    model_label,
+    notes,
+    paper_label,
+    plain,
+    score_text,
+)
+from telin.records import Result
 
 _ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;"}
 
@@ -29,17 +42,20 @@ def _table(table: Comparison, findings: Findings) -> Iterator[str]:
     heads = [f"{escaped(metric.name)} {arrow(metric.higher_is_better)}" for metric in table.metrics]
     results = results_of(table.rows)
     settings = has_settings(results)
-    yield _line(["Model", *["Setting"] * settings, *heads, "Source"])
-    yield _line(["---", *["---"] * settings, *["---:"] * len(heads), "---"])
+    costs = costs_known((row.params, row.flops) for row in table.rows)
+    heads = [*(COST_HEADS[cost] for cost in costs), *heads]
+    yield table_line(["Model", *["Setting"] * settings, *heads, "Source"])
+    yield table_line(["---", *["---"] * settings, *["---:"] * len(heads), "---"])
     for row in table.rows:
         scores = [_score(row, metric) for metric in table.metrics]
+        sizes = [cost_text(getattr(row, cost), cost) or "–" for cost in costs]
         system = [model_label(row.lead), *[row.lead.setting] * settings]
-        yield _line([*map(escaped, system), *scores, _source(row, findings)])
+        yield table_line([*map(escaped, system), *sizes, *scores, _source(row, findings)])
     for mark, note in notes(results).items():
         yield from ("", f"{mark} {note}")
 
 
-def _line(cells: Sequence[str]) -> str:
+def table_line(cells: Sequence[str]) -> str:
     return f"| {' | '.join(cells)} |"
 
 
@@ -51,6 +67,9 @@ def _score(row: Row, metric: Metric) -> str:
 
 
 def _source(row: Row, findings: Findings) -> str:
-    lead = row.lead
-    name, url = escaped(paper_label(lead)), findings.sources[lead.paper].url
-    return f"{'' if lead.own else 'quoted in '}{f'[{name}]({url})' if url else name}, p. {lead.page}"
+    return f"{'' if row.lead.own else 'quoted in '}{paper_link(row.lead, findings)}, p. {row.lead.page}"
+
+
+def paper_link(result: Result, findings: Findings) -> str:
+    name, url = escaped(paper_label(result)), findings.sources[result.paper].url
+    return f"[{name}]({url})" if url else name

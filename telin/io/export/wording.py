@@ -4,10 +4,13 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 
+from telin.boards.models import Cost
 from telin.link.names import is_nameless
+from telin.link.sizes import short_count
 from telin.records import Result
 
 OCR_MARK, CONVERTED_MARK = "†", "‡"
+COST_HEADS: dict[Cost, str] = {"params": "Params", "flops": "FLOPs"}
 _NOTES = {
     OCR_MARK: "Read by OCR: check it against the paper.",
     CONVERTED_MARK: "Converted to the board's metric or scale: the paper prints the number in brackets.",
@@ -78,6 +81,15 @@ def entry_text(result: Result) -> str:
 
 def has_settings(results: Iterable[Result]) -> bool:
     return any(result.setting for result in results)
+
+
+def cost_text(count: int | None, cost: Cost) -> str:
+    return short_count(count, "B" if cost == "params" else "G") if count else ""
+
+
+def costs_known(rows: Iterable[tuple[int | None, int | None]]) -> list[Cost]:
+    """From each row's size and FLOPs: a table has a column only for those that some row has."""
+    return [cost for cost, counts in zip(COST_HEADS, zip(*rows, strict=True), strict=False) if any(counts)]
 
 
 def slug(text: str) -> str:

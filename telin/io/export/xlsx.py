@@ -27,12 +27,14 @@ _TASK_WIDTHS = {
     **{"dataset": 30, "metric": 20, "better": 9, "rank": 8, "score": 10, "spread": 9, "model": 40, "own": 8},
     **{"paper": 16, "title": 50, "date": 12, "confidence": 13, "page": 8, "table": 8, "row": 7, "col": 7, "ocr": 8},
 }
-_WHERE_FILLED: dict[str, tuple[int, Callable[[Result], str]]] = {
+_WHERE_FILLED: dict[str, tuple[int, Callable[[Result], str | int | None]]] = {
     "setting": (18, lambda result: result.setting),
     "converted": (50, conversion),
+    "params": (18, lambda result: result.params),
+    "flops": (18, lambda result: result.flops),
 }
-"""The width and the text of the columns that a sheet has only if one of its rows fills them."""
-_LONGEST_SHEET_NAME = 31
+"""The width and the value of the columns that a sheet has only if one of its rows fills them."""
+_LONGEST_SHEET_NAME, _GROUPED_FROM = 31, 10_000
 _BOLD, _LINK = Font(name="Calibri", bold=True), Font(name="Calibri", color="2456C4", underline="single")
 
 
@@ -40,17 +42,17 @@ def xlsx(findings: Findings) -> bytes:
     book = Workbook()
     book.remove(book.worksheets[0])
     of_leaders = _filled(board.entries[0].result for board in findings.boards)
-    index, listed = _sheet(book, _INDEX, _INDEX_WIDTHS | of_leaders), 1
+    index, listed = new_sheet(book, _INDEX, _INDEX_WIDTHS | of_leaders), 1
     boards = sorted(findings.boards, key=lambda board: (not _task(board), _task(board).casefold(), _task(board)))
     for task, group in groupby(boards, key=_task):
         of_task = list(group)
         of_entries = _filled(entry.result for board in of_task for entry in board.entries)
-        sheet, row = _sheet(book, _sheet_name(task, book.sheetnames), _TASK_WIDTHS | of_entries), 1
+        sheet, row = new_sheet(book, _sheet_name(task, book.sheetnames), _TASK_WIDTHS | of_entries), 1
         for board in of_task:
             leader, listed = board.entries[0].result, listed + 1
             better = "higher" if leader.higher_is_better else "lower"
             values = [*leader.board, better, len(board.entries), leader.score, model_label(leader)]
-            _put(index, listed, values + _texts(of_leaders, leader))
+            put_row(index, listed, values + _further(of_leaders, leader))
             _mark(index.cell(listed, list(_INDEX_WIDTHS).index("best") + 1), leader)
             link = index.cell(listed, 2)
             link.hyperlink = Hyperlink(link.coordinate, location=f"{quote_sheetname(sheet.title)}!A{row + 1}")
@@ -58,16 +60,20 @@ def xlsx(findings: Findings) -> bytes:
             for entry in board.entries:
                 row += 1
                 values = _values(entry, better, findings.sources[entry.result.paper])
-                _put(sheet, row, values + _texts(of_entries, entry.result), bold=entry.rank == 1)
+                put_row(sheet, row, values + _further(of_entries, entry.result), bold=entry.rank == 1)
                 _mark(sheet.cell(row, list(_TASK_WIDTHS).index("score") + 1), entry.result)
         sheet.auto_filter.ref = sheet.dimensions
     index.auto_filter.ref = index.dimensions
-    packed = io.BytesIO()
-    book.save(packed)
+    return packed(book)
+
+
+def packed(book: Workbook) -> bytes:
+    content = io.BytesIO()
+    book.save(content)
     # A spreadsheet that saves the file drops the archive's comment.
-    with zipfile.ZipFile(packed, "a") as archive:
+    with zipfile.ZipFile(content, "a") as archive:
         archive.comment = BLANK_SEAL.encode()
-    return packed.getvalue()
+    return content.getvalue()
 
 
 def _task(board: Leaderboard) -> str:
@@ -79,7 +85,7 @@ def _filled(results: Iterable[Result]) -> dict[str, int]:
     return {column: width for column, (width, text) in _WHERE_FILLED.items() if any(map(text, listed))}
 
 
-def _texts(columns: Iterable[str], result: Result) -> list[object]:
+def _further(columns: Iterable[str], result: Result) -> list[object]:
     return [_WHERE_FILLED[column][1](result) for column in columns]
 
 
@@ -97,9 +103,9 @@ def _values(entry: Entry, better: str, source: Source) -> list[object]:
     ]
 
 
-def _sheet(book: Workbook, name: str, widths: dict[str, int]) -> Worksheet:
+def new_sheet(book: Workbook, name: str, widths: dict[str, int]) -> Worksheet:
     sheet: Worksheet = book.create_sheet(name)
-    _put(sheet, 1, list(widths), bold=True)
+    put_row(sheet, 1, list(widths), bold=True)
     for column, width in enumerate(widths.values(), 1):
         sheet.column_dimensions[get_column_letter(column)].width = width
     sheet.freeze_panes = "A2"
@@ -117,7 +123,7 @@ def _sheet_name(task: str, taken: Sequence[str]) -> str:
     return name
 
 
-def _put(sheet: Worksheet, row: int, values: Sequence[object], *, bold: bool = False) -> None:
+def put_row(sheet: Worksheet, row: int, values: Sequence[object], *, bold: bool = False) -> None:
     for column, value in enumerate(values, 1):
         cell = sheet.cell(row, column)
         if isinstance(value, str):
@@ -131,5 +137,7 @@ def _put(sheet: Worksheet, row: int, values: Sequence[object], *, bold: bool = F
             cell.number_format = re.sub(r"\d", "0", "0." + f"{value:f}".partition(".")[2]).removesuffix(".")
         elif isinstance(value, int | float):
             cell.value = value
+            if value >= _GROUPED_FROM:
+                cell.number_format = "#,##0"
         if bold:
             cell.font = _BOLD

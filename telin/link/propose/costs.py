@@ -21,7 +21,7 @@ _SMALLEST_PLAIN_COUNT = 10_000
 
 def parameters(line: Line, grid: Grid) -> int | None:
     named = size_in_name(line.model)
-    return _of_the_line(line, grid, PARAMETERS) or (named.count if named else None)
+    return _of_the_line(line, grid, PARAMETERS) or (named.size if named else None)
 
 
 def operations(line: Line, grid: Grid) -> int | None:

@@ -87,10 +87,10 @@ def test_explain():
 def test_markdown(export, with_settings):
     path = export("markdown", "a.md", source=with_settings)
     assert markdown_rows(path) == [
-        ["Model", "Setting", "Accuracy ↑"],
-        ["AlderNet", "8-shot CoT", "**82.6** ‡ (17.4)"],
-        ["AlderNet", "0-shot", "70.1"],
-        ["Bark", "", "61.2 ‡ (0.612)"],
+        ["Model", "Setting", "Params", "FLOPs", "Accuracy ↑"],
+        ["AlderNet", "8-shot CoT", "7B", "–", "**82.6** ‡ (17.4)"],
+        ["AlderNet", "0-shot", "7B", "1T", "70.1"],
+        ["Bark", "", "–", "–", "61.2 ‡ (0.612)"],
         ["Model", "F1 ↑"],
         ["Bark", "**88.2**"],
     ]
@@ -120,19 +120,19 @@ def test_a_row_holds_one_setting(export, tmp_path):
 
 def test_latex(export, with_settings):
     text = export("latex", "a.tex", source=with_settings).read_text()
-    assert "{llrl}\n\\toprule\nModel & Setting & Accuracy" in text
-    assert r"AlderNet & 8-shot CoT & \textbf{82.6}$^\ddagger$ (17.4) & (a)" in text
-    assert "AlderNet & 0-shot & 70.1 & (a)" in text
+    assert "{llrrrl}\n\\toprule\nModel & Setting & Params & FLOPs & Accuracy" in text
+    assert r"AlderNet & 8-shot CoT & 7B & -- & \textbf{82.6}$^\ddagger$ (17.4) & (a)" in text
+    assert "AlderNet & 0-shot & 7B & 1T & 70.1 & (a)" in text
     assert (text.count("Setting"), text.count(rf"$^\ddagger${NOTE}")) == (1, 1)
 
 
 def test_xlsx(export, with_settings):
     book = load_workbook(export("xlsx", "a.xlsx", source=with_settings))
-    assert [row[-2:] for row in book["Maths"].values] == [
-        ("setting", "converted"),
-        ("8-shot CoT", COMPLEMENT),
-        ("0-shot", None),
-        (None, "converted from the printed 0.612: times 100"),
+    assert [row[-4:] for row in book["Maths"].values] == [
+        ("setting", "converted", "params", "flops"),
+        ("8-shot CoT", COMPLEMENT, None, None),
+        ("0-shot", None, 7 * 10**9, 10**12),
+        (None, "converted from the printed 0.612: times 100", None, None),
     ]
     assert list(book["Index"].values)[1][-4:] == (82.6, "AlderNet", "8-shot CoT", COMPLEMENT)
     scores = book["Index"]["F2"], book["Maths"]["E2"], book["Maths"]["E3"]

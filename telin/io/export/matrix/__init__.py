@@ -1,0 +1,1 @@
+"""Models by benchmarks, as one table."""
