@@ -1,5 +1,6 @@
 """telin from Python."""
 
+import logging
 import os
 import warnings
 from collections.abc import Iterable, Mapping
@@ -15,6 +16,7 @@ from telin.options import (
     DEFAULT_TUPLE_MODEL,
     Options,
     checked_confidence,
+    named_kept,
     named_limits,
 )
 
@@ -23,6 +25,8 @@ if TYPE_CHECKING:
 
     from telin.io.export.findings import Findings
     from telin.io.export.outputs import Sheet
+
+logger = logging.getLogger(__name__)
 
 StrPath = str | os.PathLike[str]
 Names = str | Iterable[str]
@@ -97,6 +101,7 @@ def extract(
     taxonomy: StrPath | None = None,
     aliases: StrPath | None = None,
     catalogue: StrPath | None = None,
+    forget: Names = (),
     min_confidence: float = 0.0,
     workers: int | None = None,
     progress: bool = False,
@@ -116,7 +121,8 @@ def extract(
 ) -> Extraction:
     """Read PDFs, or folders of them, as `telin run` does. Without `out` nothing is kept on disk.
 
-    Nothing is printed, unless `progress` asks for a bar.
+    Nothing is printed but warnings, unless `progress` asks for a bar. One says so if the taxonomy, aliases or
+    catalogue of the last run in `out` are kept; `forget` names those to drop, or "all".
     Raises `TelinError` for a wrong call or an unusable input. A paper that fails is a row of `papers`.
     """
     from telin.run.progress import unwatched
@@ -134,6 +140,7 @@ def extract(
             taxonomy=_path(taxonomy),
             aliases=_path(aliases),
             catalogue=_path(catalogue),
+            forget=named_kept(forget),
             min_confidence=min_confidence,
             workers=workers,
             retry_failed=retry_failed,
@@ -151,7 +158,8 @@ def extract(
             linker=_path(linker),
         )
         given = [paths] if isinstance(paths, str | os.PathLike) else paths
-        run_pipeline([Path(path).expanduser() for path in given], options, on_progress)
+        if kept := run_pipeline([Path(path).expanduser() for path in given], options, on_progress).kept:
+            logger.warning('Kept from the last run: %s. forget="all" drops what is kept.', ", ".join(kept))
         return load(options.out, min_confidence=min_confidence)
 
 

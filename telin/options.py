@@ -1,8 +1,9 @@
 """What a user may choose for a run."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, field
+from enum import StrEnum
 from pathlib import Path
 
 from telin.errors import TelinError
@@ -38,6 +39,15 @@ class Limits:
 LIMITS = Limits()
 
 
+class Kept(StrEnum):
+    """What a run takes over from the last one, unless it is given anew or forgotten."""
+
+    TAXONOMY = "taxonomy"
+    ALIASES = "aliases"
+    CATALOGUE = "catalogue"
+    ALL = "all"
+
+
 @dataclass(frozen=True, kw_only=True)
 class Options:
     """Those of `telin run` and `telin.extract`, under the names of their flags."""
@@ -47,6 +57,7 @@ class Options:
     aliases: Path | None = None
     catalogue: Path | None = None
     """A file or folder that adds to the shipped one, or "none"."""
+    forget: frozenset[Kept] = frozenset()
     min_confidence: float = 0.0
     workers: int | None = None
     retry_failed: bool = False
@@ -73,6 +84,13 @@ def checked_confidence(least: float) -> float:
     if not 0 <= least <= 1:
         raise TelinError(f"The least confidence is {least}; it must lie between 0 and 1")
     return least
+
+
+def named_kept(given: str | Iterable[str]) -> frozenset[Kept]:
+    names = [given] if isinstance(given, str) else list(given)
+    if unknown := [name for name in names if name not in tuple(Kept)]:
+        raise TelinError(f"'{unknown[0]}' cannot be forgotten; name {', '.join(Kept)}")
+    return frozenset(map(Kept, names))
 
 
 def named_limits(given: Mapping[str, float]) -> Limits:

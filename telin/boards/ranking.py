@@ -55,12 +55,12 @@ def _entered(results: Sequence[Result]) -> list[Result]:
     """A quoted number is credited to the paper that it is from, where the collection has that paper."""
     entered: defaultdict[Decimal, list[Result]] = defaultdict(list)
     for result in sorted(results, key=lambda one: (not one.own, not one.best, -one.confidence, one.paper)):
-        if not any(_repeats(result, other) for other in entered[result.score]):
+        if not any(repeats(result, other) for other in entered[result.score]):
             entered[result.score].append(result)
     return [result for same in entered.values() for result in same]
 
 
-def _repeats(copy: Result, original: Result) -> bool:
+def repeats(copy: Result, original: Result) -> bool:
     """Both have the same score. Its own paper may call a model "Ours", and have its name in the title."""
     if copy.setting and original.setting and copy.setting != original.setting:
         return False

@@ -21,7 +21,7 @@ from telin.cli.options import (
     class_map,
     warn_of_unsure_leaders,
 )
-from telin.options import DEFAULT_ENCODER, DEFAULT_SPLITTER, DEFAULT_TUPLE_MODEL, LIMITS, Limits, Options
+from telin.options import DEFAULT_ENCODER, DEFAULT_SPLITTER, DEFAULT_TUPLE_MODEL, LIMITS, Kept, Limits, Options
 from telin.records import Result
 from telin.run.terminal import complain, console, progress_bar
 
@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from telin.run.run import Outcome
 
 _BOARDS_SHOWN = 5
+_CHANGES_SHOWN = 5
 _PROBLEMS_SHOWN = 10
 
 
@@ -50,6 +51,10 @@ def run(
         typer.Option(
             metavar="FILE|none", help="Benchmarks or metrics that add to the shipped catalogue, and override it."
         ),
+    ] = None,
+    forget: Annotated[
+        list[Kept] | None,
+        typer.Option(help="Drop the last run's taxonomy, aliases or catalogue, which are else kept. Repeat for more."),
     ] = None,
     min_confidence: MinConfidence = 0.0,
     workers: Workers = None,
@@ -86,6 +91,7 @@ def run(
         taxonomy=taxonomy,
         aliases=aliases,
         catalogue=catalogue,
+        forget=frozenset(forget or ()),
         min_confidence=min_confidence,
         workers=workers,
         retry_failed=retry_failed,
@@ -122,8 +128,9 @@ def _saying_what_is_kept() -> Iterator[None]:
 
 
 def _summary(outcome: "Outcome", out: Path) -> list[str]:
+    from telin.io.export.change_text import change_lines
     from telin.io.export.wording import board_label, entry_text
-    from telin.run.collection import STALE
+    from telin.run.collection import STALE, SUPERSEDED
 
     reports, boards = outcome.reports, outcome.leaderboards
     failed = sum(report.status == "failed" for report in reports)
@@ -132,15 +139,26 @@ def _summary(outcome: "Outcome", out: Path) -> list[str]:
         f"Tables: {sum(report.tables for report in reports)}. "
         f"Results: {len(outcome.results)}. Leaderboards: {len(boards)}."
     ]
-    if boards:
-        lines += ["", "Largest boards (entries, and the leader):"]
-    for board in sorted(boards, key=lambda board: -len(board.entries))[:_BOARDS_SHOWN]:
-        leader = board.entries[0].result
-        lines.append(f"{len(board.entries):5}  {board_label(leader.board)}: {entry_text(leader)}")
+    if outcome.kept:
+        lines.append(f"Kept from the last run: {', '.join(outcome.kept)}. `--forget all` drops what is kept.")
+    if outcome.changes and outcome.changes.boards:
+        lines += [
+            *change_lines(outcome.changes, _CHANGES_SHOWN),
+            "",
+            f"`telin show {out} --changes` lists all changes.",
+        ]
+    else:
+        lines += ["No board has changed."] if outcome.changes else []
+        lines += ["", "Largest boards (entries, and the leader):"] if boards else []
+        for board in sorted(boards, key=lambda board: -len(board.entries))[:_BOARDS_SHOWN]:
+            leader = board.entries[0].result
+            lines.append(f"{len(board.entries):5}  {board_label(leader.board)}: {entry_text(leader)}")
     if by_ocr := sum(result.ocr for result in outcome.results):
         lines += ["", f"Results that were read by OCR: {by_ocr}. Check them against their papers."]
     if stale := sum(STALE in report.message for report in reports):
         lines += ["", f"Papers that were read with other models: {stale}. Run on their files to read them again."]
+    if earlier := [f"  {one.paper}: {one.message}" for one in reports if one.message.startswith(SUPERSEDED)]:
+        lines += ["", "Counted once, in the later version (papers.csv lists all):", *earlier[:_PROBLEMS_SHOWN]]
     if left_out := _without_entries(outcome.results, boards):
         lines += ["", "Results, but no entry (`telin explain` says more):", *left_out]
     if problems := _problems(outcome):

@@ -1,5 +1,8 @@
 """`telin show`."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -13,6 +16,9 @@ from telin.run.terminal import console
 def show(
     out: Out,
     query: Annotated[list[str] | None, typer.Argument(help="Words of a task, dataset or metric.")] = None,
+    changes: Annotated[
+        bool, typer.Option("--changes", help="Say what the latest run that changed a board did, and the review since.")
+    ] = False,
     min_confidence: MinConfidence = 0,
 ) -> None:
     """List the leaderboards, or print those that match."""
@@ -20,6 +26,9 @@ def show(
     from telin.io.export.board_text import board_lines, board_list, matching
     from telin.run.saved import saved_findings
 
+    if changes:
+        console(asked_for=True).print("\n".join(_changes(out, query or (), min_confidence)))
+        return
     results, terminal = saved_findings(out).results, console(asked_for=True)
     boards = leaderboards(sure_enough(results, min_confidence))
     width = terminal.width if terminal.is_terminal else None
@@ -33,3 +42,15 @@ def show(
     for line in lines:
         terminal.print(line)
     warn_of_unsure_leaders(boards, min_confidence)
+
+
+def _changes(out: Path, query: Sequence[str], min_confidence: float) -> list[str]:
+    from telin.io.export.board_text import matching
+    from telin.io.export.change_text import change_lines
+    from telin.run.saved import saved_changes
+
+    since, changes = saved_changes(out, min_confidence)
+    lines = list(change_lines(replace(changes, boards=matching(changes.boards, query)) if query else changes))
+    if not lines and since.endswith(":"):
+        lines = [f"None on a board that matches '{' '.join(query)}'." if query else "None."]
+    return [since, *lines]

@@ -97,6 +97,7 @@ class Session:
         with locked(self.out), self._workspace() as workspace:
             # The page may relink meanwhile.
             linked = self.linked
+            workspace.history.start_review()
             workspace.save_results(linked.results, linked.rejections)
             write_outputs(self.out, self.collection, linked.results, self.setting)
 

@@ -17,6 +17,7 @@ from telin.run.versions import later_versions
 from telin.store import WORKSPACE_FILE, StoredFile, Workspace, has_workspace, open_workspace
 
 STALE = "read with other models; run on this file to read it again"
+SUPERSEDED = "another version of"
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,7 @@ class Collection:
             elif (original := self.originals[file.sha256]) != name:
                 reports.append(PaperReport(name, place, "duplicate", f"the same as {original}", 0, 0, 0))
             elif later := self.superseded.get(name):
-                reports.append(PaperReport(name, place, "duplicate", f"another version of {later}", 0, 0, 0))
+                reports.append(PaperReport(name, place, "duplicate", f"{SUPERSEDED} {later}", 0, 0, 0))
             else:
                 current = file.models.startswith(read_with)
                 stale = [] if current else [STALE]

@@ -5,10 +5,13 @@ import shutil
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import astuple, dataclass, replace
+from datetime import datetime
 from pathlib import Path
 
+from telin.boards.changes import changes
 from telin.boards.ranking import Leaderboard, leaderboards, own_best, sure_enough
 from telin.errors import TelinError
+from telin.io.export.change_text import Changes
 from telin.io.export.csv_files import holds_other_than
 from telin.io.export.outputs import PaperReport, Sheet, sheets, write_sheets
 from telin.link.facts import Facts
@@ -20,6 +23,7 @@ from telin.read.tuples import NAMED_TUPLE_MODELS, ROLES_FILE
 from telin.records import Paper, Result
 from telin.run.collection import Collection, collect
 from telin.run.inputs import Input, examined, find_pdfs
+from telin.run.keeping import with_kept
 from telin.run.link import Linking, LinkOptions, link_options
 from telin.run.models import chosen_models
 from telin.run.pool import reading
@@ -45,6 +49,10 @@ class Outcome:
     sheets: dict[str, Sheet]
     read_now: int = 0
     facts: Facts | None = None
+    kept: Sequence[str] = ()
+    """What it took over from the last run, in words."""
+    changes: Changes | None = None
+    """None for a workspace's first run."""
 
 
 def run_pipeline(given: Sequence[Path], options: Options, on_progress: OnProgress) -> Outcome:
@@ -79,6 +87,7 @@ def run_pipeline(given: Sequence[Path], options: Options, on_progress: OnProgres
                     workspace.check()
             pool.wait_for_models()
             workspace = workspace or _held_workspace(out, held)
+            setting, taken_over = with_kept(setting, workspace.setting(LinkOptions) or LinkOptions(), options)
             on_progress(0, len(unread))
             for done, (one, answer) in enumerate(pool.answers(), 1):
                 read_with = fingerprint if answer.paper and not answer.paper.problems else troubled
@@ -101,9 +110,12 @@ def run_pipeline(given: Sequence[Path], options: Options, on_progress: OnProgres
             linked = Linking(collection.papers, setting, embedder, scorer, kept).link(facts)
             results = linked.results
             with timed("workspace"):
+                workspace.history.start_run()
                 workspace.save_results(results, linked.rejections, digest)
                 kept.forget_the_rest()
-        return replace(write_outputs(out, collection, results, setting), read_now=len(unread), facts=facts)
+        outcome = write_outputs(out, collection, results, setting)
+        changed = _ended(workspace, results, outcome.reports, options.min_confidence)
+        return replace(outcome, read_now=len(unread), facts=facts, kept=taken_over, changes=changed)
 
 
 @timed("writing")
@@ -115,6 +127,20 @@ def write_outputs(out: Path, collection: Collection, results: Sequence[Result], 
     named = sheets(results, own_best(results), boards, reports)
     write_sheets(out, named)
     return Outcome(collection.papers, results, boards, reports, named)
+
+
+@timed("workspace")
+def _ended(
+    workspace: Workspace, results: Sequence[Result], reports: Sequence[PaperReport], least: float
+) -> Changes | None:
+    """What has changed since the last run that ended; None if that had no results."""
+    before = workspace.history.before_unfinished_run()
+    boards = changes(before, results) if before else []
+    workspace.history.end_run(f"{datetime.now().astimezone():%Y-%m-%d %H:%M}" if boards else None)
+    if before == []:
+        return None
+    shown = changes(before, results, least) if before and least else boards
+    return Changes(shown, reports, workspace.rejections() if any(one.left for one in shown) else ())
 
 
 def _held_workspace(out: Path, held: ExitStack) -> Workspace:

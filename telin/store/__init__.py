@@ -16,6 +16,7 @@ from telin.link.facts import Answer
 from telin.read.runtime.garbage import no_garbage_collection
 from telin.records import Paper, Rejection, Result
 from telin.store.cache import Cache
+from telin.store.history import History
 from telin.store.packing import DamageError, decoded, packed, unpacked
 from telin.store.schema import check_integrity, checked_version, migrated
 
@@ -44,13 +45,12 @@ class Workspace:
         self._connection = connection
         self._decoded: dict[bytes, Paper] = {}
         self.vectors, self.proposals = Cache(connection, "vector"), Cache(connection, "proposal")
+        self.history = History(connection)
 
     def check(self) -> None:
         """Raises if any part is damaged. It reads the whole file, but keeps the papers for `files`."""
         check_integrity(self._connection)
-        for (blob,) in self._connection.execute(
-            "SELECT value FROM last_run WHERE name IN ('setting', 'results', 'rejections')"
-        ):
+        for (blob,) in self._connection.execute("SELECT value FROM last_run WHERE name NOT LIKE '%digest'"):
             unpacked(blob, msgspec.Raw)
         self.files()
         self.answers()

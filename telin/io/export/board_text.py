@@ -1,10 +1,12 @@
 """Boards as lines for the terminal."""
 
 from collections.abc import Callable, Iterator, Sequence
+from typing import TypeVar
 
 from rich.cells import cell_len, set_cell_size
 from rich.text import Text
 
+from telin.boards.changes import BoardChange
 from telin.boards.ranking import Leaderboard
 from telin.io.export.selection import has_words
 from telin.io.export.wording import arrow, board_label, has_settings, marks, model_label, notes, plain, score_text
@@ -14,10 +16,12 @@ _GAP = "  "
 _NARROWEST = 8
 _NUMBERS = ("Entries", "Best", "Rank", "Score", "Confidence", "Page")
 
+Board = TypeVar("Board", Leaderboard, BoardChange)
 
-def matching(boards: Sequence[Leaderboard], query: Sequence[str]) -> list[Leaderboard]:
+
+def matching(boards: Sequence[Board], query: Sequence[str]) -> list[Board]:
     """Those whose names hold the query as a phrase; failing that, each of its words; failing that, parts of words."""
-    labels = [board_label(board.entries[0].result.board) for board in boards]
+    labels = [board_label(one.board if isinstance(one, BoardChange) else one.entries[0].result.board) for one in boards]
     terms = " ".join(query).replace(" / ", " ").split()
     tests: tuple[Callable[[str], bool], ...] = (
         lambda label: all(has_words(label, phrase) for phrase in query),
