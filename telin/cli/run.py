@@ -148,7 +148,8 @@ def _summary(outcome: "Outcome", out: Path) -> list[str]:
             f"`telin show {out} --changes` lists all changes.",
         ]
     else:
-        lines += ["No board has changed."] if outcome.changes else []
+        if outcome.changes:
+            lines.append("Only less sure results have changed." if outcome.changes.hidden else "No board has changed.")
         lines += ["", "Largest boards (entries, and the leader):"] if boards else []
         for board in sorted(boards, key=lambda board: -len(board.entries))[:_BOARDS_SHOWN]:
             leader = board.entries[0].result

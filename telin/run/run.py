@@ -2,7 +2,7 @@
 
 import logging
 import shutil
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import astuple, dataclass, replace
 from datetime import datetime
@@ -20,7 +20,7 @@ from telin.read.runtime.cores import cores
 from telin.read.runtime.garbage import no_garbage_collection
 from telin.read.runtime.timing import timed
 from telin.read.tuples import NAMED_TUPLE_MODELS, ROLES_FILE
-from telin.records import Paper, Result
+from telin.records import Result
 from telin.run.collection import Collection, collect
 from telin.run.inputs import Input, examined, find_pdfs
 from telin.run.keeping import with_kept
@@ -42,7 +42,6 @@ logger = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Outcome:
-    papers: Mapping[str, Paper]
     results: Sequence[Result]
     leaderboards: list[Leaderboard]
     reports: list[PaperReport]
@@ -126,7 +125,7 @@ def write_outputs(out: Path, collection: Collection, results: Sequence[Result], 
     reports, boards = collection.reports(results, setting.read_with), leaderboards(results)
     named = sheets(results, own_best(results), boards, reports)
     write_sheets(out, named)
-    return Outcome(collection.papers, results, boards, reports, named)
+    return Outcome(results, boards, reports, named)
 
 
 @timed("workspace")
@@ -140,7 +139,8 @@ def _ended(
     if before == []:
         return None
     shown = changes(before, results, least) if before and least else boards
-    return Changes(shown, reports, workspace.rejections() if any(one.left for one in shown) else ())
+    rejections = workspace.rejections() if any(one.left for one in shown) else ()
+    return Changes(shown, reports, rejections, hidden=shown != boards)
 
 
 def _held_workspace(out: Path, held: ExitStack) -> Workspace:

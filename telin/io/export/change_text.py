@@ -16,6 +16,8 @@ class Changes:
     boards: Sequence[BoardChange]
     reports: Sequence[PaperReport]
     rejections: Sequence[Rejection]
+    hidden: bool = False
+    """There are more, of results under the least confidence."""
 
     def sections(self) -> dict[str, list[str]]:
         """Those that have a line, the most wanted first. A line is one entry or board."""

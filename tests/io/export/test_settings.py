@@ -26,7 +26,7 @@ COMPLEMENT = "converted from the printed 17.4: complement"
 
 
 def summary(results):
-    return _summary(Outcome({}, results, leaderboards(results), [], {}), Path("out"))
+    return _summary(Outcome(results, leaderboards(results), [], {}), Path("out"))
 
 
 def markdown_rows(path):
