@@ -120,6 +120,8 @@ class Table:
     """What the paper cites it as: "2", "IV", "A1"."""
     ruled_rows: tuple[int, ...] = ()
     """The rows that have a rule above them, across most of the table."""
+    continues: bool = False
+    """It goes on from the table before it, over a page break."""
 
 
 @dataclass(frozen=True, slots=True)

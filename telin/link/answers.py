@@ -11,7 +11,7 @@ from telin.link.facts import BOARD_TYPES, Facts, NumberKey, PaperFacts
 from telin.link.glossary import Glossary
 from telin.link.knowledge import Spot, Ties
 from telin.link.names import Field, Name, is_nameless, name_key
-from telin.link.proposals import Proposal, ProposedLine, ProposedNumber, ProposedTable, dataset_name
+from telin.link.proposals import Doubted, Proposal, ProposedLine, ProposedNumber, ProposedTable, dataset_name
 from telin.link.propose.naming import GUESSED, REVIEWED
 from telin.link.resolve import Placement, on_listed_board
 from telin.link.settings import find_settings, ranked_as
@@ -124,6 +124,8 @@ class Answering:
                         line = replace(line, model=facts.models[key], unranked="")
                     elif self._aliases.rows:
                         line = replace(line, model=self._aliases.restored(line.model))
+                    if number.doubts and (doubt := _open_doubt(number, key, facts)):
+                        line = replace(line, unranked=doubt)
                     number = _answered(number, key, facts, renamed[stamp]) if paper in self._facts.papers else number
                     yield Placed(
                         paper, table.number, number, line, renamed[stamp], key in facts.scores, bool(facts.own.get(key))
@@ -282,6 +284,12 @@ def _likelier_tasks(
 
 def _key(table: ProposedTable, number: ProposedNumber) -> NumberKey:
     return NumberKey(table.number, number.row, number.col, number.part)
+
+
+def _open_doubt(number: ProposedNumber, key: NumberKey, facts: PaperFacts) -> str:
+    """An answer lifts a doubt by giving what was misread."""
+    given = {Doubted.CELL: facts.scores.keys(), Doubted.HEAD: facts.names.keys(), Doubted.LABEL: facts.models.keys()}
+    return next((doubt.why for doubt in number.doubts if key not in given[doubt.about]), "")
 
 
 def _answered(number: ProposedNumber, key: NumberKey, facts: PaperFacts, placement: Placement) -> ProposedNumber:

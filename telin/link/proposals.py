@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from decimal import Decimal
+from enum import StrEnum
 from typing import NamedTuple
 
 from telin.records import EntityType, Role
@@ -56,6 +57,21 @@ class ProposedLine:
     """Why it is no system that a board would list."""
 
 
+class Doubted(StrEnum):
+    CELL = "cell"
+    HEAD = "head"
+    """What names its board."""
+    LABEL = "label"
+    """What names its model."""
+
+
+class Doubt(NamedTuple):
+    """A fault in the reading of a table, which keeps a number off its board."""
+
+    about: Doubted
+    why: str
+
+
 @dataclass(frozen=True, slots=True)
 class ProposedNumber:
     row: int
@@ -73,6 +89,7 @@ class ProposedNumber:
     """Why it is no score."""
     entry: float = 0.0
     """Under a taxonomy, the probability that the paper would enter it on its board."""
+    doubts: tuple[Doubt, ...] = ()
 
 
 class ProposedLabel(NamedTuple):
@@ -103,6 +120,8 @@ class ProposedTable:
     numbers: tuple[ProposedNumber, ...]
     unread: tuple[tuple[int, int, str], ...]
     """The row and column of each numerical cell that gave no number, and why."""
+    faults: int = 0
+    """How many of its cells are fused or unreadable."""
 
 
 @dataclass(frozen=True, slots=True)

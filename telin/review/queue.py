@@ -34,11 +34,14 @@ class Waiting:
     """Eq. 6 of its most influential name that has no answer yet."""
     name: str
     skipped: bool
+    faults: int = 0
+    """How many of its cells are fused or unreadable."""
 
     @property
     def why(self) -> str:
         doubt = f"About {self.doubt:.1f} of its results for the leaderboards are in doubt"
-        return doubt + (f", and '{self.name}' has the influence {self.influence:.1f}." if self.name else ".")
+        faults = f"Fused or unreadable cells: {self.faults}. " * bool(self.faults)
+        return faults + doubt + (f", and '{self.name}' has the influence {self.influence:.1f}." if self.name else ".")
 
 
 class Queue:
@@ -63,13 +66,14 @@ class Queue:
                 )
                 top = max(names, default=(0.0, ""))
                 doubt, skipped = _doubt(table, answered), table.number in answered.skipped
-                found.append(Waiting(paper, table.number, len(table.numbers), doubt, *top, skipped))
+                found.append(Waiting(paper, table.number, len(table.numbers), doubt, *top, skipped, table.faults))
         most = max((one.influence for one in found), default=0) or 1
+        misread_first = max((one.doubt for one in found), default=0) + 1
 
         def priority(one: Waiting) -> float:
             if order is Order.RANDOM:
                 return random.Random(f"{seed} {one.paper} {one.table}").random()
-            combined = one.doubt + _WEIGHT_OF_EQUATION_6 * one.influence / most
+            combined = one.doubt + misread_first * bool(one.faults) + _WEIGHT_OF_EQUATION_6 * one.influence / most
             return {Order.INFLUENCE: combined, Order.EQUATION_6: one.influence, Order.LARGEST: one.numbers}[order]
 
         return sorted(found, key=lambda one: (one.skipped, -round(priority(one), 6), one.paper, one.table))

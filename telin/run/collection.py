@@ -13,6 +13,7 @@ from telin.read.layout.identity import with_id_from_name
 from telin.records import Paper, Result
 from telin.run.inputs import paper_names, printable
 from telin.run.link import LinkOptions
+from telin.run.problems import doubtful_tables
 from telin.run.versions import later_versions
 from telin.store import WORKSPACE_FILE, StoredFile, Workspace, has_workspace, open_workspace
 
@@ -57,7 +58,10 @@ class Collection:
             else:
                 current = file.models.startswith(read_with)
                 stale = [] if current else [STALE]
-                status, message = "partial" if paper.problems else "ok", "; ".join([*paper.problems, *stale])
+                status, message = (
+                    "partial" if paper.problems else "ok",
+                    "; ".join([*paper.problems, *doubtful_tables(paper), *stale]),
+                )
                 identity = self.papers[name].arxiv_id, self.papers[name].date
                 reports.append(
                     PaperReport(name, place, status, message, paper.pages, len(paper.tables), counts[name], *identity)

@@ -1,8 +1,8 @@
 """One paper's proposals: for each number, its likely benchmark, subset, split, metric, setting and model."""
 
 from bisect import bisect_right
-from collections import Counter
-from collections.abc import Hashable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from telin.link.aliases import Aliases
@@ -14,7 +14,7 @@ from telin.link.names import Field, name_key, same_model
 from telin.link.proposals import Proposal
 from telin.link.propose.boards import place_on_boards
 from telin.link.propose.claims import weigh_claims
-from telin.link.propose.columns import Grid, Value, grid_of
+from telin.link.propose.columns import Grid, Line, Value, grid_of, whole_tables
 from telin.link.propose.confidence import column_features, line_features, table_features, value_features
 from telin.link.propose.decode import name_columns
 from telin.link.propose.frames import Frame, Place, frame_of
@@ -103,7 +103,10 @@ class Proposer:
         ]
         namings = [naming for table in tables for naming in table.namings]
         name_columns(namings, meanings, self.scorer, {(table, field): text for table, field, text in hints.marked})
-        standing = {value: share for naming in namings for value, share in _standings(naming).items()}
+        whole = {grid: parts for parts in whole_tables(grids) for grid in parts}
+        standing = {
+            value: share for parts in _whole_columns(namings, whole) for value, share in _standings(parts).items()
+        }
         find_owners(
             grids,
             text,
@@ -112,7 +115,7 @@ class Proposer:
             self.scorer,
         )
         for table in tables:
-            _weigh(table, meanings)
+            _weigh(table, meanings, [line for grid in whole[table.around.grid] for line in grid.lines])
         values = [value for naming in namings for value in naming.column.values]
         for value, (no_score, _, right) in zip(values, self.scorer.answer(Question.RIGHT, values), strict=True):
             value.is_score, value.confidence = 1 - no_score, right
@@ -137,16 +140,26 @@ class Proposer:
         return quoted
 
 
-def _standings(naming: Naming) -> dict[Value, float]:
+def _whole_columns(namings: Sequence[Naming], whole: Mapping[Grid, Sequence[Grid]]) -> list[list[Naming]]:
+    """Each column with its parts on later pages."""
+    columns = defaultdict[Hashable, list[Naming]](list)
+    for naming in namings:
+        parts, value = whole[naming.around.grid], naming.column.values[0]
+        columns[(parts[0], value.cell.col, value.part, naming.column.text) if parts[1:] else naming].append(naming)
+    return list(columns.values())
+
+
+def _standings(parts: Sequence[Naming]) -> dict[Value, float]:
     """The share of its column that each score equals or beats."""
-    if not may_hold_scores(naming):
+    if not may_hold_scores(parts[0]):
         return {}
-    sign = 1 if direction(naming) else -1
-    peers = sorted(sign * value.size for value in naming.column.values)
-    return {value: bisect_right(peers, sign * value.size) / len(peers) for value in naming.column.values}
+    sign, values = 1 if direction(parts[0]) else -1, [value for naming in parts for value in naming.column.values]
+    peers = sorted(sign * value.size for value in values)
+    return {value: bisect_right(peers, sign * value.size) / len(peers) for value in values}
 
 
-def _weigh(table: StudiedTable, meanings: Meanings) -> None:
+def _weigh(table: StudiedTable, meanings: Meanings, all_lines: Sequence[Line]) -> None:
+    """`all_lines` include those of the table's parts on other pages."""
     grid = table.around.grid
     naming_of = {naming.column: naming for naming in table.namings}
     table.rejected = {naming: why for naming in table.namings if (why := rejection(naming, table.namings))}
@@ -172,9 +185,9 @@ def _weigh(table: StudiedTable, meanings: Meanings) -> None:
         if piece.start <= start < piece.end and piece.label.place is not Place.BAND
     }
     table.namesakes = tell_models_apart(grid, run_of, explained)
-    grid.features = table_features(table.around, table.namings) | meanings.kinds_near(table.around.vector)
+    grid.features = table_features(table.around, table.namings, all_lines) | meanings.kinds_near(table.around.vector)
     lines = {line: line_features(line, table.namesakes) for line in grid.lines}
     for naming in table.namings:
         shared = grid.features | column_features(naming)
         for value in naming.column.values:
-            value.features = shared | lines[value.line] | value_features(value, value.cell in grid.frame.spoken_of)
+            value.features = shared | lines[value.line] | value_features(value, naming)

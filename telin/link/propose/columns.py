@@ -10,6 +10,7 @@ from statistics import median_low
 from typing import NamedTuple
 
 from telin.link.names import Field, Found, Name
+from telin.link.propose.commas import with_decimal_points
 from telin.link.propose.frames import Frame, Label, Place
 from telin.link.propose.text import PaperText
 from telin.link.scorer import Features, mean
@@ -138,6 +139,7 @@ def grid_of(frame: Frame, paper: PaperText) -> Grid:
     around = (
         f"{frame.corner} ; {caption} ; {'/'.join(dict.fromkeys(metric.replace(' ', '-') for metric in in_caption))}"
     )
+    pointed = with_decimal_points(frame.item.table, paper.paper)
     for cell, labels in frame.described.items():
         models = [label for label in labels if label.cell in naming]
         if not models and (likeliest := max(labels, key=lambda one: one.roles[Role.MODEL], default=None)):
@@ -167,7 +169,7 @@ def grid_of(frame: Frame, paper: PaperText) -> Grid:
             and (one in measuring or (one.place is along and (not transposed or one is labels[-1])))
         ]
         measures.sort(key=lambda one: one.place is along)
-        parts = cell_parts(cell.text)
+        parts = cell_parts(pointed.get(cell, cell.text))
         texts = _texts_by_part([one.text for one in measures], len(parts), around if labels else "")
         if change := next((one for one in labels if one in changes), None):
             rejections[cell] = f"'{change.text}' announces a change or a deviation"
@@ -191,6 +193,19 @@ def grid_of(frame: Frame, paper: PaperText) -> Grid:
                     value.line.values.append(value)
                     value.column.values.append(value)
     return Grid(frame, list(lines.values()), list(columns.values()), rejections)
+
+
+def whole_tables(grids: Sequence[Grid]) -> list[list[Grid]]:
+    """The parts of each table whose list of systems goes on over a page break, and each other table alone."""
+    wholes: list[list[Grid]] = []
+    for before, grid in zip([None, *grids], grids, strict=False):
+        item = grid.frame.item
+        goes_on = before and item.table.continues and item.number == before.frame.item.number + 1
+        if goes_on and not grid.lines[0].transposed:
+            wholes[-1].append(grid)
+        else:
+            wholes.append([grid])
+    return wholes
 
 
 def _naming(frame: Frame) -> list[Label]:

@@ -6,7 +6,7 @@ from collections.abc import Sequence, Set
 
 from telin.link.names import Field, is_nameless, is_no_system, name_words
 from telin.link.propose.columns import Line, Value
-from telin.link.propose.naming import IN_CATALOGUE, Naming, fit
+from telin.link.propose.naming import IN_CATALOGUE, Naming, fit, may_be_negative
 from telin.link.propose.surroundings import Surroundings
 from telin.link.scorer import Features, mean
 from telin.link.vocabulary import CAPTION_CUES, CHANGES, COSTS, WHOLE
@@ -25,9 +25,9 @@ _OF_THE_LINES = (
 )
 
 
-def table_features(around: Surroundings, namings: Sequence[Naming]) -> Features:
+def table_features(around: Surroundings, namings: Sequence[Naming], lines: Sequence[Line]) -> Features:
     grid, text, caption = around.grid, around.text, around.caption
-    item, lines = grid.frame.item, grid.lines
+    item = grid.frame.item
     citing = " ".join(text.sentences[index] for index in around.citing)
     values = [value for line in lines for value in line.values]
     costs = [label.features["tablelm_cost"] for label in grid.frame.labels]
@@ -131,9 +131,14 @@ def line_features(line: Line, namesakes: Set[Line]) -> Features:
     }
 
 
-def value_features(value: Value, speaks_of_another: bool) -> Features:
+def value_features(value: Value, naming: Naming) -> Features:
+    # TableLM takes a column with minus signs for changes, even under the name of another benchmark.
+    on_its_own = any(
+        one.name.field is Field.BENCHMARK for piece in value.column.pieces[-1:] for one in piece.label.found
+    )
+    speaks_of_another = value.cell in naming.around.grid.frame.spoken_of and not on_its_own
     return {
-        "size": value.size,
+        "size": abs(value.size) if may_be_negative(naming.glossary, naming.name(Field.METRIC)) else value.size,
         "decimals": len(value.number.value.partition(".")[2]),
         "unit": bool(value.number.unit.strip("%")),
         "from_typical": math.log1p(abs(value.size)) - math.log1p(abs(value.column.typical)),

@@ -25,12 +25,15 @@ from telin.link.propose.naming import (
     Naming,
     leftover,
     may_hold_scores,
+    span_of,
     spans_of,
     unexplained,
     uses_for,
 )
+from telin.link.propose.offers import piece_at
 from telin.link.scorer import Question, Scorer, mean
 from telin.link.settings import FEW_SHOT, spelled_setting
+from telin.link.vocabulary import CHANGES, WHOLE
 from telin.records import Role
 
 _LEAST = {
@@ -43,6 +46,7 @@ _LEAST = {
 }
 """The probability from which a name is given. The confidence says how far it holds."""
 _OWN_WEIGHT = 0.5
+_FEWEST_NEIGHBOURS = 2
 _MAY_NAME_A_BENCHMARK, _MAY_BE_MISSPELLED = 0.1, 0.3
 _AS_LIKELY, _AS_LIKELY_AS_A_LETTER, _LIKELY = 0.75, 0.3, 0.45
 
@@ -78,6 +82,8 @@ def name_columns(namings: Sequence[Naming], meanings: Meanings, scorer: Scorer, 
     ]
     matches = meanings.matches(list(unlisted), in_paper)
     score({Field.BENCHMARK: lambda naming: benchmark_candidates(naming, matches)})
+    for naming in namings:
+        _stand_with_neighbours(naming, namings)
     score({Field.METRIC: metric_candidates, Field.SETTING: setting_candidates})
     twins = defaultdict(list)
     for naming in namings:
@@ -120,6 +126,43 @@ def _share_among_siblings(namings: Sequence[Naming]) -> None:
             one.probability = _OWN_WEIGHT * one.probability + (1 - _OWN_WEIGHT) * mean(votes[one.name])
 
 
+def _stand_with_neighbours(naming: Naming, namings: Sequence[Naming]) -> None:
+    """In a row of heads that name benchmarks, one more name is one more benchmark, and no subset of a neighbour."""
+    chosen, column = naming.chosen[Field.BENCHMARK], naming.column
+    if not column.pieces or any(one.span or one.source == REVIEWED for one in chosen):
+        return
+    piece = column.pieces[-1]
+    label = piece.label
+    header = next(header for header in naming.around.grid.frame.headers if label in header)
+    beside = {
+        one.name: one
+        for other in namings
+        for one in other.chosen[Field.BENCHMARK]
+        if other.around is naming.around and one.span and piece_at(other.column, one.span).label in header
+    }
+    name = leftover(column, piece, spans_of(column, Field.METRIC, Field.SPLIT, Field.SETTING))
+    if (
+        len(beside) < _FEWEST_NEIGHBOURS
+        or any(one.name not in beside for one in chosen)
+        or label.confirmed
+        or not may_hold_scores(naming)
+        or label.role in (Role.COST, Role.METRIC, Role.SETTING, Role.MODEL)
+        or not name[:1].isalpha()
+        or WHOLE.search(label.text)
+        or CHANGES.search(label.text)
+        or any(name_key(name) in naming.glossary.subsets(other) for other in beside)
+    ):
+        return
+    rivals, own = naming.ranked[Field.BENCHMARK], naming.around.text.named(Field.BENCHMARK, name)
+    # "Pop." is PopQA, if the paper has that.
+    printed = [one for one in rivals if one.span and piece_at(column, one.span) == piece]
+    candidate = next((one for one in printed if one.name.listed), None) or next(iter(printed), None)
+    candidate = candidate or Candidate(column, own, IN_LABELS, span_of(column, piece, name))
+    candidate.probability = min(one.probability for one in beside.values())
+    naming.ranked[Field.BENCHMARK] = [candidate, *(one for one in rivals if one is not candidate)]
+    naming.chosen[Field.BENCHMARK] = [candidate]
+
+
 def _choose(naming: Naming, field: Field, marked: Marked) -> None:
     rivals = naming.ranked[field]
     text = marked.get((naming.column.table, field))
@@ -160,6 +203,16 @@ def _preferred(rivals: Sequence[Candidate]) -> Candidate:
             if one.name.listed or "matched" in one.features
         }
         return max(shared, key=shared.__getitem__, default=first)
+    for one in rivals:
+        # Under a head "@80", the paper's pass@1 is pass@80.
+        if (
+            one.span
+            and "cut_off" in one.features
+            and one.name.base == first.name.base
+            and "@" in one.column.text[slice(*one.span)]
+        ):
+            one.probability = max(one.probability, first.probability)
+            return one
     printed = [one for one in rivals if one.name.listed and "printed" in one.features and one.probability >= _LIKELY]
     if first.source == IN_CATALOGUE:
         printed += (one for one in rivals if one.features.get("label_role", 0) >= _AS_LIKELY and len(one.name.key) > 2)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from statistics import median_low
 
 from telin.link.catalogue import SHARE, Use
 from telin.link.glossary import Glossary
@@ -103,9 +104,17 @@ def span_of(column: Column, piece: Piece, text: str) -> Span:
     return (start, start + len(text)) if start >= 0 else piece[1:]
 
 
+def may_be_negative(glossary: Glossary, name: Name | None) -> bool:
+    """Under any other metric, a minus is a sign of a change."""
+    return bool((metric := glossary.metric(name)) and metric.bounds[0] < 0)
+
+
 def fit(column: Column, glossary: Glossary, name: Name | None) -> Features:
     """Whether the numbers look like that metric's."""
     features: Features = {"typical": column.typical, "largest": column.largest}
+    if may_be_negative(glossary, name):
+        sizes = [abs(value.size) for value in column.values]
+        features = {"typical": median_low(sizes), "largest": max(sizes)}
     if metric := glossary.metric(name):
         low, high = metric.bounds
         features["in_range"] = 2 * mean([low <= value.size <= high for value in column.values]) - 1

@@ -2,10 +2,10 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from telin.link.names import OURS, is_no_system, name_key, name_words, words
-from telin.link.propose.columns import Grid, Line, Value
+from telin.link.propose.columns import Grid, Line, Value, whole_tables
 from telin.link.propose.frames import Place
 from telin.link.propose.models import bases
 from telin.link.propose.text import OPENING_SENTENCES, PaperText
@@ -37,14 +37,15 @@ def find_owners(
     headings = {word for section in {one.section for one in text.paper.sentences} for word in words(section)}
     lines = [line for grid in grids for line in grid.lines]
     families = defaultdict(list)
-    for grid in grids:
-        in_table = {frozenset(name_words(line.model)) for line in grid.lines}
-        caption = grid.frame.item.table.caption
+    for parts in whole_tables(grids):
+        own_lines = [line for grid in parts for line in grid.lines]
+        in_table = {frozenset(name_words(line.model)) for line in own_lines}
+        caption = parts[0].frame.item.table.caption
         cues = {
             f"caption_{name}": bool(CAPTION_CUES[name].search(caption))
             for name in ("ablation", "varying", "state_of_the_art", "comparison")
         }
-        for (line, base), position in zip(bases(grid.lines).items(), _positions(grid), strict=True):
+        for (line, base), position in zip(bases(own_lines).items(), _positions(parts), strict=True):
             standings = [standing[value] for value in line.values if value in standing] or [0.5]
             line.features = _said(line, base, text) | _of_words(line.model, in_table, headings, text) | position | cues
             line.features |= {
@@ -57,10 +58,10 @@ def find_owners(
                 "in_caption": bool(line.model) and name_key(line.model.split()[0]) in name_key(caption),
             }
             families[name_words(line.model)[:1]].append(line)
-        rows = [line.features for line in grid.lines]
+        rows = [line.features for line in own_lines]
         of_table = {f"table_{name}": mean([row[name] for row in rows]) for name in _OF_THE_TABLE}
-        in_family = Counter(name_words(line.model)[:1] for line in grid.lines)
-        for line in grid.lines:
+        in_family = Counter(name_words(line.model)[:1] for line in own_lines)
+        for line in own_lines:
             line.features |= of_table | {"family_in_table": in_family[name_words(line.model)[:1]] / len(rows)}
         leads(rows, *_COMPARED)
     for family in families.values():
@@ -133,15 +134,18 @@ def _of_words(model: str, in_table: set[frozenset[str]], headings: set[str], tex
     }
 
 
-def _positions(grid: Grid) -> list[Features]:
-    lines, rules = grid.lines, grid.frame.item.table.ruled_rows
-    blocks = [
-        (
-            0 if line.transposed else sum(rule <= line.index for rule in rules),
-            *(label for label in line.others if label.place is Place.BAND),
-        )
-        for line in lines
-    ]
+def _blocks(parts: Sequence[Grid]) -> Iterator[tuple[object, ...]]:
+    """For each line, what it shares with those between the same rules and under the same titles."""
+    last = 0
+    for grid in parts:
+        rules, before = grid.frame.item.table.ruled_rows, last
+        for line in grid.lines:
+            last = before + (0 if line.transposed else sum(grid.lines[0].index < rule <= line.index for rule in rules))
+            yield last, *(label for label in line.others if label.place is Place.BAND)
+
+
+def _positions(parts: Sequence[Grid]) -> list[Features]:
+    lines, blocks = [line for grid in parts for line in grid.lines], list(_blocks(parts))
     cited = [bool(CITATION.search(line.text)) for line in lines]
     ours = [_says_ours(line.text) for line in lines]
     widest = max(len(line.values) for line in lines)

@@ -22,12 +22,14 @@ from telin.link.proposals import (
 )
 from telin.link.propose.columns import Grid, Line, Value, odd_units
 from telin.link.propose.costs import is_cost, operations, parameters
+from telin.link.propose.doubts import doubts_of, faulty_numbers
 from telin.link.propose.frames import Label
-from telin.link.propose.naming import REVIEWED, Naming, may_hold_scores, uses_for
+from telin.link.propose.naming import IN_LABELS, REVIEWED, Naming, may_be_negative, may_hold_scores, uses_for
 from telin.link.propose.surroundings import IN_CAPTION, Surroundings
 from telin.link.propose.text import PaperText
 from telin.link.settings import spelled_setting
-from telin.link.vocabulary import NO_NAME, TYPES, WEAKENED, WHOLE
+from telin.link.vocabulary import CHANGES, NO_NAME, TYPES, WEAKENED, WHOLE
+from telin.read.tables.faults import faulty_cells
 from telin.records import EntityType, Role
 
 _DESCRIBES = re.compile(
@@ -109,7 +111,16 @@ def rejection(naming: Naming, siblings: Sequence[Naming]) -> str:
 def as_proposal(study: Study) -> Proposal:
     tables = [_table(table, study) for table in study.tables]
     tables += [
-        ProposedTable(grid.frame.item.number, 0, _headers(grid), (), (), (), _unread(grid))
+        ProposedTable(
+            grid.frame.item.number,
+            0,
+            _headers(grid),
+            (),
+            (),
+            (),
+            _unread(grid),
+            len(faulty_cells(grid.frame.item.table)),
+        )
         for grid in study.without_numbers
     ]
     namings = (naming for table in study.tables for naming in table.namings)
@@ -136,7 +147,7 @@ def _table(table: StudiedTable, study: Study) -> ProposedTable:
                 rejected = rejected or "its unit is not that of the scores beside it"
             elif metric and not (low <= value.size <= high or (high == 1 and 100 * low <= value.size <= 100)):
                 rejected = rejected or f"it lies outside the range of {metric.name.replace('#', 'k')}"
-            elif value.is_score < _LEAST_SCORE:
+            elif value.is_score < _LEAST_SCORE and not _is_stated_with_signs(naming):
                 rejected = rejected or "it does not look like a score"
             numbers.append(
                 ProposedNumber(
@@ -152,6 +163,7 @@ def _table(table: StudiedTable, study: Study) -> ProposedTable:
                     value.confidence,
                     rejected,
                     study.entries.get(value, 0.0),
+                    doubts_of(value, grid),
                 )
             )
     return ProposedTable(
@@ -165,6 +177,18 @@ def _table(table: StudiedTable, study: Study) -> ProposedTable:
         ),
         tuple(sorted(numbers, key=lambda one: (one.row, one.col, one.part))),
         _unread(grid),
+        len(faulty_cells(grid.frame.item.table)),
+    )
+
+
+def _is_stated_with_signs(naming: Naming) -> bool:
+    """Negative numbers look like changes, but not under a benchmark's name and a stated metric that has them."""
+    return (
+        any(value.size < 0 for value in naming.column.values)
+        and may_be_negative(naming.glossary, naming.name(Field.METRIC))
+        and any(one.source in (IN_LABELS, IN_CAPTION) for one in naming.chosen[Field.METRIC])
+        and any(one.span and one.name.listed for one in naming.chosen[Field.BENCHMARK])
+        and not CHANGES.search(naming.column.text)
     )
 
 
@@ -238,4 +262,4 @@ def _header(labels: Sequence[Label]) -> ProposedHeader:
 
 
 def _unread(grid: Grid) -> tuple[tuple[int, int, str], ...]:
-    return tuple((cell.row, cell.col, why) for cell, why in grid.rejections.items())
+    return tuple((cell.row, cell.col, why) for cell, why in (grid.rejections | faulty_numbers(grid)).items())

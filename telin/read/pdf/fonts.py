@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from string import ascii_lowercase, digits
 
 ASCENT, DESCENT = 0.75, 0.22
 USUAL_ADVANCE_EMS = 0.49
@@ -22,6 +23,9 @@ _PLAIN_CHARACTERS = str.maketrans(
     {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st", "ﬆ": "st", "\xad": "-", "‐": "-", "‑": "-"}
     # Word processors put the Symbol and Wingdings fonts in the private use area.
     | {"\uf02d": "−", "\uf0b1": "±", "\uf0b4": "×", "\uf0b7": "•", "\uf0fc": "✓", "\uf020": " "}
+    # Adobe puts old-style digits, small capitals and the pieces of tall brackets there.
+    | {chr(0xF700 + ord(plain)): plain for plain in digits + ascii_lowercase}
+    | {chr(code): piece for code, piece in enumerate("(  [  {    )  ]  }  ", start=0xF8EB)}
 )
 # Fonts without a Unicode map give TeX's slot numbers: OT1 below 16, T1 above.
 _TEX_TEXT_SLOTS = {11: "ff", 12: "fi", 13: "fl", 14: "ffi", 15: "ffl", 16: "“", 17: "”", 21: "–", 22: "—"} | {

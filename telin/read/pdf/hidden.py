@@ -22,7 +22,7 @@ MOST_COVERS = 500
 SLACK = 0.3
 PIXELS_PER_POINT = 1.5
 MOST_UNSEEN_CHANGE = 8
-EVERYWHERE = (-np.inf, -np.inf, np.inf, np.inf)
+EVERYWHERE = Box(-np.inf, -np.inf, np.inf, np.inf)
 
 Crop = Callable[[Box, float], NDArray[np.uint8]]
 _POINTER = ctypes.c_void_p
@@ -73,26 +73,31 @@ def _meets(one: Floats, other: Floats) -> NDArray[np.bool_]:
 
 def _windows(drawn: Drawn, frame: Frame) -> Floats:
     """The box in which each text object can show. PDFium gives a form's own box as a clip of its objects."""
+    # Objects share a clip's paths, which are known by the address of their first points.
+    known: dict[tuple[object, ...], Box] = {}
 
-    def narrowed(window: Sequence[float], address: int, form: Form) -> Sequence[float]:
-        for left, top, right, bottom in _clip_boxes(address, form.matrix, frame):
-            window = max(window[0], left), max(window[1], top), min(window[2], right), min(window[3], bottom)
-        return window
+    def window(address: int, form: Form) -> Box:
+        clip = _clip(address)
+        if (paths := _clip_paths(clip)) <= 0:
+            return of_form(form)
+        if (key := (form, *(_clip_segment(clip, path, 0) for path in range(paths)))) not in known:
+            lefts, tops, rights, bottoms = zip(of_form(form), *_clip_boxes(clip, form.matrix, frame), strict=True)
+            known[key] = Box(max(lefts), max(tops), min(rights), min(bottoms))
+        return known[key]
 
     @cache
-    def of_form(form: Form) -> Sequence[float]:
-        return narrowed(of_form(form.outer), form.address, form.outer) if form.outer else EVERYWHERE
+    def of_form(form: Form) -> Box:
+        return window(form.address, form.outer) if form.outer else EVERYWHERE
 
     windows = np.tile(EVERYWHERE, (len(drawn.texts), 1))
-    clips = map(_clip_paths, map(_clip, drawn.texts))
-    for row, ((address, form), count) in enumerate(zip(drawn.placed_texts, clips, strict=True)):
-        if count > 0 or form.outer:
-            windows[row] = narrowed(of_form(form), address, form) if count > 0 else of_form(form)
+    counts = zip(drawn.placed_texts, map(_clip_paths, map(_clip, drawn.texts)), strict=True)
+    if rows := [row for row, ((_, form), count) in enumerate(counts) if count > 0 or form.outer]:
+        windows[rows] = [window(*drawn.placed_texts[row]) for row in rows]
     return windows
 
 
-def _clip_boxes(address: int, matrix: pdfium.PdfMatrix, frame: Frame) -> Iterator[Box]:
-    clip, x, y = _clip(address), ctypes.c_float(), ctypes.c_float()
+def _clip_boxes(clip: int, matrix: pdfium.PdfMatrix, frame: Frame) -> Iterator[Box]:
+    x, y = ctypes.c_float(), ctypes.c_float()
     for path in range(_clip_paths(clip)):
         if 0 < (count := _clip_segments(clip, path)) <= MOST_SEGMENTS_IN_A_CLIP:
             xs, ys = [], []
@@ -118,6 +123,9 @@ def _invisible(drawn: Drawn, texts: Floats, frame: Frame) -> NDArray[np.bool_]:
 
 def _covers(drawn: Drawn, texts: Floats, shown: NDArray[np.bool_], frame: Frame) -> dict[int, Floats]:
     """For the text objects that have them, the boxes of what is painted later over their whole height."""
+
+    if not (drawn.paths or drawn.pictures):
+        return {}
 
     def over(objects: Sequence[Placed], texts_before: Sequence[int]) -> tuple[list[int], Floats, NDArray[np.bool_]]:
         boxes, before = bounds_of(objects, frame), np.array(texts_before, dtype=int)

@@ -1,9 +1,8 @@
 """Numbers that a stray space breaks, and those that a tight column runs into their neighbours."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
-from operator import attrgetter
 
 from telin.read.pdf.ink import Glyph
 
@@ -15,36 +14,40 @@ _BROKEN = re.compile(r"[-−+]?\d{1,3}(?:\. \d{1,3}| \.\d{1,3})(?:[%*∗†‡]*
 _GLUED = re.compile(r"(?:[^\W\d]{2}|[)\]%]|\.\d)[-−]?\d+\.\d")
 _LEFT = re.compile(r"(?:[^\W\d]{2}|[)\]]|\.\d+%?|[^\W\d]-?\d+[BMK]?)$")
 _RIGHT = re.compile(r"[-−]?\d+\.\d+(?![\d.]*[^\W\d])")
-_text = attrgetter("text")
+
+Run = list[Glyph]
 
 
-def with_whole_numbers(runs: Iterable[list[Glyph]], upright_angle: int) -> Iterator[list[Glyph]]:
-    last: list[Glyph] = []
-    last_text = ""
-    for run in runs:
-        text = "".join(map(_text, run))
-        if (last_text[-1:] == "." or text[0] == ".") and _BROKEN.fullmatch(f"{last_text} {text}") and _near(last, run):
-            # The point takes up the space, so that nothing later sees one.
-            run, text = [*last[:-1], last[-1]._replace(end=run[0].start), *run], last_text + text
-        elif last:
-            yield last
-        if "." in text and run[0].angle == upright_angle and _GLUED.search(text):
-            *parts, run = _parted(run)
-            yield from parts
-            text = "".join(map(_text, run))
-        last, last_text = run, text
-    if last:
-        yield last
+def mended_numbers(runs: Sequence[Run], texts: Sequence[str], upright_angle: int) -> Iterator[tuple[slice, list[Run]]]:
+    """The runs of glyphs to replace, and by what, from the last to the first."""
+    done = len(runs)
+    for index in reversed([index for index, text in enumerate(texts) if "." in text]):
+        text = texts[index]
+        first = index - (text[0] == ".")
+        if index >= done or runs[index][0].angle != upright_angle:
+            continue
+        if (
+            "." in (text[0], text[-1])
+            and 0 <= first < done - 1
+            and _BROKEN.fullmatch(" ".join(texts[first : first + 2]))
+        ):
+            left, right = runs[first : first + 2]
+            if _near(left[-1], right[0]):
+                # The glyph before the space takes it up, so that nothing later sees one.
+                yield slice(first, first + 2), [[*left[:-1], left[-1]._replace(end=right[0].start), *right]]
+                done = first
+        elif _GLUED.search(text):
+            yield slice(index, index + 1), _parted(runs[index])
+            done = index
 
 
-def _near(left: list[Glyph], right: list[Glyph]) -> bool:
-    one, other = left[-1], right[0]
+def _near(one: Glyph, other: Glyph) -> bool:
     in_line = (one.angle, one.size) == (other.angle, other.size) and abs(one.baseline - other.baseline) < LEAST_GAP_EMS
     return in_line and 0 <= other.start - one.end <= STRAY_SPACE_EMS * one.size
 
 
-def _parted(run: list[Glyph]) -> list[list[Glyph]]:
-    texts = list(map(_text, run))
+def _parted(run: Run) -> list[Run]:
+    texts = [glyph.text for glyph in run]
     cuts = [0]
     for index, (one, other) in enumerate(pairwise(run), 1):
         apart = other.start - one.end > LEAST_GAP_EMS * one.size or (one.text == "%" and other.text.isdigit())

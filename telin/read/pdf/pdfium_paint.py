@@ -127,7 +127,8 @@ def text_colour(handle: Any) -> int:
     outlined = raw.FPDFTextObj_GetTextRenderMode(handle) == raw.FPDF_TEXTRENDERMODE_STROKE
     (raw.FPDFPageObj_GetStrokeColor if outlined else raw.FPDFPageObj_GetFillColor)(handle, red, green, blue, alpha)
     # Clear text that is still read is the text layer of a picture.
-    share = (alpha.value or 255) / 255
+    if (share := (alpha.value or 255) / 255) == 1:
+        return red.value << 16 | green.value << 8 | blue.value
     return int.from_bytes(bytes(255 - round((255 - level.value) * share) for level in (red, green, blue)))
 
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from telin.read.pdf.fonts import ASCENT, DESCENT, is_italic
 from telin.read.pdf.frame import turn_upright
 from telin.read.pdf.ink import Glyph, on_page
-from telin.read.pdf.number_runs import with_whole_numbers
+from telin.read.pdf.number_runs import mended_numbers
 from telin.records import Box
 
 WORD_GAP_EMS = 0.14
@@ -46,7 +46,11 @@ def glyphs_to_words(glyphs: Sequence[Glyph], turn: int = 0) -> list[Word]:
 
     Text that is still not upright comes as whole phrases.
     """
-    return [_word(run, turn) for run in with_whole_numbers(_runs(glyphs, 90 * turn), 90 * turn)]
+    runs = list(_runs(glyphs, 90 * turn))
+    words = [_word(run, turn) for run in runs]
+    for place, mended in mended_numbers(runs, [word.text for word in words], 90 * turn):
+        words[place] = [_word(run, turn) for run in mended]
+    return words
 
 
 def phrase_text(words: Sequence[Word]) -> str:

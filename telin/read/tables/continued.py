@@ -19,15 +19,28 @@ def join_continued(tables: Sequence[Table]) -> tuple[Table, ...]:
     """Each part stays a table of its own page; a later part gets the caption and header of the one before."""
     joined: list[Table] = []
     for table in tables:
-        joined.append(_as_continuation(joined[-1], table) if joined and _continues(joined[-1], table) else table)
+        if not (joined and _continues(joined[-1], table)):
+            joined.append(table)
+            continue
+        joined.append(_as_continuation(joined[-1], table))
+        # A caption under the last part is that of all.
+        for index in reversed(range(len(joined) - 1)):
+            if joined[index].caption or not joined[index + 1].continues:
+                break
+            joined[index] = replace(joined[index], caption=table.caption, label=table.label)
     return tuple(joined)
 
 
 def _continues(earlier: Table, later: Table) -> bool:
     if later.page != earlier.page + 1:
         return False
-    if later.caption:
-        return later.label == earlier.label and _CONTINUED.search(later.caption) is not None
+    if later.caption and earlier.caption:
+        repeated = later.caption == earlier.caption or _CONTINUED.search(later.caption) is not None
+        return later.label == earlier.label and repeated
+    if later.caption and (
+        not later.caption_box or later.caption_box.top < later.box.top or _has_header(later, earlier)
+    ):
+        return False
     return (
         earlier.box.bottom >= HIGHEST_END_POINTS
         and later.box.top <= LOWEST_START_POINTS
@@ -37,7 +50,8 @@ def _continues(earlier: Table, later: Table) -> bool:
 
 
 def _as_continuation(earlier: Table, later: Table) -> Table:
-    later = replace(later, caption=max(earlier.caption, later.caption, key=len), label=earlier.label)
+    caption = max(earlier.caption, later.caption, key=len)
+    later = replace(later, caption=caption, label=earlier.label or later.label, continues=True)
     rows = _header_rows(earlier)
     if not rows or _column_count(earlier) != _column_count(later) or _has_header(later, earlier):
         return later

@@ -44,6 +44,8 @@ _NUMBER = re.compile(
     (?:\s?(?:\([^()]*\)|\[[^\[\]]*\]|{_CHANGE}){_MARK}*)*""",
     re.VERBOSE,
 )
+DECIMAL_COMMA = re.compile(r"(?<![\d,.])(\d{1,3}(?:\.\d{3})+(?=,\d)|0|\d{4,}|\d+(?!,\d{3}(?!\d))),(\d+)(?![\d.]|,\d)")
+"""One that cannot part thousands."""
 _SEPARATOR = re.compile(r"\s?[/|]\s?|[;,]\s")
 _BLANK = re.compile(r"(?:-+|n/?a|\?)(?=\s?[/|]|$)", re.IGNORECASE)
 _ENCLOSED = re.compile(rf"\(([^()]*)\)({_MARK}*)")
@@ -53,6 +55,7 @@ _ENCLOSED = re.compile(rf"\(([^()]*)\)({_MARK}*)")
 def parse_numbers(text: str) -> tuple[Number, ...]:
     """The numbers of a numerical cell, as in "77.3±0.2" or "81.2/88.5"; none for any other cell."""
     rest = " ".join(re.sub(_CITATION, " ", text.translate(_PLAIN)).split())
+    rest = DECIMAL_COMMA.sub(lambda found: f"{found[1].replace('.', '')}.{found[2]}", rest)
     rest = _GLUED_CHANGE.sub(_parted_change, _CHANGE_FIRST.sub("", rest))
     if enclosed := _ENCLOSED.fullmatch(rest):
         rest = enclosed[1].strip() + enclosed[2]
