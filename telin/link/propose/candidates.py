@@ -16,6 +16,7 @@ from telin.link.propose.naming import (
     Naming,
     fit,
     leftover,
+    may_be_negative,
     span_of,
     spans_of,
     unexplained,
@@ -154,7 +155,12 @@ def metric_candidates(naming: Naming) -> list[Candidate]:
                 len(tasks.get(glossary.named(Field.TASK, use.task), ())) for _, _, use in ranks
             )
         one.features |= fit(column, glossary, one.name) | {"usual_metrics": len(usual)}
-    return [one for one in offers.finished() if one.span or one.features.get("in_range") != -1]
+    candidates = [one for one in offers.finished() if one.span or one.features.get("in_range") != -1]
+    signed = [one for one in candidates if may_be_negative(glossary, one.name)]
+    if any(value.size < 0 for value in column.values) and any(one.source == IN_CAPTION for one in signed):
+        # One negative number rules out the benchmark's usual accuracy.
+        return [one for one in candidates if one.span or one in signed]
+    return candidates
 
 
 def _families(naming: Naming, usual: Sequence[Name]) -> list[Name]:

@@ -41,8 +41,9 @@ def hidden_characters(characters: Characters, drawn: Drawn, crop: Crop) -> set[i
     frame = characters.frame
     texts = bounds_of(drawn.placed_texts, frame)
     windows = _windows(drawn, frame)
-    clipped = ~_holds(windows, texts)
-    gone = ~_meets(windows, texts) | _invisible(drawn, texts, frame)
+    # Text without a finite size is damage, which its reading reports.
+    clipped = ~_holds(windows, texts) & np.isfinite(texts).all(axis=1)
+    gone = (clipped & ~_meets(windows, texts)) | _invisible(drawn, texts, frame)
     covers = _covers(drawn, texts, ~gone, frame)
     suspects = {drawn.texts[row]: row for row in (*np.flatnonzero(clipped | gone).tolist(), *covers)}
     if not suspects:

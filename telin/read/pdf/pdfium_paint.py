@@ -99,13 +99,14 @@ def picture_boxes(pictures: Sequence[Placed], frame: Frame) -> list[Box]:
 
 
 def bounds_of(objects: Sequence[Placed], frame: Frame) -> Floats:
-    """Rows of left, top, right and bottom."""
+    """Rows of left, top, right and bottom; NaN for an object without a finite size."""
     if not objects:
         return np.zeros((0, 4))
     sides = np.zeros((4, len(objects)), dtype=np.float32)
     deque(map(_bounds, map(itemgetter(0), objects), *map(row_addresses, sides)), 0)
     runs = [(form.matrix.get(), len(list(run))) for form, run in groupby(map(itemgetter(1), objects))]
     a, b, c, d, e, f = np.repeat([matrix for matrix, _ in runs], [count for _, count in runs], axis=0).T
+    sides[np.isinf(sides)] = np.nan
     xs, ys = sides[[0, 0, 2, 2]], sides[[1, 3, 1, 3]]
     return frame.boxes((a * xs + c * ys + e).T, (b * xs + d * ys + f).T)
 
