@@ -42,6 +42,7 @@ def clone(first_run, tmp_path, monkeypatch):
         ("README.md", "Written to site/index.html"),
         ("docs/export.md", "Written to out/cards"),
         ("docs/fetch.md", "TDMS        100.0 100.0 100.0"),
+        ("docs/matrix.md", "Written to out/pareto.pdf"),
         ("docs/usage.md", "TDMS        100.0 100.0 100.0"),
     ],
 )

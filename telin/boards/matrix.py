@@ -58,7 +58,8 @@ def cells(board: Board, results: Iterable[Result], models: Models, hidden: Itera
     """`results` may fill the column, and one on another board fills only a gap. `hidden` ones can still disagree."""
     by_model, unseen = defaultdict(list), defaultdict(list)
     for result in results:
-        by_model[models.of(result)].append(result)
+        if not models.of(result).is_only_a_value:
+            by_model[models.of(result)].append(result)
     for result in hidden:
         unseen[models.of(result)].append(result)
     settings = Counter(setting for found in by_model.values() for setting in {one.setting for one in found})

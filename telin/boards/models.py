@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from telin.link.aliases import Aliases
-from telin.link.names import is_nameless, is_number, name_key, name_words
+from telin.link.names import has_a_word, is_nameless, is_number, name_key, name_words
 from telin.link.sizes import short_count, size_in_name
 from telin.records import Result
 
@@ -20,6 +20,7 @@ _MARKS = re.compile("[*∗†‡§⋆✓✔✗✘]")
 _SQUARED = re.compile(r"(?<=\d{3})²|(?<!\d)(\d{3}) ?[x×] ?\1")
 _USUAL_RESOLUTION = re.compile(r"(?<=\S) 224²?(?= |$)")
 _SPACED_SIZE = re.compile(r"(?<=\d) (?=B\b(?![-\d ]*\d))")
+_WITH_A_HEAD = re.compile("object detection|segmentation|pose estimation", re.IGNORECASE)
 _COMMON = re.compile(
     r"(?:transformer|[cr]nn|(?:bi)?lstm|gru|mlp|llm|dense|vanilla|standard|original|supervised|scratch|teacher|student"
     r"|sft|lora|[dp]po|grpo|rag|cot|icl|greedy|direct|(?:zero|few|\d+)shot|finetun(?:ed?|ing)|full|att(?:n|ention)"
@@ -39,6 +40,11 @@ class Model:
     is_local: bool
     """Its name means something in its one paper only: "Ours", "Baseline", "Transformer"."""
     results: tuple[Result, ...] = field(compare=False, repr=False)
+
+    @property
+    def is_only_a_value(self) -> bool:
+        """ "β = 0.5" and "7B" are points of a sweep."""
+        return not has_a_word(sized.rest if (sized := size_in_name(self.name)) else self.name)
 
 
 class _Name(NamedTuple):
@@ -89,7 +95,7 @@ class Models:
         if cost == "flops":
             return next(filter(None, (one.flops for one in (result, *twins))), None)
         alike = (one for one in model.results if one.task == result.task)
-        # A detector's head adds much to a small backbone, and nothing adds much to billions.
+        # A head adds much to a small backbone, and nothing to billions.
         whole = model.params if size_in_name(model.name) or (model.params or 0) >= _BILLION else None
         return next(filter(None, (one.params for one in (result, *twins, *alike))), whole)
 
@@ -124,7 +130,8 @@ class Models:
         )
         if name.size and not size_in_name(_SPACED_SIZE.sub("", text)):
             text = f"{text} {short_count(name.size)}"
-        sizes = Counter(one.params for one in sorted(results, key=lambda one: one.paper != paper) if one.params)
+        counted = [one for one in results if _size(one)] or results
+        sizes = Counter(one.params for one in sorted(counted, key=lambda one: one.paper != paper) if one.params)
         params = name.size or next((size for size, _ in sizes.most_common(1)), None)
         return Model(name.key, text, paper, params, _is_local(text), tuple(results))
 
@@ -152,7 +159,7 @@ def _by_size(lines: Sequence[tuple[_Name, list[Result]]]) -> dict[_Name, list[Re
         if name.size:
             groups[name] += line
     is_named_by_size = bool(groups)
-    counted = [(name, line, size) for name, line in lines if not name.size and (size := line[0].params)]
+    counted = [(name, line, size) for name, line in lines if not name.size and (size := _size(line[0]))]
     for name, line, size in sorted(counted, key=lambda one: one[2]):
         near = [one for one in groups if _ratio(one, size) <= _NEAR and not _are_rivals(line, groups[one])]
         groups[min(near, key=lambda one: _ratio(one, size), default=name._replace(size=size))] += line
@@ -161,10 +168,15 @@ def _by_size(lines: Sequence[tuple[_Name, list[Result]]]) -> dict[_Name, list[Re
         return {lines[0][0]: [result for _, line in lines for result in line]}
     sized = {name: list(results) for name, results in groups.items()}
     for name, line in lines:
-        if not (name.size or line[0].params):
+        if not (name.size or _size(line[0])):
             # Of a family with several sizes, two papers may mean two.
             groups[_quoted(line, sized) or name._replace(scope=name.scope or line[0].paper)] += line
     return groups
+
+
+def _size(result: Result) -> int | None:
+    """A backbone is one model, whatever a detector's head adds to its count."""
+    return None if _WITH_A_HEAD.search(result.task) and (result.params or 0) < _BILLION else result.params
 
 
 def _ratio(name: _Name, size: int) -> float:

@@ -109,8 +109,11 @@ def same_model(one: str, other: str) -> bool:
 
 def is_nameless(model: str) -> bool:
     """Whether a label names a model only inside its own paper: "Ours", "Baseline", "λ = 0.1", "B"."""
-    has_word = re.search(r"[A-Za-z]\w|[^\W\d]{2}", model)
-    return not has_word or bool(OURS.search(model) or _ROLES.fullmatch(name_key(model)))
+    return not has_a_word(model) or bool(OURS.search(model) or _ROLES.fullmatch(name_key(model)))
+
+
+def has_a_word(text: str) -> bool:
+    return bool(re.search(r"[A-Za-z]\w|[^\W\d]{2}", text))
 
 
 def is_no_system(model: str) -> bool:

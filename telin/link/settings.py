@@ -16,6 +16,7 @@ _SETTING = re.compile(
     | (?P<shown>{_COUNT})\s(?:(?:in-context|few-shot)\s(?:examples|exemplars|demonstrations)|exemplars|demonstrations)
     | (?<![-\w])(?:
         (?P<zero>(?-i:ZS))
+      | (?P<kind_of_reasoning>(?-i:[A-Z]))-(?-i:CoT) | (?P<programs>(?-i:PoT)|programs?[-\s]of[-\s]thoughts?)
       | (?P<reasoning>(?-i:Co[Tt]|COT)|chain[-\s]of[-\s]thoughts?)
       | maj(?:ority)?1?\s?@\s?(?P<votes>\d+|k)
       | (?P<consistent>self[-\s]consistency) | (?P<voting>majority\svot(?:e|ing))
@@ -25,7 +26,7 @@ _SETTING = re.compile(
     )(?![^\W\d])""",
     re.IGNORECASE | re.VERBOSE,
 )
-_MAY_HAVE_SETTING = re.compile(r"shot|ex[ae]mpl|demonstrations|way|zs|cot|thought|@|consist|vot|linear|tun|ft")
+_MAY_HAVE_SETTING = re.compile(r"shot|ex[ae]mpl|demonstrations|way|zs|[cp]ot|thought|@|consist|vot|linear|tun|ft")
 _SPELLED = {
     "ways": ("ways", "{}-way"),
     "shots": ("shots", "{}-shot"),
@@ -33,13 +34,15 @@ _SPELLED = {
     "shown": ("shots", "{}-shot"),
     "zero": ("shots", "0-shot"),
     "reasoning": ("reasoning", "CoT"),
+    "kind_of_reasoning": ("reasoning", "{}-CoT"),
+    "programs": ("reasoning", "PoT"),
     "votes": ("voting", "maj@{}"),
     "voting": ("voting", "majority vote"),
     "consistent": ("voting", "self-consistency"),
     "probe": ("training", "linear probe"),
     "tuned": ("training", "fine-tuned"),
 }
-FEW_SHOT = "few-shot"
+FEW_SHOT, VOTING = "few-shot", "voting"
 _KINDS = ("training", "ways", "shots", "reasoning", "voting")
 
 _SPLIT = re.compile(
@@ -59,6 +62,7 @@ def find_settings(text: str) -> Iterator[Found]:
     for found in _SETTING.finditer(text) if _MAY_HAVE_SETTING.search(text.lower()) else ():
         if (group := found.lastgroup or "") in _SPELLED:
             (kind, template), said = _SPELLED[group], found[group].lower()
+            said = said.upper() if kind == "reasoning" else said
             yield Found(setting_name(kind, template.format(_COUNTS.get(said, said))), *found.span())
 
 

@@ -122,3 +122,24 @@ def test_the_front_holds_what_nothing_cheaper_equals(higher, front):
     results.append(line("alder", "Unknown", "99", higher_is_better=higher))
     points = pareto_points(results, Models(results), "flops")
     assert (len(points), [one.result.model for one in points if one.on_front]) == (6, front)
+
+
+def test_the_points_of_a_sweep_are_no_rows():
+    results = [line("alder", name) for name in ("β = 0.5 7B", "13B", "Ours 7B", "T5")]
+    assert [model.name for model in cells(BOARD, results, Models(results))] == ["Ours 7B", "T5"]
+
+
+def test_a_backbone_is_one_model_and_each_task_keeps_its_cost():
+    results = [
+        line("alder", "Swin-T", params=28 * M, flops=4500 * M),
+        line("alder", "Swin-T", params=86 * M, table=2, board=("Object Detection", "COCO", "AP")),
+        line("birch", "Swin-T"),
+        line("cedar", "Swin-T", "51.0"),
+    ]
+    models = Models(results)
+    assert [(one.name, one.params) for one in models] == [("Swin-T", 28 * M)]
+    assert [(models.cost(one, "params"), models.cost(one, "flops")) for one in results[1:]] == [
+        (86 * M, None),
+        (28 * M, 4500 * M),
+        (28 * M, None),
+    ]

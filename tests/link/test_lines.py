@@ -87,3 +87,35 @@ def test_one_name_over_several_numbers_of_a_board_gives_no_entry():
         paper(TEXT, table("Dataset | BarNet [1] | Ours-a Ours-b | <\nOak | 70.5 | 80.5 | 81.5", "F1 results."))
     )
     assert (len(found.results), found.best) == (3, [])
+
+
+def costs(*grids):
+    found = linked(paper(TEXT, *(table(grid, "Results on Oak.") for grid in grids))).results
+    return {one.model: (one.params, one.flops) for one in found if one.table == len(grids)}
+
+
+def test_costs_are_read_under_their_heads_and_from_one_cell():
+    rows = "BarNet [1] | 224 | 28M | 4.5G | 8.1\nFooNet | 224 | 89M | 15.4G | 7.2"
+    stated = f"Model | Image size | #Param. | FLOPs | WER\n{rows}"
+    expected = [(28 * 10**6, 45 * 10**8), (89 * 10**6, 154 * 10**8)]
+    assert list(costs(stated).values()) == expected
+    unitless = "Model | FLOPs / Params | WER\nBarNet [1] | 4.5 / 28 | 9.1\nFooNet | 15.4 / 89 | 8.2"
+    assert list(costs(stated, unitless).values()) == expected
+    assert list(costs(unitless).values()) == [(None, None)] * 2
+
+
+def test_a_size_under_no_head_is_part_of_the_name():
+    found = costs("BarNet | 30B | 26.1\nBazNet | 120B | 44.8\nFooNet | 65B | 63.4")
+    assert (found["BarNet 30B"], found["FooNet 65B"]) == ((30 * 10**9, None), (65 * 10**9, None))
+
+
+def test_a_baseline_that_each_group_repeats_is_ranked():
+    baseline = "BarNet [1] | 8.1 | 4.0"
+    grid = f"Model | WER | CER\n{baseline}\nFooNet | 7.2 | 3.1\n---\n{baseline}\nFooNet-XL | 6.2 | 2.9"
+    assert set(results(grid, "Results on Oak.", "ranked")) == {("True",)}
+
+
+def test_a_captions_vote_is_not_that_of_the_rows_without_one():
+    grid = "Model | CoT | PoT\nBarNet [1] | 48.1 | 50.3\nFooNet | 57.2 | 59.0\nFooNet + Voting | 61.5 | 66.4"
+    found = results(grid, "Accuracy on GSM8K, with majority voting.", "dataset", "setting")
+    assert found[:2] == [("GSM8K", "CoT"), ("GSM8K", "PoT")]

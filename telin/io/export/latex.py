@@ -56,7 +56,7 @@ def document(floats: Sequence[str], ending: str = "") -> bytes:
     """`ending` is typeset only where the file is compiled by itself."""
     opening = _OPENING.replace(r"{\end{document}}", rf"{{{ending}\end{{document}}}}")
     body = "\n\n\\clearpage\n\n".join("\n\n".join(held) for held in parts(floats, _FLOATS_HELD))
-    return f"{opening}\n\n{body}\n\n\\telinend\n% {BLANK_SEAL}\n".encode("ascii")
+    return f"{opening}\n\n{body}\n\n\\telinend\n% {BLANK_SEAL}\n".encode()
 
 
 def parts(items: Sequence[Item], most: int) -> list[Sequence[Item]]:

@@ -59,6 +59,8 @@ def _reference(entry: Entry) -> Reference:
     stated = (parse_id(bare.get(name, "").partition(" [")[0]) for name in ("eprint", "arxivid", "arxiv"))
     announced = find_ids(" ; ".join(bare.get(name, "") for name in _PLACES), only_announced=True)
     doi = _DOI.search(f"{bare.get('doi', '')} {bare.get('url', '')}")
-    title = LatexNodes2Text().latex_to_text(re.sub(r"(?<!\\)%", r"\\%", fields.get("title", "")))
+    title = fields.get("title", "")
+    if "\\" in title:
+        title = LatexNodes2Text().latex_to_text(re.sub(r"(?<!\\)%", r"\\%", title))
     arxiv_id = next(filter(None, (*stated, *announced)), "")
     return Reference(entry.key, title, without_version(arxiv_id), doi[0].lower() if doi else "")

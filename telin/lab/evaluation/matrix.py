@@ -78,7 +78,7 @@ class MatrixCheck:
         }
 
     def measures(self) -> dict[str, tuple[int, int]]:
-        """How many are right, and of how many; docs/evaluation.md defines each."""
+        """How many are right, and of how many; docs/matrix.md defines each."""
         pairs = defaultdict(list)
         for column, label in self._printed:
             pairs[column.board, label.paper, loose_key(label.model[0])].append(label in self._holding)
@@ -130,6 +130,7 @@ class MatrixCheck:
     def _judged(self, row: Row, column: Column, result: Result) -> _Judged | None:
         """None for a number that counts neither way."""
         same = [label for key in _keys(result) for label in self._printing[key]]
+        same.sort(key=lambda label: (label.row, label.col) != (result.row, result.col))
         judged = (_Judged(row, result, label, _faults(row, column, result, label)) for label in same)
         best = min(judged, key=lambda one: len(one.faults), default=_Judged(row, result, None, ("no result",)))
         return None if best.label and best.label.kind == UNLABELLED else best
@@ -164,6 +165,11 @@ def _keys(result: Result) -> list[tuple[str, int, Decimal]]:
     return [(unversioned(result.paper), result.page, score) for score in forms]
 
 
+def _name(row: Row) -> str:
+    """Without its paper's title."""
+    return row.name.partition(" [")[0]
+
+
 def _place(label: Labelled) -> tuple[str, str, int, int]:
     return label.paper, label.table, label.row, label.col
 
@@ -178,7 +184,7 @@ def _is_of(column: Column, label: Labelled) -> bool:
 
 def _holds(row: Row, result: Result, label: Labelled) -> bool:
     """Wherever the cell's number is from: papers quote each other."""
-    return label.score in (key[2] for key in _keys(result)) and is_model(row.model.name, result.setting, label)
+    return label.score in (key[2] for key in _keys(result)) and is_model(_name(row), result.setting, label)
 
 
 def _faults(row: Row, column: Column, result: Result, label: Labelled) -> tuple[str, ...]:
@@ -189,7 +195,7 @@ def _faults(row: Row, column: Column, result: Result, label: Labelled) -> tuple[
     right = {
         "dataset": _is_whole(column.board[1], label),
         "metric": is_metric(result.metric, label),
-        "model": is_model(row.model.name, result.setting, label),
+        "model": is_model(_name(row), result.setting, label),
         "no setting" if is_part else "setting": said in stated,
     }
     return tuple(name for name in right if not right[name])

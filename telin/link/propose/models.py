@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from telin.link.names import is_nameless, name_key, name_words
 from telin.link.propose.columns import SEPARATOR, Grid, Line, Value
+from telin.link.propose.costs import unheaded_size
 from telin.link.propose.frames import Label, Place
 from telin.link.propose.text import PaperText
 from telin.link.scorer import mean
@@ -33,6 +34,8 @@ _AROUND_A_NAME = re.compile(
 """A row's number, a bullet, and a footnote's number."""
 _MATH_LETTERS = re.compile("[\U0001d400-\U0001d7ffℎ]+")
 _BILLIONS = re.compile(r"\d+(?:\.\d+)? ?B")
+_EMPTY = re.compile("[-–—−]+|N/A")
+_A_UNIT = re.compile(r"\(?[KMGB%]\)?")
 _TICK = re.compile("[✓✔√]")
 _SURE_OF_ITS_NAME, _CLEAR_LEAD = 2, 1.5
 _LONGEST_DETAIL, _MOST_FURTHER_LETTERS = 40, 16
@@ -42,7 +45,7 @@ _SORT_OF_MODELS = re.compile(r"\s*\b(?:models?|methods?|results?|approaches|sett
 
 def printable(cell: Cell) -> str:
     """ "Li et al. (2019)" is a name where there is no other."""
-    text = re.sub(r" ?\(\)", "", bare_name(cell.text))
+    text = re.sub(" ?\\(\ufffd*\\)", "", bare_name(cell.text))
     if not re.search(r"[^\W\d]", text) and CITATION.search(cell.text):
         text = re.sub(r"\s*\[[\d, ]+\]|[*∗†‡]", "", cell.text).strip() or cell.text
     elif (cited := CITATION.match(cell.text)) and re.search(r"[A-Za-z]{2}", cited[0]) and cited[0][0].isalpha():
@@ -86,7 +89,12 @@ def name_models(grid: Grid) -> None:
                 for one in labels
                 if one is _nearest(line) or not _is_above(one, line)
             ] + [_nearest(line)]
-        texts = list(dict.fromkeys(_with_title(label) for label in (*labels, *_further(line))))
+        labels += _further(line)
+        if size := unheaded_size(line, grid):
+            # With no head, the first line's size may be taken for one.
+            labels = [one for one in labels if one.text == size or not _BILLIONS.fullmatch(one.text)]
+        texts = list(dict.fromkeys(map(_with_title, labels)))
+        texts = [text for text in texts if not _EMPTY.fullmatch(text)] or texts
         # Under "Method", "Ours" is the name, and what stands beside it is a backbone.
         kept = [
             one.text
@@ -99,6 +107,8 @@ def name_models(grid: Grid) -> None:
         )
         texts = [text for text in texts if not any(text != other and other.startswith(text) for other in texts)]
         line.model = _without_settings(_OURS_ASIDE.sub("", " ".join(texts)).strip() or " ".join(texts))
+        if size and line.model and not re.search(r"\d ?[BbM]\b", line.model):
+            line.model = f"{line.model} {size}"
 
 
 def _with_title(label: Label) -> str:
@@ -169,7 +179,10 @@ def tell_models_apart(grid: Grid, run_of: Callable[[Value], Hashable | None], ex
 
     `run_of` gives a number's board and setting, or None for one that is no score; `explained` name the boards.
     """
-    runs = {line: {run for value in line.values if (run := run_of(value))} for line in grid.lines}
+    runs = {
+        line: {run for value in line.values if not _BILLIONS.fullmatch(value.cell.text) and (run := run_of(value))}
+        for line in _printed_once(grid.lines)
+    }
     clashing = _namesakes(runs)
     details = _details(grid, run_of, explained) if clashing else []
     while clashing:
@@ -198,6 +211,15 @@ class _Detail(NamedTuple):
     """A cost or a source is the last resort."""
 
 
+def _printed_once(lines: Sequence[Line]) -> list[Line]:
+    """A table may repeat its baseline in each of its groups."""
+    first: dict[object, Line] = {}
+    for line in lines:
+        numbers = tuple((value.column, value.number.value) for value in line.values)
+        first.setdefault((line.model, numbers) if len(numbers) > 1 else line, line)
+    return list(first.values())
+
+
 def _namesakes(runs: Mapping[Line, set[Hashable]]) -> list[list[Line]]:
     by_name = defaultdict(list)
     for line in runs:
@@ -223,7 +245,7 @@ def _details(grid: Grid, run_of: Callable[[Value], Hashable | None], explained: 
     first_row, first_col = min((cell.row for cell in scores), default=0), min((cell.col for cell in scores), default=0)
     bands = {label.cell for label in grid.frame.labels if label.place is Place.BAND}
     top = (cell for cell in cells if cell.row < first_row and cell not in bands)
-    heads = {col: bare_name(cell.text) for cell in top for col in cell.cols}
+    heads = {col: bare_name(cell.text) for cell in top if not _A_UNIT.fullmatch(cell.text) for col in cell.cols}
     likeness = {
         header[0].cell.col: mean([label.roles[Role.MODEL] for label in header])
         for header in grid.frame.headers
@@ -254,6 +276,7 @@ def _details(grid: Grid, run_of: Callable[[Value], Hashable | None], explained: 
                 (is_label(cell) or cell.col < first_col)
                 and len(text) <= _LONGEST_DETAIL
                 and "\ufffd" not in text
+                and not _EMPTY.fullmatch(text)
                 and not WHOLE.search(head)
             ):
                 is_decimal = bool(re.fullmatch(r"[\d.]+", text))

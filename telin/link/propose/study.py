@@ -21,13 +21,13 @@ from telin.link.proposals import (
     ProposedTable,
 )
 from telin.link.propose.columns import Grid, Line, Value, odd_units
-from telin.link.propose.costs import is_cost, operations, parameters
+from telin.link.propose.costs import Costs, costs_of, is_cost
 from telin.link.propose.doubts import doubts_of, faulty_numbers
 from telin.link.propose.frames import Label
 from telin.link.propose.naming import IN_LABELS, REVIEWED, Naming, may_be_negative, may_hold_scores, uses_for
 from telin.link.propose.surroundings import IN_CAPTION, Surroundings
 from telin.link.propose.text import PaperText
-from telin.link.settings import spelled_setting
+from telin.link.settings import VOTING, spelled_setting
 from telin.link.vocabulary import CHANGES, NO_NAME, TYPES, WEAKENED, WHOLE
 from telin.read.tables.faults import faulty_cells
 from telin.records import EntityType, Role
@@ -62,7 +62,16 @@ class Study:
 
 
 def setting_of(value: Value, naming: Naming) -> str:
-    return spelled_setting([*(one.name for one in naming.chosen[Field.SETTING]), *value.settings])
+    """Where a table marks the numbers that took a vote, its caption speaks of those and not of the rest."""
+    chosen = [one.name for one in naming.chosen[Field.SETTING]]
+    if any(name.base == VOTING for name in chosen) and any(map(_took_a_vote, naming.around.grid.lines)):
+        chosen = [name for name in chosen if name.base != VOTING]
+    return spelled_setting([*chosen, *value.settings])
+
+
+def _took_a_vote(line: Line) -> bool:
+    stated = (name.base for value in line.values for name in value.settings)
+    return VOTING in stated or VOTING in line.text.lower()
 
 
 def subset_of(naming: Naming) -> str:
@@ -109,7 +118,8 @@ def rejection(naming: Naming, siblings: Sequence[Naming]) -> str:
 
 
 def as_proposal(study: Study) -> Proposal:
-    tables = [_table(table, study) for table in study.tables]
+    costs = costs_of([table.around.grid for table in study.tables])
+    tables = [_table(table, study, costs) for table in study.tables]
     tables += [
         ProposedTable(
             grid.frame.item.number,
@@ -134,7 +144,7 @@ def as_proposal(study: Study) -> Proposal:
     return Proposal(tuple(sorted(tables, key=lambda table: table.number)), frozenset(unlisted))
 
 
-def _table(table: StudiedTable, study: Study) -> ProposedTable:
+def _table(table: StudiedTable, study: Study, costs: Mapping[Line, Costs]) -> ProposedTable:
     grid = table.around.grid
     lines = {line: index for index, line in enumerate(grid.lines)}
     numbers = []
@@ -171,10 +181,7 @@ def _table(table: StudiedTable, study: Study) -> ProposedTable:
         table.comparison,
         _headers(grid),
         tuple(_column(naming, table, study) for naming in table.namings),
-        tuple(
-            ProposedLine(line.model, line.own, parameters(line, grid), operations(line, grid), _unranked(line, table))
-            for line in grid.lines
-        ),
+        tuple(ProposedLine(line.model, line.own, *costs[line], _unranked(line, table)) for line in grid.lines),
         tuple(sorted(numbers, key=lambda one: (one.row, one.col, one.part))),
         _unread(grid),
         len(faulty_cells(grid.frame.item.table)),

@@ -35,7 +35,7 @@ RESULTS = (
 )
 BOTH = ("--layout", "matrix", "--dataset", "humaneval", "--dataset", "MMLU")
 REFS = r"""@string{x = "Roots"}
-@article{roots:18, title = {Another title}, journal = {arXiv preprint arXiv:1801.00001}, author = {A. Ash}, year = 2018}
+@article{röots:18, title = {Another title}, journal = {arXiv preprint arXiv:1801.00001}, author = {A. Ash}, year = 2018}
 """
 
 
@@ -119,9 +119,9 @@ def test_a_workbooks_scores_are_numbers_with_their_sources(export, source, hosti
 
 @pytest.mark.parametrize("columns", ["onecolumn", "twocolumn"])
 def test_latex_compiles_in_a_paper_and_cites_by_the_users_keys(export, source, tmp_path, columns):
-    (tmp_path / "refs.bib").write_text(REFS)
+    (tmp_path / "refs.bib").write_text(REFS, encoding="utf-8")
     table = export("latex", "a.tex", *BOTH, "--bib", tmp_path / "refs.bib", source=source).read_text()
-    assert r"Alder-7B~\cite{roots:18} &" in table
+    assert r"Alder-7B~\cite{röots:18} &" in table
     assert r"Palm {\scriptsize via~\cite{tagging2019}} & 540B & -- & \textbf{26.2} & --" in table
     (paper := tmp_path / "paper.tex").write_text(
         rf"\documentclass[{columns}]{{article}}\usepackage{{booktabs,graphicx}}\begin{{document}}Text."
@@ -143,7 +143,7 @@ def test_hostile_names_stay_text_in_latex_and_bibtex(export, hostile, tmp_path):
 
 
 def test_a_users_bib_file_is_not_overwritten(telin, source, tmp_path):
-    (tmp_path / "refs.bib").write_text(REFS)
+    (tmp_path / "refs.bib").write_text(REFS, encoding="utf-8")
     status, _ = telin("export", source, "--format", "latex", "--to", tmp_path / "refs.tex", *BOTH)
     assert (status, [path.read_text() for path in tmp_path.iterdir()]) == (2, [REFS])
 

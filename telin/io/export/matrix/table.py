@@ -172,7 +172,10 @@ def _row(model: Model, columns: Sequence[Column], findings: Findings) -> Row:
     def first(cost: Cost) -> int | None:
         return next(filter(None, (findings.models.cost(cell.result, cost) for cell in found if cell)), None)
 
-    return Row(model, plain(model.name), first("params"), first("flops"), found)
+    # "Swin-T 224²" says more than "Swin-T", as long as every cell's table says so.
+    printed, *others = {cell.result.model for cell in found if cell}
+    says_more = not others and set(name_words(model.name)) < set(name_words(printed))
+    return Row(model, plain(printed if says_more else model.name), first("params"), first("flops"), found)
 
 
 def _name(row: Row, repeated: Mapping[str, int]) -> str:
