@@ -124,11 +124,12 @@ class Answering:
                         line = replace(line, model=facts.models[key], unranked="")
                     elif self._aliases.rows:
                         line = replace(line, model=self._aliases.restored(line.model))
+                    placement = renamed[stamp]
                     if number.doubts and (doubt := _open_doubt(number, key, facts)):
-                        line = replace(line, unranked=doubt)
+                        placement = replace(placement, unranked=doubt)
                     number = _answered(number, key, facts, renamed[stamp]) if paper in self._facts.papers else number
                     yield Placed(
-                        paper, table.number, number, line, renamed[stamp], key in facts.scores, bool(facts.own.get(key))
+                        paper, table.number, number, line, placement, key in facts.scores, bool(facts.own.get(key))
                     )
 
     def _answered_numbers(self, proposals: Mapping[str, Proposal]) -> Iterator[tuple[Spot, NumberKey, PaperFacts]]:

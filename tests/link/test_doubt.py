@@ -77,6 +77,13 @@ def test_the_reasons_are_given():
     assert doubtful_tables(misread("72.1", "72.1")) == []
 
 
+def test_a_fused_head_is_the_reason_before_what_follows_from_it():
+    found = linked(misread("CIFAR-100 | SVHN", "CIFAR-100 SVHN | <")).results
+    assert {one.remark for one in found if one.col > 1} == {
+        "its head 'CIFAR-100 SVHN' seems to hold the text of several cells"
+    }
+
+
 def test_an_answer_that_gives_what_was_misread_lifts_the_doubt():
     label, head = NumberKey(1, 2, 1, 0), NumberKey(1, 1, 3, 0)
     read = paper(TEXT, table(SOUND.replace("BazNet", "Baz�et").replace("SVHN", "SVHN �"), CAPTION))
