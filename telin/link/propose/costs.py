@@ -113,7 +113,7 @@ def _counts(printed: Sequence[_Printed]) -> dict[Line, int]:
     for one in printed:
         if one.power is not None:
             stated[name_words(one.line.model)[:1]].append(one)
-    witnesses = defaultdict(Counter[int | None])
+    witnesses: dict[tuple[int, int], Counter[int | None]] = defaultdict(Counter)
     for one in printed:
         if one.power is None:
             alike = stated[name_words(one.line.model)[:1]]

@@ -22,12 +22,8 @@ def xlsx(matrix: Matrix, findings: Findings, keys: Mapping[str, str]) -> bytes:
     book = Workbook()
     book.remove(book.worksheets[0])
     flat = flat_sheet(matrix, keys, heads_say_all=True)
-    meanings = legend([cell for _, _, cell in filled(matrix)])
-    notes: list[list[object]] = [
-        ["bold", "The best score."],
-        ["underlined", "The second."],
-        *([mark, note] for mark, note in meanings.items()),
-    ]
+    meanings = {"bold": "The best score.", "underlined": "The second."} | legend([one for *_, one in filled(matrix)])
+    notes: list[list[object]] = [[mark, note] for mark, note in meanings.items()]
     for name, sheet in {
         "Matrix": flat,
         "Sources": source_sheet(matrix, findings, keys),
