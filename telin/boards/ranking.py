@@ -51,6 +51,13 @@ def unsure_leaders(boards: Iterable[Leaderboard], least: float) -> list[Result]:
     return [entry.result for entry in entries if entry.rank == 1 and entry.result.confidence < least]
 
 
+def entry_of(result: Result, board: Leaderboard) -> Entry:
+    """The entry that one of the board's results is, or repeats."""
+    same = [entry for entry in board.entries if entry.result.score == result.score]
+    itself = (entry for entry in same if entry.result == result)
+    return next(itself, None) or next(entry for entry in same if repeats(result, entry.result))
+
+
 def _entered(results: Sequence[Result]) -> list[Result]:
     """A quoted number is credited to the paper that it is from, where the collection has that paper."""
     entered: defaultdict[Decimal, list[Result]] = defaultdict(list)
