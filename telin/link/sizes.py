@@ -6,8 +6,12 @@ from typing import NamedTuple
 
 POWERS = {"k": 3, "m": 6, "g": 9, "b": 9, "t": 12}
 
-_SIZE_IN_NAME = re.compile(r"(?<![\w.x×])(?<![x×] )(\d+(?:\.\d+)?)([Bb]|M)(?![\w×])|(?<=[a-z]_)(\d+(?:\.\d+)?)([BM])\b")
+_SIZE_IN_NAME = re.compile(
+    r"(?<![\w.x×])(?<![\d ]x )(?<!× )(\d+(?:\.\d+)?)([Bb]|M)(?![\w×])|(?<=[a-z]_)(\d+(?:\.\d+)?)([BM])\b"
+)
 _OF_DATA = re.compile(r"(?:LAION\w*|CC|JFT|YFCC|WIT|IG|LVD|DataComp|WebVid|COYO|HowTo|Merged)[- ]?$", re.IGNORECASE)
+DATA_UNIT = re.compile(r"\b(?:images|imgs|tokens|samples|examples|pairs|videos|clips|steps|data)\b", re.IGNORECASE)
+"""What a count may be of, other than parameters."""
 
 
 class NamedSize(NamedTuple):
@@ -18,7 +22,11 @@ class NamedSize(NamedTuple):
 
 def size_in_name(model: str) -> NamedSize | None:
     """ "8x7B" is not eight times seven, and a name with two sizes has two models in it."""
-    sizes = [found for found in _SIZE_IN_NAME.finditer(model) if not _OF_DATA.search(model[: found.start()])]
+    sizes = [
+        found
+        for found in _SIZE_IN_NAME.finditer(model)
+        if not (_OF_DATA.search(model[: found.start()]) or DATA_UNIT.match(model[found.end() :].lstrip()))
+    ]
     if len(sizes) != 1:
         return None
     digits, letter = filter(None, sizes[0].groups())

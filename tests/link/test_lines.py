@@ -119,3 +119,31 @@ def test_a_captions_vote_is_not_that_of_the_rows_without_one():
     grid = "Model | CoT | PoT\nBarNet [1] | 48.1 | 50.3\nFooNet | 57.2 | 59.0\nFooNet + Voting | 61.5 | 66.4"
     found = results(grid, "Accuracy on GSM8K, with majority voting.", "dataset", "setting")
     assert found[:2] == [("GSM8K", "CoT"), ("GSM8K", "PoT")]
+
+
+def test_a_count_of_training_data_is_no_size():
+    rows = "BarNet [1] | 1.8B | 8.1\nFooNet | 14M | 7.2\nFooNet | 129M | 6.3\nBazNet (4M imgs) | - | 9.0"
+    found = costs(f"Model | Pre-train #Images | WER\n{rows}")
+    assert (found["FooNet 14M images"], set(found.values())) == ((None, None), {(None, None)})
+
+
+@pytest.mark.parametrize(
+    ("label", "model"),
+    [
+        ("BazNet [2]", "BazNet"),
+        ("FooNet-B", "FooNet-B"),
+        ("BarNet-Chat", "BarNet-Chat"),
+        ("Large [2]", "BarNet-Py Large"),
+        ("CoT [2]", "BarNet-Py"),
+        ("+ CRF [2]", "BarNet-Py + CRF"),
+        ("w/o gates", "BarNet-Py w/o gates"),
+    ],
+)
+def test_an_indented_row_keeps_a_whole_name(label, model):
+    grid = table(f"Model | WER\n---\nBarNet-Py [1] | 8.1\n_{label} | 7.2\nQuxNet [3] | 9.0", "Results on Oak.")
+    assert linked(paper(f"{TEXT}\nWe propose FooNet.", grid)).results[1].model == model
+
+
+def test_a_method_under_two_backbones_keeps_them():
+    grid = "Model | WER\n---\nBarNet [1] | 8.1\n_Mixup [3] | 7.2\nBazNet [2] | 9.0\n_Mixup [3] | 8.4"
+    assert results(grid, "Results on Oak.", "model")[1::2] == [("BarNet Mixup",), ("BazNet Mixup",)]

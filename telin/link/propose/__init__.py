@@ -83,7 +83,7 @@ class Proposer:
         every = [grid_of(frame, text) for frame in frames]
         grids = [grid for grid in every if grid.lines]
         for grid in grids:
-            name_models(grid)
+            name_models(grid, text)
             call_ours_by_name(grid, text)
         meanings = Meanings(paper, [grid.frame.item.table.caption for grid in grids], self._subjects)
         arounds: list[Surroundings] = []

@@ -26,7 +26,7 @@ _HEADER_WEIGHT = {Place.HEAD: 0.4, Place.ROW: 0.5, Place.BAND: 0.3}
 _MEASURING = (Role.BENCHMARK, Role.METRIC, Role.SUBSET, Role.SPLIT, Role.COST)
 _SIZED = re.compile(r"^(?:[A-Za-z][\w. -]*[- (])?\d+(?:\.\d+)?[Bb]\b(?!.*(?:token|[Ss]cale|[Mm]odels|[Pp]aram))")
 """A head or a title with billions in it names a model, and never a benchmark or a subset."""
-_A_SIZE = re.compile(r"tiny|small|base|medium|large|huge|x+l|[\d.]+ ?[mb]", re.IGNORECASE)
+A_SIZE = re.compile(r"tiny|small|base|medium|large|huge|x+l|[\d.]+ ?[mb]", re.IGNORECASE)
 _SLASHED = re.compile(r"[^\s/(),;:]+(?:\s?/\s?[^\s/(),;:]+)+")
 
 
@@ -146,7 +146,7 @@ def grid_of(frame: Frame, paper: PaperText) -> Grid:
             models = (
                 [likeliest] if likeliest.roles[Role.MODEL] >= _LEAST_LONE_MODEL and likeliest not in measuring else []
             )
-        if models and all(_A_SIZE.fullmatch(one.text) for one in models):
+        if models and all(A_SIZE.fullmatch(one.text) for one in models):
             models = [
                 one for one in labels if one.place is Place.BAND and not one.found and not QUOTED.search(one.text)
             ][-1:] + models

@@ -7,12 +7,13 @@ from collections.abc import Callable, Hashable, Mapping, Sequence, Set
 from typing import NamedTuple
 
 from telin.link.names import is_nameless, name_key, name_words
-from telin.link.propose.columns import SEPARATOR, Grid, Line, Value
+from telin.link.propose.columns import A_SIZE, SEPARATOR, Grid, Line, Value
 from telin.link.propose.costs import unheaded_size
 from telin.link.propose.frames import Label, Place
 from telin.link.propose.text import PaperText
 from telin.link.scorer import mean
 from telin.link.settings import find_settings
+from telin.link.sizes import DATA_UNIT
 from telin.link.vocabulary import COSTS, ONLY_SORTS, OPERATIONS, PARAMETERS, TITLES, VARIANT, WHOLE
 from telin.read.entities.citations import CITATION, bare_name
 from telin.read.tables.numbers import parse_numbers
@@ -34,6 +35,7 @@ _AROUND_A_NAME = re.compile(
 """A row's number, a bullet, and a footnote's number."""
 _MATH_LETTERS = re.compile("[\U0001d400-\U0001d7ffℎ]+")
 _BILLIONS = re.compile(r"\d+(?:\.\d+)? ?B")
+_A_COUNT = re.compile(r"\d+(?:\.\d+)? ?[MB]")
 _EMPTY = re.compile("[-–—−]+|N/A")
 _A_UNIT = re.compile(r"\(?[KMGB%]\)?")
 _TICK = re.compile("[✓✔√]")
@@ -78,10 +80,12 @@ def _nearest(line: Line) -> Label:
     )
 
 
-def name_models(grid: Grid) -> None:
+def name_models(grid: Grid, paper: PaperText) -> None:
     """From each line's own labels."""
+    parents = _needless_parents(grid.lines, paper)
     for line, base in bases(grid.lines).items():
         labels = sorted(line.labels, key=lambda label: label.features["title_parts"] > label.features["title_models"])
+        labels = [one for one in labels if one not in parents.get(line, ())]
         if base is not line and base.labels:
             varied = _nearest(base)
             labels = [
@@ -111,9 +115,41 @@ def name_models(grid: Grid) -> None:
             line.model = f"{line.model} {size}"
 
 
+def _needless_parents(lines: Sequence[Line], paper: PaperText) -> dict[Line, list[Label]]:
+    """The labels above a whole name. One name under two of them is a method on two backbones, and needs them."""
+    parents, under = {}, defaultdict(set)
+    for line in lines:
+        if not line.transposed and (above := [one for one in line.labels if _is_above(one, line)]):
+            under[name_key(_nearest(line).text)].add(name_key(above[-1].text))
+            if not _varies(line) and _is_whole_name(_nearest(line), above[-1], paper):
+                parents[line] = above
+    return {line: above for line, above in parents.items() if len(under[name_key(_nearest(line).text)]) == 1}
+
+
+def _is_whole_name(label: Label, parent: Label, paper: PaperText) -> bool:
+    """It has its own citation, or starts as the paper's model or its parent does."""
+    if (
+        not label.text[:1].isalpha()
+        or label is parent
+        or A_SIZE.fullmatch(label.text)
+        or any(find_settings(label.text))
+    ):
+        return False
+    key = name_key(label.text)
+    is_own = any(key.startswith(name) and weight >= _SURE_OF_ITS_NAME for name, (_, weight) in paper.introduced.items())
+    return is_own or bool(CITATION.search(label.cell.text)) or name_words(label.text)[:1] == name_words(parent.text)[:1]
+
+
+def _with_unit(text: str, head: str) -> str:
+    """The 14M under "#Images" is "14M images", and so no size."""
+    unit = _A_COUNT.fullmatch(text) and not PARAMETERS.search(head) and DATA_UNIT.search(head)
+    return f"{text} {unit[0].lower()}" if unit else text
+
+
 def _with_title(label: Label) -> str:
     """The 0.5 under "β" is "β 0.5"."""
-    text, title = printable(label.cell), label.title.rpartition(SEPARATOR)[2]
+    title = label.title.rpartition(SEPARATOR)[2]
+    text = _with_unit(printable(label.cell), title)
     return (
         f"{title} {text}"
         if re.fullmatch(r"[\d.]+", text) and 0 < len(title) <= _LONGEST_TITLE and not label.features["title_models"]
@@ -291,7 +327,9 @@ def _details(grid: Grid, run_of: Callable[[Value], Hashable | None], explained: 
                         else 1
                     )
                     found[rank, cell.col - 10 * likeness.get(cell.col, 0)][line] = (
-                        f"{head} {text}".strip() if is_decimal and len(head) <= _LONGEST_TITLE else text
+                        f"{head} {text}".strip()
+                        if is_decimal and len(head) <= _LONGEST_TITLE
+                        else _with_unit(text, head)
                     )
         if cited := CITATION.search(line.text):
             found[6, 0][line] = cited[0]
