@@ -2,10 +2,11 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from telin.boards.conflicts import agree
 from telin.boards.models import Model, Models
+from telin.boards.ranking import sure_enough
 from telin.link.catalogue import Catalogue
 from telin.link.names import name_key
 from telin.records import Result
@@ -66,6 +67,17 @@ def cells(board: Board, results: Iterable[Result], models: Models, hidden: Itera
     return {model: _cell(board, model, found, unseen[model], settings) for model, found in by_model.items()}
 
 
+def sure_cells(board: Board, column: Mapping[Model, Cell], least: float) -> dict[Model, Cell]:
+    """Those with that confidence, and the column's leader. No other number takes the place of a hidden one."""
+
+    def sure(results: Sequence[Result]) -> tuple[Result, ...]:
+        return tuple(one for one in results if one.confidence >= least)
+
+    scores = {replace(cell.result, metric=board[2]): (model, cell) for model, cell in column.items()}
+    shown = (scores[one] for one in sure_enough(list(scores), least))
+    return {model: Cell(cell.result, sure(cell.disagreeing), sure(cell.others)) for model, cell in shown}
+
+
 def shared_setting(column: Iterable[Cell]) -> str:
     """Empty unless all of them state the same."""
     settings = {cell.result.setting for cell in column}
@@ -81,7 +93,7 @@ def _cell(
         papers = {other.paper for other in results if _is_comparable(one, other) and agree([one], [other])}
         # A paper that says how it ran a model is worth more than one that is silent.
         is_unsaid = not one.setting and any(other.setting for other in results if _is_elsewhere(one, other))
-        source = not one.ranked, one.paper != model.paper, one.board != board
+        source = one.paper != model.paper, one.board != board
         run = is_unsaid, -settings[one.setting], len(one.setting), one.setting
         return *source, *run, -len(papers), not one.best, -one.confidence, one.paper, one.table, one.row, one.col
 

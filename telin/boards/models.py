@@ -61,10 +61,12 @@ class _Name(NamedTuple):
 
 
 class Models:
-    """Give it all of a run's results, so that no filter changes what a model is."""
+    """Give it all of a run's results, so that no filter changes what a model is. `dates` are the papers'."""
 
-    def __init__(self, results: Iterable[Result], aliases: Aliases | None = None) -> None:
-        self._aliases = aliases or Aliases()
+    def __init__(
+        self, results: Iterable[Result], aliases: Aliases | None = None, dates: Mapping[str, str] | None = None
+    ) -> None:
+        self._aliases, self._dates = aliases or Aliases(), dates or {}
         lines = defaultdict(list)
         for result in results:
             lines[result.paper, result.table, result.model, result.params or 0].append(result)
@@ -121,7 +123,7 @@ class Models:
         return _Name(family_key(text), sized.size if sized else None, scope)
 
     def _model(self, name: _Name, results: Sequence[Result]) -> Model:
-        paper = _own_paper(results)
+        paper = _own_paper(results, self._dates)
         ranked = [one for one in results if one.ranked] or results
         said = Counter(text for _, text in {(one.paper, one.model) for one in ranked})
         own = {one.model for one in results if one.paper == paper}
@@ -196,12 +198,23 @@ def _quoted(line: Sequence[Result], sized: Mapping[_Name, Sequence[Result]]) -> 
     return same[0] if len(same) == 1 else None
 
 
-def _own_paper(results: Sequence[Result]) -> str:
-    """Of the papers that mostly call it their own, the one that has it in its title; in doubt, none."""
+def _own_paper(results: Sequence[Result], dates: Mapping[str, str]) -> str:
+    """Of the papers that mostly call it their own, the one that has it in its title; in doubt, none.
+
+    A paper that runs GPT-4 calls those scores its own, but an earlier paper prints the model too.
+    """
     balance = Counter[str]()
     for one in results:
         balance[one.paper] += 1 if one.own else -1
     claims = {one.paper: one for one in results if one.own and balance[one.paper] >= 0}
     titled = [paper for paper, one in claims.items() if set(name_words(one.model)[:1]) & set(name_words(one.title))]
-    papers = titled or list(claims)
-    return papers[0] if len(papers) == 1 else ""
+    printed = [dates.get(paper, "") for paper in balance]
+    papers = titled or [paper for paper in claims if balance[paper] > 0 or len(balance) == 1]
+    if len(papers) != 1 or (not titled and any(_is_before(date, dates.get(papers[0], "")) for date in printed)):
+        return ""
+    return papers[0]
+
+
+def _is_before(date: str, other: str) -> bool:
+    """Either may lack its day, or be unknown."""
+    return date[: len(other)] < other[: len(date)]

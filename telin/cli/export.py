@@ -98,10 +98,12 @@ def _export_boards(findings: "Findings", kind: Format, to: str, per_board: bool)
 
 
 def _export_matrix(findings: "Findings", request: "Request", kind: Format, to: str, bib: Path | None) -> str:
+    from telin.boards.ranking import leaderboards
     from telin.io.export.matrix.files import matrix_files
     from telin.io.export.matrix.table import matrix
 
     table, name = matrix(findings, request), f"matrix{MATRIX_SUFFIXES[kind]}"
+    warn_of_unsure_leaders(leaderboards(one for row in table.rows for one in row.results), request.min_confidence)
     is_folder = kind is Format.CSV and not Path(to).suffix
     path = Path(name) if to == "-" else Path(to, name) if is_folder else _file(to, name)
     files = matrix_files(table, findings, kind, path, bib)

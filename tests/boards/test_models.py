@@ -30,6 +30,7 @@ def are_one(one, other, *aliases):
         *(("LLaMA-7B", spelling) for spelling in ("LLaMA 7B", "Llama (7B)", "llama_7B", "LLaMA 7 B", "LLaMA-7.0b")),
         ("Llama-2-7B-Chat", "LLaMA2-Chat 7B"),
         ("OPT-350M", "OPT 0.35B"),
+        ("Lynx 350M", "Lynx-0.35B"),
         ("Swin-T", "Swin-T 224²"),
         ("Swin-B 384²", "Swin-B 384×384"),
     ],
@@ -143,3 +144,11 @@ def test_a_backbone_is_one_model_and_each_task_keeps_its_cost():
         (28 * M, 4500 * M),
         (28 * M, None),
     ]
+
+
+@pytest.mark.parametrize(
+    ("model", "quoted", "own"), [("Gem", "2018-12", ""), ("Gem", "2019-05", "birch"), ("Bark", "2018-12", "birch")]
+)
+def test_a_model_that_an_earlier_paper_prints_is_not_a_later_ones(model, quoted, own):
+    results = [line("birch", model, own=True), line("alder", model, "40.0")]
+    assert [one.paper for one in Models(results, dates={"alder": quoted, "birch": "2019-05-06"})] == [own]

@@ -39,10 +39,14 @@ class Findings:
     catalogue: Catalogue = field(default_factory=Catalogue)
     whole: "Findings | None" = None
     """What these were filtered from."""
+    min_confidence: float = 0.0
+    unsure: Sequence[Result] = ()
+    """What only that confidence hides."""
 
     @cached_property
     def selection(self) -> Selection:
-        return self.whole.selection if self.whole else Selection(self.results, self.aliases, self.catalogue)
+        dates = {name: source.paper.date for name, source in self.sources.items()}
+        return self.whole.selection if self.whole else Selection(self.results, self.aliases, self.catalogue, dates)
 
     @property
     def models(self) -> Models:
@@ -53,14 +57,24 @@ class Findings:
         return leaderboards(self.results)
 
     @property
+    def candidates(self) -> list[Result]:
+        """The results among which a matrix chooses its cells, before it hides the unsure ones."""
+        return [one for one in (*self.results, *self.unsure) if one.ranked]
+
+    @property
     def sheets(self) -> dict[str, Sheet]:
         return sheets(self.results, own_best(self.results), self.boards, self.reports)
 
     def filtered(self, names: Mapping[str, Sequence[str]], *, own: bool, min_confidence: float) -> "Findings":
         """`names` holds what is asked of the task, dataset, metric, model and setting. What is left is ranked anew."""
         owned = [result for result in self.results if result.own or not own]
-        kept = sure_enough(self.selection.filtered(names, owned), min_confidence)
+        named = self.selection.filtered(names, owned)
+        kept = sure_enough(named, min_confidence)
         self.selection.check(names, owned, kept)
         counts = Counter(result.paper for result in kept)
         reports = [replace(one, results=counts[one.paper]) for one in self.reports]
-        return replace(self, results=kept, reports=reports, whole=self.whole or self)
+        shown = set(kept)
+        unsure = [one for one in named if one not in shown]
+        return replace(
+            self, results=kept, reports=reports, whole=self.whole or self, min_confidence=min_confidence, unsure=unsure
+        )

@@ -3,6 +3,7 @@
 import io
 import warnings
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any
 
 from matplotlib import rc_context
@@ -34,8 +35,9 @@ _STYLE: dict[Any, object] = {
 _FRONT, _REST = "#b5371f", "#a9b4c2"
 _INCHES = 5.5, 3.7
 _LONGEST_LABEL, _ALL_LABELLED_UP_TO, _NAMED_IN_AN_ERROR = 40, 25, 5
-_OFFSETS = ((-4, 3), (4, -3), (4, 3), (-4, -3), (-10, 13), (10, -13), (-18, 23), (18, -23))
-"""Where a label is tried, in points from its dot."""
+_ABOVE_THE_FRONT = ((-4, 3), (-9, 1), (-8, 10), (-14, 18), (-20, 27), (-26, 36))
+_BESIDE_A_DOT = ((4, -1), (4, 1), (-4, -1), (-4, 1), (8, -10), (-8, 10))
+"""Where a label is tried, in points from its dot. No dot lies above the front."""
 
 
 def plotted_points(findings: Findings, request: Request, cost: Cost) -> tuple[list[Point], int]:
@@ -87,30 +89,32 @@ def _draw(axes: Axes, points: Sequence[Point], cost: Cost) -> None:
     axes.xaxis.set_major_formatter(FuncFormatter(lambda count, _: cost_text(int(float(f"{count:.3g}")), cost)))
     axes.xaxis.set_minor_formatter(NullFormatter())
     axes.set_xlabel(f"{_AXIS[cost]} (log scale)")
-    axes.margins(x=0.12, y=0.1)
+    axes.margins(x=0.14, y=0.12)
     axes.grid(linewidth=0.4, alpha=0.4)
     axes.set_axisbelow(True)
     axes.legend(loc="lower right" if points[0].result.higher_is_better else "upper right", frameon=False)
 
 
 def _label(axes: Axes, points: Sequence[Point], *, with_settings: bool) -> None:
-    """The front from its best end, then the rest if they are few. A label that would cover another is left out."""
+    """The front from its best end, then the rest if they are few. A label that would cover anything is left out."""
     labelled = [one for one in reversed(points) if one.on_front]
     labelled += [one for one in points if not one.on_front and len(points) <= _ALL_LABELLED_UP_TO]
-    dots = axes.transData.transform([_place(one) for one in labelled])
+    dots = axes.transData.transform([_place(one) for one in points])
     taken = [Bbox.from_bounds(x - 2, y - 2, 4, 4) for x, y in dots]
+    for (x, y), (next_x, next_y) in pairwise(dot for dot, one in zip(dots, points, strict=True) if one.on_front):
+        taken += [Bbox([[x, y], [next_x, y]]), Bbox([[next_x, y], [next_x, next_y]])]
     taken += [legend.get_window_extent() for legend in [axes.get_legend()] if legend]
     frame = axes.get_window_extent()
     for point in labelled:
         setting = f" ({plain(point.result.setting)})" * bool(with_settings and point.result.setting)
         text = clipped(model_label(point.result), _LONGEST_LABEL) + setting
-        for across, up in _OFFSETS:
+        for across, up in _ABOVE_THE_FRONT * point.on_front + _BESIDE_A_DOT:
             up *= 1 if point.result.higher_is_better else -1
             ha, va = "right" if across < 0 else "left", "bottom" if up > 0 else "top"
             label = axes.annotate(text, _place(point), (across, up), textcoords="offset points", ha=ha, va=va, size=6)
             box = label.get_window_extent()
             if frame.contains(*box.min) and frame.contains(*box.max) and not box.count_overlaps(taken):
-                taken.append(box)
+                taken.append(box.padded(1))
                 line = {"arrowstyle": "-", "linewidth": 0.3, "color": _REST, "shrinkA": 0}
                 axes.annotate("", _place(point), (across, up), textcoords="offset points", arrowprops=line)
                 break

@@ -31,12 +31,14 @@ def _joined(run: Sequence[str]) -> str:
 class Selection:
     """Over all of a run's results. A kind is task, dataset, metric, model or setting."""
 
-    def __init__(self, results: Sequence[Result], aliases: Aliases, catalogue: Catalogue) -> None:
-        self._all, self._aliases, self._catalogue = results, aliases, catalogue
+    def __init__(
+        self, results: Sequence[Result], aliases: Aliases, catalogue: Catalogue, dates: Mapping[str, str]
+    ) -> None:
+        self._all, self._aliases, self._catalogue, self._dates = results, aliases, catalogue, dates
 
     @cached_property
     def models(self) -> Models:
-        return Models(self._all, self._aliases)
+        return Models(self._all, self._aliases, self._dates)
 
     def filtered(self, names: Mapping[str, Sequence[str]], results: Sequence[Result]) -> Sequence[Result]:
         for kind, asked in names.items():

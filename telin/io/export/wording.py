@@ -41,7 +41,11 @@ def paper_label(result: Result) -> str:
 def model_label(result: Result) -> str:
     """Away from its paper, "Ours" names nothing."""
     model = plain(result.model)
-    return f"{model or 'Unnamed'} [{paper_label(result)}]" if is_nameless(model) else model
+    return with_paper(model, result) if is_nameless(model) else model
+
+
+def with_paper(name: str, result: Result) -> str:
+    return f"{name or 'Unnamed'} [{paper_label(result)}]"
 
 
 def board_label(names: Iterable[str]) -> str:

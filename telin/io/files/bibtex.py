@@ -18,6 +18,7 @@ logger = logging.getLogger(__name__)
 logging.getLogger("bibtexparser").addHandler(logging.NullHandler())
 
 _KEY = re.compile(r"[^\s,{}\\%#~$|<>\[\]]+")
+_COMMENTED_OUT = re.compile(r"^[ \t]*%[% \t]*@", re.MULTILINE)
 _DOI = re.compile(r"10\.\d{4,9}/\S+")
 _PLACES = ("journal", "journaltitle", "booktitle", "url", "doi", "howpublished", "note", "volume", "number", "eid")
 """Not the abstract or the reader's remarks, which may name other papers."""
@@ -33,7 +34,7 @@ class Reference(NamedTuple):
 
 
 def read_references(path: Path) -> list[Reference]:
-    library = parse_string(read_text(path))
+    library = parse_string(_COMMENTED_OUT.sub("%", read_text(path)))
     entries, unread = list(library.entries), []
     for block in library.failed_blocks:
         # As in BibTeX, a repeated field does no harm, and the first entry of a key counts.

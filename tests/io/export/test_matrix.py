@@ -1,4 +1,5 @@
 import csv
+import json
 import os
 import subprocess
 from dataclasses import replace
@@ -6,10 +7,13 @@ from xml.etree import ElementTree
 
 import pypdfium2
 import pytest
+from matplotlib.figure import Figure
 from openpyxl import load_workbook
 
 import telin as library
+from telin.boards.pareto import Point
 from telin.io.export.bibliography import bibliography, made_keys, users_keys
+from telin.io.export.plot import plot
 from telin.io.files.bibtex import read_references
 from telin.link.aliases import Alias, Aliases
 from telin.link.facts import Answer, Kind
@@ -142,6 +146,15 @@ def test_hostile_names_stay_text_in_latex_and_bibtex(export, hostile, tmp_path):
     subprocess.run(["bibtex", "a"], cwd=tmp_path, check=True, capture_output=True)
 
 
+def test_hostile_names_stay_text_in_markdown_and_csv(export, hostile):
+    text = export("markdown", "a.md", "--layout", "matrix", source=hostile).read_text()
+    assert ("<script" in text, "[a](b)" in text, "HYPERLINK" in text) == (False, False, True)
+    table = export("csv", "a.csv", "--layout", "matrix", source=hostile)
+    for path in (table, table.with_name("a-sources.csv")):
+        starts = {cell[:2] for row in csv.reader(path.open(newline="")) for cell in row}
+        assert ("'=" in starts, {"=H", "@S"} & starts) == (True, set())
+
+
 def test_a_users_bib_file_is_not_overwritten(telin, source, tmp_path):
     (tmp_path / "refs.bib").write_text(REFS, encoding="utf-8")
     status, _ = telin("export", source, "--format", "latex", "--to", tmp_path / "refs.tex", *BOTH)
@@ -152,6 +165,10 @@ def test_a_users_bib_file_is_not_overwritten(telin, source, tmp_path):
     ("entry", "is_found"),
     [
         ("@misc{k, eprint = {2302.13971v2}}", True),
+        (
+            "% @misc{old, eprint = {2302.13971}}\n%@misc{b,\n%  year = 1\n%}\n@misc{k, eprint = {2302.13971}}",
+            True,
+        ),
         ('@ARTICLE{k, URL = "https://arxiv.org/pdf/2302.13971.pdf"}', True),
         ("@article{k, journal = {CoRR}, volume = {abs/2302.13971}}", True),
         ("@article{k, doi = {10.48550/ARXIV.2302.13971}}", True),
@@ -221,3 +238,37 @@ def test_a_plot_names_its_board_and_its_front(telin, export, tmp_path):
         assert (status, "With params: 3. On the Pareto front: 2." in printed) == (0, True)
     with pypdfium2.PdfDocument(tmp_path / "a.pdf") as pdf:
         assert "Parameters (log scale)" in pdf[0].get_textpage().get_text_range()
+
+
+def test_confidence_empties_a_cell_wherever_the_matrix_is_made(telin, export, tmp_path):
+    unsure = {"own": True, "confidence": 0.3}
+    results = [
+        result("alder", "Alder-7B", "35.1", **unsure, **MMLU),
+        result("birch", "Alder-7B", "36.0", **MMLU),
+        result("birch", "Bark", "45.3", row=2, **unsure, **MMLU),
+        result("cedar", "Bark", "47.0", **MMLU),
+        result("cedar", "Palm", "30.0", row=2, **MMLU),
+        result("date", "Palm", "31.0", confidence=0.3, **MMLU),
+    ]
+    source = workspace(tmp_path / "out", results)
+    for frame in library.load(source).matrix(min_confidence=0.5), library.load(source, min_confidence=0.5).matrix():
+        assert frame[["MMLU", "disagreement"]].values.tolist() == [[45.3, "MMLU"], [30.0, ""]]
+    flags = "--layout", "matrix", "--min-confidence", "0.5", "--to", "-"
+    assert "The least sure is Bark 45.3" in telin("export", source, "--format", "csv", *flags)[1]
+    script = (export("html", "site", "--min-confidence", "0.5", source=source) / "data.js").read_text()
+    data = json.loads(script.removeprefix("const DATA = ").removesuffix(";\n"))
+    cells = data["boards"][0]["columns"][0]["cells"]
+    assert sorted([data["results"][at]["score"] for at in cell] for cell in cells) == [["30.0"], ["45.3", "47.0"]]
+
+
+def test_no_label_of_a_plot_lies_on_its_front(monkeypatch):
+    figures = []
+    monkeypatch.setattr(Figure, "savefig", lambda figure, *_, **__: figures.append(figure))
+    scores = [("35", 7 * B, True), ("33", 14 * B, False), ("45", 13 * B, False), ("55", 11 * B, True)]
+    scores += [("69", 540 * B, True)]
+    points = [Point(result("alder", f"Alder-{score} Instruct", score), *rest) for score, *rest in scores]
+    plot(sorted(points, key=lambda one: one.cost), "params", "pdf")
+    (axes,) = figures[0].axes
+    front = axes.transData.transform_path(axes.lines[-1].get_path())
+    crossed = [front.intersects_bbox(one.get_window_extent(), filled=False) for one in axes.texts if one.get_text()]
+    assert (len(crossed) >= 4, any(crossed)) == (True, False)

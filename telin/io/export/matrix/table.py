@@ -6,14 +6,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 
-from telin.boards.matrix import Board, Cell, cells, shared_setting, usual_board, with_namesakes
+from telin.boards.matrix import Board, Cell, cells, shared_setting, sure_cells, usual_board, with_namesakes
 from telin.boards.models import Cost, Model, family_key
 from telin.boards.pareto import merit
-from telin.boards.ranking import sure_enough
 from telin.errors import TelinError
 from telin.io.export.findings import Findings
 from telin.io.export.selection import has_words
-from telin.io.export.wording import board_label, paper_label, plain
+from telin.io.export.wording import board_label, plain, with_paper
 from telin.link.names import name_words
 from telin.records import Result
 
@@ -105,7 +104,7 @@ def matrix(findings: Findings, request: Request) -> Matrix:
 
 def asked_boards(findings: Findings, names: Mapping[str, Sequence[str]]) -> dict[Board, list[Result]]:
     """In the order asked for, each with the results that may fill it. A benchmark has its usual metric unless told."""
-    selection, results = findings.selection, [one for one in findings.results if one.ranked]
+    selection, results = findings.selection, findings.candidates
     if tasks := names.get("task"):
         results = [one for query in tasks for one in selection.named("task", query, results)]
     groups: dict[tuple[str, str], list[Result]] = {}
@@ -142,13 +141,11 @@ def narrowed(findings: Findings, results: Sequence[Result], request: Request) ->
 def _columns(findings: Findings, request: Request) -> list[Column]:
     boards = asked_boards(findings, request.names)
     wanted = narrowed(findings, [one for results in boards.values() for one in results], request)
-    columns = []
+    columns, least = [], max(request.min_confidence, findings.min_confidence)
     for (board, results), name in zip(boards.items(), _heads(list(boards)), strict=True):
         shown, hidden = ([one for one in results if (one in wanted) is kept] for kept in (True, False))
-        chosen = cells(board, shown, findings.models, hidden)
-        scores = {replace(cell.result, metric=board[2], ranked=True): model for model, cell in chosen.items()}
-        sure = (scores[one] for one in sure_enough(list(scores), request.min_confidence))
-        columns.append(Column(board, name, results[0].higher_is_better, {model: chosen[model] for model in sure}))
+        chosen = sure_cells(board, cells(board, shown, findings.models, hidden), least)
+        columns.append(Column(board, name, results[0].higher_is_better, chosen))
     return columns
 
 
@@ -180,7 +177,7 @@ def _row(model: Model, columns: Sequence[Column], findings: Findings) -> Row:
 
 def _name(row: Row, repeated: Mapping[str, int]) -> str:
     is_unclear = row.model.is_local or repeated[row.name.casefold()] > 1
-    return f"{row.name or 'Unnamed'} [{paper_label(row.results[0])}]" if is_unclear else row.name
+    return with_paper(row.name, row.results[0]) if is_unclear else row.name
 
 
 def _standing(model: Model, columns: Sequence[Column]) -> list[tuple[bool, Decimal]]:

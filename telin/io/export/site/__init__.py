@@ -7,6 +7,7 @@ from importlib.resources import files
 from telin.io.export.findings import Findings
 from telin.io.export.site.data import site_data
 from telin.io.export.site.tables import shown_tables
+from telin.io.export.site.views import with_column_leaders
 
 _SCRIPTS = (
     *("records", "dom", "words", "wording", "address", "search", "table", "columns", "print", "proof"),
@@ -17,6 +18,7 @@ _SCRIPTS = (
 
 def site(findings: Findings) -> Iterator[tuple[str, bytes]]:
     """Pictures are named by their content and come first, so that a site that is being replaced never mixes two."""
+    findings = with_column_leaders(findings)
     tables = shown_tables(findings)
     yield from {one.file: one.picture.png for one in tables.values() if one.picture}.items()
     # A page that is opened from disk may load scripts, but not JSON. Nothing in this one can pass for a tag.

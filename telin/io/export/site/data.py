@@ -6,13 +6,21 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TypeVar
 
-from telin.boards.matrix import usual_board, with_namesakes
 from telin.boards.models import Cost, Model
 from telin.boards.ranking import Leaderboard, entry_of
 from telin.io.export.findings import Findings
 from telin.io.export.site.tables import Json, ShownTable
-from telin.io.export.site.views import NO_SETTING, columns, fronts
-from telin.io.export.wording import board_label, conversion, cost_text, distinct_slugs, model_label, paper_label, plain
+from telin.io.export.site.views import NO_SETTING, Columns, fronts
+from telin.io.export.wording import (
+    board_label,
+    conversion,
+    cost_text,
+    distinct_slugs,
+    model_label,
+    paper_label,
+    plain,
+    with_paper,
+)
 from telin.link.catalogue import Benchmark, Metric
 from telin.link.names import name_key
 from telin.records import Result
@@ -41,14 +49,12 @@ class _Records:
     def __init__(self, findings: Findings, tables: Mapping[tuple[str, int], ShownTable]) -> None:
         self._findings, self._tables = findings, tables
         self._of_board, self._of_model = defaultdict[tuple[str, ...], list[Result]](list), dict[Model, list[Result]]()
-        self._of_dataset, self._of_paper = defaultdict[str, list[Result]](list), dict[str, list[Result]]()
+        self._columns, self._of_paper = Columns(findings), dict[str, list[Result]]()
         for result in findings.results:
             self._of_paper.setdefault(result.paper, []).append(result)
             if result.ranked:
                 self._of_board[result.board].append(result)
-                self._of_dataset[result.dataset].append(result)
                 self._of_model.setdefault(findings.models.of(result), []).append(result)
-        self._usual = {name: usual_board(results, findings.catalogue) for name, results in self._of_dataset.items()}
         self._namesakes = Counter(model.name.casefold() for model in self._of_model)
         self._result_at, self._table_at = _places(findings.results), _places(tables)
         self._model_at, self._paper_at = _places(self._of_model), _places(self._of_paper)
@@ -75,28 +81,25 @@ class _Records:
 
     def _board(self, name: str, board: Leaderboard, aliases: Mapping[str, list[str]]) -> Json:
         leader, index_of = board.entries[0].result, self._result_at.__getitem__
-        on_board, of_dataset = self._of_board[leader.board], self._of_dataset[leader.dataset]
-        is_usual = leader.board == self._usual[leader.dataset]
-        fillers = with_namesakes(leader.board, of_dataset) if is_usual else on_board
         return {
             "id": name,
-            "anchor": self._anchor(on_board),
+            "anchor": self._anchor(self._of_board[leader.board]),
             "task": plain(leader.task),
             "dataset": plain(leader.dataset),
             "metric": plain(leader.metric),
             "aliases": aliases.get(name_key(leader.dataset.partition(" (")[0]), []),
             "higherIsBetter": leader.higher_is_better,
-            "usual": is_usual,
+            "usual": leader.board in self._columns.usual,
             "entries": [index_of(entry.result) for entry in board.entries],
             "fronts": list(fronts(board, self._findings.models, index_of)),
-            "columns": list(columns(leader.board, fillers, self._findings.models, index_of)),
+            "columns": list(self._columns.as_json(leader.board, index_of)),
         }
 
     def _model(self, name: str, model: Model, results: Sequence[Result]) -> Json:
         called = plain(model.name)
         if model.is_local or self._namesakes[model.name.casefold()] > 1:
             source = next((one for one in results if one.paper == model.paper), results[0])
-            called = f"{called or 'Unnamed'} [{paper_label(source)}]"
+            called = with_paper(called, source)
         return _stated(
             {
                 "id": f"model:{name}",
