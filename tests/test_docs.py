@@ -39,7 +39,7 @@ def clone(first_run, tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     ("page", "last_says"),
     [
-        ("README.md", "Written to site/index.html"),
+        ("README.md", "No changes are recorded yet"),
         ("docs/export.md", "Written to out/cards"),
         ("docs/fetch.md", "TDMS        100.0 100.0 100.0"),
         ("docs/matrix.md", "Written to out/pareto.pdf"),
