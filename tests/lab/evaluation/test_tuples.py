@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from telin.lab.evaluation.tuples.scores import TupleScores, is_complex, score_tuples
@@ -37,6 +39,16 @@ def test_one_missing_description_costs_a_pair_its_tuple_and_its_table(data):
     right = [NumericTuple(value, tuple(cells)) for value, cells in grid.tuples.items()]
     wrong = [right[0], NumericTuple(right[1].cell, right[1].descriptions[1:])]
     assert score_tuples([(grid, right), (grid, wrong)]) == TupleScores(2, pytest.approx(1800 / 19), 75, 50)
+
+
+def test_what_a_partly_labelled_table_leaves_open_counts_neither_way(data):
+    (grid,) = read_troy(data)
+    (first, (head, label)), _ = sorted(grid.links.items())
+    found = [NumericTuple(value, tuple(cells)) for value, cells in grid.tuples.items()]
+    partly = replace(grid, links={first: (head,)}, unknown={first: (label,)}, partial=True)
+    assert score_tuples([(partly, found)]) == TupleScores(1, 100, 100, 100)
+    assert score_tuples([(replace(partly, unknown={}), found)]).tuple_f1 == 0
+    assert score_tuples([(replace(partly, partial=False), found)]).tuple_f1 == 0
 
 
 def test_the_command_scores_each_set_and_names_a_bad_file(telin, data):

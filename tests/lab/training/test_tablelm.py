@@ -1,3 +1,5 @@
+import json
+import lzma
 import random
 import shutil
 from dataclasses import replace
@@ -10,20 +12,25 @@ from telin.errors import TelinError
 from telin.lab.evaluation.tuples.labelled import labelled_grid
 from telin.lab.evaluation.tuples.scores import is_complex
 from telin.lab.evaluation.tuples.sets import read_hitab
+from telin.lab.latex.papers import latex_paper
 from telin.lab.latex.tables import source_tables
 from telin.lab.training.layout.corpus import SourcePaper
+from telin.lab.training.linker import Material
+from telin.lab.training.linker.papers import Shelf
 from telin.lab.training.tablelm import words
-from telin.lab.training.tablelm.examples import one_window, pair_loss
+from telin.lab.training.tablelm.examples import FineTuning, classifier_loss, one_window
 from telin.lab.training.tablelm.fit import Phase, fit
 from telin.lab.training.tablelm.invented import invented_table
 from telin.lab.training.tablelm.misreadings import with_spans_cut
+from telin.lab.training.tablelm.papers import paper_tables, split_of, turned
 from telin.lab.training.tablelm.pretraining import Pretraining
 from telin.lab.training.tablelm.rewording import Rewording
-from telin.lab.training.tablelm.spreadsheets import as_spreadsheet, with_bold_rows, with_outer_level_flush
+from telin.lab.training.tablelm.spreadsheets import as_spreadsheet, regrouped, with_bold_rows, with_outer_level_flush
 from telin.lab.training.tablelm.typeset import typeset_tables
 from telin.lab.training.tablelm.words import Split, read_corpus
 from telin.read.tuples.tablelm.checkpoints import load_tablelm, new_tablelm
 from telin.read.tuples.tablelm.config import TableLmConfig
+from telin.records import Role
 from tests.builders import table
 from tests.read.tuples.labelled_sets import texts, write_sets
 
@@ -47,6 +54,25 @@ def data(tmp_path, monkeypatch):
 @pytest.fixture
 def corpus(data):
     return read_corpus(data / "latex-papers.jsonl.xz", data / "work")
+
+
+@pytest.fixture
+def papers(data):
+    """A labelled paper for each split, already on the shelf. A model's name ends in its paper's split."""
+    names = {split_of(name): name for name in (f"2101.{number:05}" for number in range(60))}
+    gold = ["paper,page,table,row,col,kind,task,dataset,subset,split,setting,metric,model,own,higher_is_better,score"]
+    for split, name in names.items():
+        rows = rf"Model & OakBench & Layers \\ \hline Alder{split} & 71.2 & 4 \\ Birch{split} & 77.3 & 6"
+        Shelf(data / "work")[name] = latex_paper(
+            rf"\begin{{table}}\begin{{tabular}}{{lcc}}{rows}\end{{tabular}}\end{{table}}"
+        )
+        for row, (model, score) in enumerate({"Alder": 71.2, "Birch": 77.3}.items(), 1):
+            gold.append(f"{name},1,T1,{row},1,main,,OakBench,,,,F1,{model}{split},false,true,{score}")
+    (data / "gold.csv").write_text("\n".join(gold))
+    (data / "pages.csv").write_text("\n".join(["paper,last_page", *(f"{name},1" for name in names.values())]))
+    sources = "".join(json.dumps({"paper": name, "latex": "x"}) + "\n" for name in names.values())
+    (data / "labelled.jsonl.xz").write_bytes(lzma.compress(sources.encode()))
+    return Material(data, data / "work", [], [data / "labelled.jsonl.xz"])
 
 
 @pytest.fixture
@@ -83,9 +109,44 @@ def test_a_training_table_of_hitab_gets_indents_from_its_tree(data):
     restyled = as_spreadsheet(grid, random.Random(0))
     indents = {cell.text: cell.indent for cell in restyled.table.cells}
     assert (indents["Alder"] > indents["Trees"], restyled.links) == (True, grid.links)
-    flush = with_bold_rows(with_outer_level_flush(restyled, random.Random(0)))
+    flush = with_bold_rows(with_outer_level_flush(restyled, random.Random(1)))
     looks = {cell.text: (cell.bold, cell.indent) for cell in flush.table.cells}
     assert (looks["Trees"], looks["Alder"], flush.links) == ((True, 0), (False, 0), grid.links)
+
+
+def test_random_groups_keep_each_value_its_head_and_its_own_label():
+    cells = table("Place | Count\n" + "\n".join(f"Town{row} | {row}1" for row in range(1, 9))).cells
+    grid = labelled_grid(cells, {cells[at + 1]: [cells[1], cells[at]] for at in range(2, len(cells), 2)})
+    outlines = [regrouped(grid, random.Random(seed)).links for seed in range(40)]
+    for value, descriptions in (item for links in outlines for item in links.items()):
+        assert (descriptions[0], descriptions[-1]) == (1, value - 1)
+    assert {max(map(len, links.values())) for links in outlines} == {2, 3, 4}
+
+
+def test_a_papers_tables_are_in_one_split_with_their_pairs_and_roles(papers):
+    for split, (grid,) in paper_tables(papers, print).items():
+        for one in (grid, turned(grid)):
+            assert texts(one) == {"71.2": {"OakBench", f"Alder{split}"}, "77.3": {"OakBench", f"Birch{split}"}}
+            roles = {one.table.cells[index].text: list(Role)[role] for index, role in one.roles.items()}
+            assert roles == {
+                "OakBench": "benchmark",
+                "Layers": "cost",
+                f"Alder{split}": "model",
+                f"Birch{split}": "model",
+            }
+        assert turned(grid).table.cells[1].text == f"Alder{split}"
+
+
+def test_an_unlabelled_number_teaches_no_pair_and_the_roles_teach_the_encoder(papers, tiny):
+    model, tokenizer = tiny
+    (grid,) = paper_tables(papers, print)[Split.TRAIN]
+    example = one_window(grid, tokenizer, 200, random.Random(0), pixels=True)
+    assert example.unknown.all(axis=1).tolist() == [False, True, False, True]
+    example.unknown[:] = True
+    FineTuning(model, tokenizer.mask)(example, random.Random(0)).backward()
+    assert model.bert.encoder.layer[0].output.dense.weight.grad.any()
+    assert model.vision.pixels[0].weight.grad.any()
+    assert not model.classifier.direct.weight.grad.any()
 
 
 def test_a_reworded_head_is_no_held_out_word_and_heads_no_plain_column(corpus):
@@ -112,10 +173,10 @@ def test_typeset_tables_keep_their_labels_through_the_reader(corpus, data):
 def test_a_masked_pair_adds_no_loss(data, tiny):
     model, tokenizer = tiny
     example = one_window(read_hitab(data / "tuples", "train")[0], tokenizer, 200, random.Random(0), pixels=True)
-    before = pair_loss(model.eval(), example, random.Random(0), encoded=True)
+    before = classifier_loss(model.eval(), example, random.Random(0))
     example.true[example.unknown] = True
     assert example.unknown.sum() == 1
-    assert pair_loss(model, example, random.Random(0), encoded=True) == before
+    assert classifier_loss(model, example, random.Random(0)) == before
 
 
 def test_pretraining_learns_and_its_contrastive_loss_can_be_left_out(data, tiny):
@@ -124,7 +185,7 @@ def test_pretraining_learns_and_its_contrastive_loss_can_be_left_out(data, tiny)
     masked_only.load_state_dict(both.state_dict())
     before = both(tables, random.Random(1))
     assert before > masked_only(tables, random.Random(1))
-    fit(both, Phase("", 25, 0, lambda _: [both(tables, random.Random(1))], {"": 1e-2}), data / "state.pt", print)
+    fit(both, Phase("", 25, 0, lambda *_: [both(tables, random.Random(1))], {"": 1e-2}), data / "state.pt", print)
     assert both(tables, random.Random(1)) < 0.8 * before
 
 
@@ -133,7 +194,7 @@ def test_an_interrupted_phase_ends_where_an_unbroken_one_does(tmp_path):
         torch.manual_seed(0)
         layer, calls = torch.nn.Linear(3, 1), []
 
-        def losses(rng):
+        def losses(_, rng):
             calls.append(rng)
             if len(calls) == stop_at:
                 raise KeyboardInterrupt
@@ -148,7 +209,7 @@ def test_an_interrupted_phase_ends_where_an_unbroken_one_does(tmp_path):
 
 
 @needs_tex
-def test_the_command_writes_a_model_that_loads(telin, data, tiny_encoder):
+def test_the_command_writes_a_model_that_loads(telin, data, papers, tiny_encoder):
     steps = ("--tables", 2, "--classifier-steps", 2, "--pretraining-steps", 1, "--steps", 2)
     folders = ("--out", data / "model", "--work", data / "work", "--encoder", tiny_encoder)
     (data / "model").mkdir()
@@ -159,6 +220,16 @@ def test_the_command_writes_a_model_that_loads(telin, data, tiny_encoder):
     weights = load_file(data / "model/model.safetensors")
     assert not any("word_embeddings" in name or "vision" in name for name in weights)
     assert load_tablelm(data / "model")[0].text_context.weight.any()
+
+    labelled = ("--labels", papers.labels, "--latex", *papers.latex)
+    status, printed = telin("train", "tablelm", data, *folders, *steps, "--layers", 0, *labelled)
+    assert (status, stale.exists(), "telin train roles" in printed) == (0, True, False)
+    assert " roles " in printed.partition("The validation papers:")[2]
+
+
+def test_papers_without_their_labels_are_refused(telin, data):
+    status, printed = telin("train", "tablelm", data, "--out", data / "model", "--work", data / "work", "--pdfs", data)
+    assert (status, "need --labels" in printed) == (2, True)
 
 
 def test_more_layers_than_the_encoder_has_are_refused(tiny_encoder):

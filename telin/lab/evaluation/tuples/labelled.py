@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -27,6 +27,10 @@ class LabelledGrid:
     """Pairs that the labels say nothing of."""
     pixels: bytes = b""
     """The picture of a table that was printed."""
+    roles: dict[int, int] = field(default_factory=dict)
+    """Of some texts, as indexes into `Role`."""
+    partial: bool = False
+    """Only the values in `links` are labelled, and their unknown pairs count neither way in a score."""
 
     @property
     def picture(self) -> Picture:
@@ -46,6 +50,7 @@ def labelled_grid(
     links: Mapping[Cell, Iterable[Cell]],
     ruled_rows: Iterable[int] = (),
     unknown: Mapping[Cell, Iterable[Cell]] | None = None,
+    roles: Mapping[Cell, int] | None = None,
 ) -> LabelledGrid:
     """Empty cells are left out, and so are the tuples of values such as "-" or "n/a"."""
     kept = sorted((cell for cell in cells if cell.text), key=lambda cell: (cell.row, cell.col))
@@ -56,7 +61,8 @@ def labelled_grid(
         return {index[value]: tuple(sorted(others)) for value, others in found.items() if others and _is_figure(value)}
 
     table = Table(1, NOWHERE, tuple(kept), ruled_rows=tuple(sorted(ruled_rows)))
-    return LabelledGrid(table, numbered(links), numbered(unknown or {}))
+    known = {index[cell]: role for cell, role in (roles or {}).items()}
+    return LabelledGrid(table, numbered(links), numbered(unknown or {}), roles=known)
 
 
 def _is_figure(cell: Cell) -> bool:

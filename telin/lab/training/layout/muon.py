@@ -19,7 +19,7 @@ class Muon(torch.optim.Optimizer):
     @torch.no_grad()
     def step(self, closure: Any = None) -> None:  # type: ignore[override]
         for group in self.param_groups:
-            for kernel in group["params"]:
+            for kernel in (kernel for kernel in group["params"] if kernel.grad is not None):
                 average = self.state[kernel].setdefault("average", torch.zeros_like(kernel))
                 average.lerp_(kernel.grad, 1 - group["momentum"])
                 direction = orthogonalised(kernel.grad.lerp(average, group["momentum"]).flatten(1))

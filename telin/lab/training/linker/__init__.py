@@ -22,9 +22,11 @@ from telin.link.glossary import Glossary
 from telin.link.proposals import Proposal
 from telin.link.resolve import resolve
 from telin.link.scorer import forest_file
+from telin.read.runtime.runtime import DEFAULT_RUNTIME
 from telin.read.runtime.shipped import shipped_model
 from telin.read.tuples.extractors import load_tuple_extractor
 from telin.read.tuples.tablelm.config import read_config
+from telin.read.tuples.tablelm.extractor import load_extractor
 from telin.store import make_folder
 
 _TURNED_OF_THE_LATEX = 0.25
@@ -41,12 +43,13 @@ class Material:
 
 
 def train_roles(material: Material, checkpoint: Path, seed: int, report: Report) -> None:
-    from telin.lab.training.linker.role_head import lessons_of, write_head
+    from telin.lab.training.linker.role_head import fit_head, lessons_of, write_head
 
     read_config(checkpoint)  # A wrong folder is refused before the papers are read.
     shelf, labels = Shelf(material.work), read_labels(material.labels)
     names = [name for kind in _labelled(material, shelf, labels, report) for name in kind]
-    write_head(lessons_of(shelf, names, labels, checkpoint), checkpoint, seed)
+    lessons = lessons_of(shelf, names, labels, load_extractor(checkpoint, DEFAULT_RUNTIME))
+    write_head(fit_head([(one.encoded, one.roles) for one in lessons], seed), checkpoint)
     report(f"The role head is in {checkpoint}")
 
 
@@ -110,9 +113,10 @@ def _labelled(
 def _tag_once(shelf: Shelf, names: Sequence[str], labels: Labels, seed: int, report: Report) -> None:
     done = shelf.work / _TAGGED
     if not done.is_file() or set(done.read_text(encoding="utf-8").split()) != set(names):
-        from telin.lab.training.linker.role_head import lessons_of, tag_out_of_fold
+        from telin.lab.training.linker.role_head import lessons_of, tag_out_of_fold, untaught
 
-        tag_out_of_fold(shelf, lessons_of(shelf, names, labels, shipped_model("tablelm")), seed, report)
+        lessons = lessons_of(shelf, names, labels, untaught(shipped_model("tablelm"), seed))
+        tag_out_of_fold(shelf, lessons, seed, report)
         done.write_text("\n".join(names), encoding="utf-8")
 
 

@@ -22,12 +22,13 @@ class Phase:
     name: str
     steps: int
     seed: int
-    losses: Callable[[random.Random], Iterable[Tensor]]
-    """One step's, whose gradients are added up."""
+    losses: Callable[[int, random.Random], Iterable[Tensor]]
+    """Those of the step with this number, whose gradients are added up."""
     rates: dict[str, float]
     """By a part of a weight's name. The first that fits counts, and a weight that none fits is left alone."""
+    muon_part: str = ""
     muon_rate: float = 0.0
-    """For the classifier's matrices."""
+    """For the matrices of that part, which starts from nothing."""
 
     def rate(self, name: str) -> float:
         return next((rate for part, rate in self.rates.items() if part in name), 0.0)
@@ -52,7 +53,7 @@ def fit(module: nn.Module, phase: Phase, state_file: Path, report: Callable[[str
     for step in range(done + 1, phase.steps + 1):
         rng = random.Random(f"{phase.name}-{phase.seed}-{step}")
         torch.manual_seed(rng.getrandbits(32))
-        for loss in phase.losses(rng):
+        for loss in phase.losses(step, rng):
             torch.autograd.backward(loss)
             recent.append(loss.item())
         torch.nn.utils.clip_grad_norm_(trained.values(), 1.0, foreach=True)
@@ -71,7 +72,7 @@ def fit(module: nn.Module, phase: Phase, state_file: Path, report: Callable[[str
 def _optimisers(weights: dict[str, nn.Parameter], phase: Phase) -> list[torch.optim.Optimizer]:
     matrices, groups = [], defaultdict(list)
     for name, weight in weights.items():
-        if phase.muon_rate and "classifier." in name and weight.dim() == 2 and min(weight.shape) > 8:
+        if phase.muon_rate and phase.muon_part in name and weight.dim() == 2 and min(weight.shape) > 8:
             matrices.append(weight)
         else:
             groups[phase.rate(name)].append(weight)

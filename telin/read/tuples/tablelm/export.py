@@ -29,7 +29,7 @@ class FromArrays(nn.Module):
         rest = iter(arrays)
         kinds: tuple[Any, ...] = TextInputs, CellInputs, CellInputs, PairInputs
         parts = (kind(*islice(rest, len(kind._fields))) for kind in kinds)
-        return self.model.read(Inputs(*parts))
+        return self.model.forward(Inputs(*parts))
 
 
 def export(source: Path, folder: Path, precision: str) -> None:

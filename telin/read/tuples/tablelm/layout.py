@@ -15,8 +15,9 @@ from telin.read.tuples.tablelm.lines import LINE_FEATURES, TOTAL, Lines
 from telin.read.tuples.tablelm.split import YEAR, split_cells
 from telin.records import Cell, Table
 
-SHAPE_FEATURES = 26 + 2 * LINE_FEATURES
+SHAPE_FEATURES = 27 + 2 * LINE_FEATURES
 MOST_CELL_TOKENS = 8
+GRAND_TOTAL = re.compile(r"Total|All\b")
 _LAST_TOKENS = 3
 _CITATION = re.compile(r"(?<=\S)\s*(?:\[[\d,;\s–-]+\]|[(\[][A-Z][^()\[\]]*(?:19|20)\d\d[a-z]?[)\]])")
 
@@ -69,5 +70,5 @@ def _shape(cell: Cell, columns: int) -> tuple[float, ...]:
         *(cell.bold, cell.indent > 0, min(cell.indent, 30) / 15, cell.col_span == columns, cell.cols.stop == columns),
         *(bool(YEAR.match(text)), bool(TOTAL.search(text)), is_label(cell), bool(_CITATION.search(text))),
         *(text[:1].isupper(), text.isupper(), text.startswith(("+", "-", "−", "–")), text.startswith("(")),
-        *(text.endswith(":"), math.log1p(min(len(text), 200)) / 4),
+        *(text.endswith(":"), bool(GRAND_TOTAL.match(text)), math.log1p(min(len(text), 200)) / 4),
     )

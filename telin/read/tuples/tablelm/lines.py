@@ -15,7 +15,7 @@ from telin.records import Cell
 Array = NDArray[Any]
 
 LINE_FEATURES = 25
-RELATION_FEATURES = LINE_FEATURES * 2 + 60
+RELATION_FEATURES = LINE_FEATURES * 2 + 63
 TOTAL = re.compile(r"(?i)\b(?:totals?|all|overall|both|average|avg|mean)\b")
 _INDENT_STEP = 2.0
 _MOST_SUMMED, _MOST_PARTS = 6, 64
@@ -33,6 +33,7 @@ class Lines:
         self.bold = np.array([cell.bold for cell in cells])
         self.indent = np.array([cell.indent for cell in cells])
         self._is_total = np.array([bool(TOTAL.search(cell.text)) for cell in cells])
+        self._dashed = np.array([cell.text.startswith(("-", "–", "—")) for cell in cells])
         self._capitals = np.array([cell.text.isupper() for cell in cells])
         self._wording = np.unique([cell.text for cell in cells], return_inverse=True)[1]
         self._ruled = np.isin(np.arange(self.count + 1), ruled)
@@ -141,6 +142,8 @@ class Lines:
         level = there & ~deeper & ~shallower
         same_kind = there & (self.is_title == self.is_title[start]) & (self.place[peer] == self.place[cell])
         alike = same_kind & level & (self.bold[peer] == self.bold[cell])
+        plainer = (self.bold[cell] & ~self.bold[peer]) | (self._dashed[peer] & ~self._dashed[cell])
+        lesser = deeper | (level & plainer)
         twin = there & (self._wording[peer] == self._wording[cell])
         stacked = self.is_title & np.r_[self.is_title[1:], False]
         outer = (self._lead >= 0) & (self.place[self._lead] < self.place[cell])
@@ -155,9 +158,10 @@ class Lines:
         here = (
             *(~after & ~before, after, before, distance == 1, distance == 2, np.log1p(distance) / 3),
             *(there, deeper, shallower, there & self.bold[peer], alike, twin, outer, there & self._is_total[peer]),
+            lesser,
             *(distance < nearest_rival, distance == nearest_rival, restart, self._lead < 0),
             (there & (block == block[start])).any(axis=1, keepdims=True),
-            *(np.take_along_axis(found, following, 1) for found in (there, deeper, alike)),
+            *(np.take_along_axis(found, following, 1) for found in (there, deeper, alike, lesser)),
             self.is_title[following],
             self.is_title[np.maximum(start - 1, 0)] & (start > 0),
             *(self.has_numbers[following], self._recurs[following], self.is_title[0], self.is_title[-1], cycle),
@@ -166,7 +170,7 @@ class Lines:
             *(there, there & ~deeper, shallower, there & self.bold[peer], alike, twin, outer, restart),
             *(self.is_title, self.is_title & same_kind, self.is_title & ~deeper, stacked, self.is_head),
             *(self.is_title & (self.place[self._lead] > 0), self.has_numbers, there & self._is_total[peer]),
-            *(there & self._capitals[peer], self.features[:, -2] > 0.5, ~self._recurs),
+            *(there & self._capitals[peer], self.features[:, -2] > 0.5, ~self._recurs, there & ~lesser),
         )
         edges = (self._ruled[:-1], self._ruled[:-1] & (every != last + 1), cycle, cycle & (distance > 1))
         smaller, *sums = self._sums(start[:, 0], after)

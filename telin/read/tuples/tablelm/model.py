@@ -45,6 +45,7 @@ class TableLm(nn.Module):
         super().__init__()
         self.config, self.bert = config, encoder
         self.size = size = int(encoder.config.hidden_size)
+        self.role_size = 2 * size + SHAPE_FEATURES
         self.classifier = PairClassifier(size)
         self.places = nn.ModuleList(
             nn.Embedding(count, size) for count in (MOST_LINES, MOST_LINES, MOST_SPAN, MOST_SPAN)
@@ -62,18 +63,15 @@ class TableLm(nn.Module):
         for weight in self.places.parameters():
             nn.init.normal_(weight, std=0.1)
 
-    def forward(self, inputs: Inputs[Tensor]) -> Tensor:
-        """By value and text, the logit that the text describes the value."""
-        return self._pairs(inputs, *self.encode(inputs.sequence, inputs.texts, look=True))
-
-    def read(self, inputs: Inputs[Tensor]) -> tuple[Tensor, Tensor]:
-        """Those logits, and for the role head each text's mean token, as it enters the encoder and as it leaves."""
+    def forward(self, inputs: Inputs[Tensor]) -> tuple[Tensor, Tensor]:
+        """By value and text, the logit that the text describes the value; and each text's vector for the role head."""
         sequence = inputs.sequence
         hidden, owners, texts = self.encode(sequence, inputs.texts, look=True)
         own = (sequence.owners == torch.arange(sequence.separators.shape[0])[:, None]).float()
         tokens = self.bert.get_input_embeddings()(sequence.tokens), hidden[: sequence.tokens.shape[0]]
-        means = [nn.functional.layer_norm(own @ vectors, [self.size]) for vectors in tokens]
-        return self._pairs(inputs, hidden, owners, texts), torch.cat([*means, inputs.texts.shapes], dim=1)
+        words, in_context = (nn.functional.layer_norm(own @ vectors, [self.size]) for vectors in tokens)
+        for_roles = torch.cat([words, (in_context + texts) / 2, inputs.texts.shapes], dim=1)
+        return self._pairs(inputs, hidden, owners, texts), for_roles
 
     def _pairs(self, inputs: Inputs[Tensor], hidden: Tensor, owners: Tensor, texts: Tensor) -> Tensor:
         values = inputs.values

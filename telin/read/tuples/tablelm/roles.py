@@ -22,15 +22,15 @@ class Encoded(NamedTuple):
     cells: Sequence[Cell]
     vectors: Array
 
-    @property
-    def neighbours(self) -> Array:
-        """By row, column and table: each cell's weights for a mean over the others there."""
-        top, bottom, left, right = np.array([(c.row, c.rows.stop, c.col, c.cols.stop) for c in self.cells]).T
-        rows, columns = (
-            (start[:, None] < stop) & (start < stop[:, None]) for start, stop in ((top, bottom), (left, right))
-        )
-        shared = np.stack([rows, columns, np.ones_like(rows)]) & ~np.eye(len(top), dtype=bool)
-        return np.asarray(shared / np.maximum(shared.sum(axis=2, keepdims=True), 1), dtype=np.float32)
+
+def neighbours(cells: Sequence[Cell]) -> Array:
+    """By row, column and table: each cell's weights for a mean over the others there."""
+    top, bottom, left, right = np.array([(c.row, c.rows.stop, c.col, c.cols.stop) for c in cells]).T
+    rows, columns = (
+        (start[:, None] < stop) & (start < stop[:, None]) for start, stop in ((top, bottom), (left, right))
+    )
+    shared = np.stack([rows, columns, np.ones_like(rows)]) & ~np.eye(len(top), dtype=bool)
+    return np.asarray(shared / np.maximum(shared.sum(axis=2, keepdims=True), 1), dtype=np.float32)
 
 
 def role_logits(
@@ -46,7 +46,7 @@ def role_logits(
 def tag_roles(weights: Mapping[str, Array], encoded: Encoded) -> tuple[CellRoles, ...]:
     if not encoded.cells:
         return ()
-    logits = role_logits(weights, encoded.vectors, encoded.neighbours).astype(np.float64)
+    logits = role_logits(weights, encoded.vectors, neighbours(encoded.cells)).astype(np.float64)
     odds = np.exp(logits - logits.max(axis=1, keepdims=True))
     shares = np.round(odds / odds.sum(axis=1, keepdims=True), _DECIMALS).tolist()
     return tuple(CellRoles(cell.row, cell.col, tuple(one)) for cell, one in zip(encoded.cells, shares, strict=True))
