@@ -8,7 +8,7 @@ import typer
 
 
 def train_splitter(
-    corpus: Annotated[Path, typer.Argument(help="latex-papers.jsonl.xz: JSON lines with a 'latex' field.")],
+    corpora: Annotated[list[Path], typer.Argument(help="Files of JSON lines with a 'latex' field, packed by xz.")],
     out: Annotated[Path, typer.Option(help="The folder for the typeset tables and splitter.safetensors.")],
     tables: Annotated[int, typer.Option(min=1, help="How many tables to typeset.")] = 8000,
     epochs: Annotated[int, typer.Option(min=1)] = 20,
@@ -18,7 +18,7 @@ def train_splitter(
     from telin.lab.training.splitter import train
 
     logging.getLogger("telin.lab.training.splitter").setLevel(logging.INFO)
-    report = train.train_splitter(corpus, out, tables, epochs, seed)
+    report = train.train_splitter(corpora, out, tables, epochs, seed)
     typer.echo(f"Trained on {report.trained_on} tables. Exactly right in {report.held_out} tables of other papers:")
     for name, exact in (("learned", report.learned), ("geometric", report.geometric)):
         typer.echo(f"{name:10} cells {exact.cells:5.1f}%  tables {exact.tables:5.1f}%")

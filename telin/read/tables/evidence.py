@@ -22,12 +22,14 @@ _SHAPES = {
     "bracket_start": re.compile(r"^[(\[{]"),
     "bracket_end": re.compile(r"[)\]}]$"),
     "unclosed": re.compile(r"[(\[][^)\]]*$"),
-    "joining_start": re.compile(r"^[±/×=&·:,%)\]]"),
-    "joining_end": re.compile(r"[±/×=&·,+(\[]$|\w-$|\b(?:of|and|with|the|in|on|for|to|per|by|or|et|al\.)$"),
+    "joining_start": re.compile(r"^[±/×=&·:,%)\]≤≥∪→]|^[<>]=?$"),
+    "joining_end": re.compile(r"[±/×=&·,+(\[<>≤≥∪→∼~≈#]$|\w-$|\b(?:of|and|with|the|in|on|for|to|per|by|or|et|al\.)$"),
     "plus_start": re.compile(r"^\+|^[-−–]\s?[A-Za-z]|^w/"),
     "stop_end": re.compile(r"[.:]$"),
     "dash": re.compile(r"^[-−–—]+$"),
     "symbol": re.compile(r"^[\W_]+$"),
+    "arrow_start": re.compile(r"^\(?[↑↓]"),
+    "arrow_end": re.compile(r"[↑↓]\)?$"),
     "citation": re.compile(r"^\[\d|^[(\[].*(?:19|20)\d\d"),
 }
 _BULLET = re.compile(f"^[{BULLETS}]")

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from telin.read.tables.content import Content
+from telin.read.tables.drawing_order import describe_drawn_lines
 from telin.read.tables.evidence import Array, Evidence, overlaps, picked, projected, sides, squashed, text_shapes
 from telin.read.tables.pieces import Piece
 from telin.read.tables.word_gaps import mutually_nearest
@@ -14,6 +15,7 @@ LONG_RULE_SHARE = 0.6
 _POOLED = (
     *("pitch", "ruled", "both_numeric", "upper_numeric", "lower_numeric", "lower_small_start", "lower_bracket_start"),
     *("upper_joining_end", "would_overflow", "upper_length", "lower_length", "neighbours_between", "same_columns"),
+    *("drawn_together", "drawn_before_a_higher"),
 )
 
 
@@ -40,9 +42,11 @@ def describe_line_gaps(content: Content, phrases: Sequence[Piece], columns: Arra
     single = columns[:, 0] == columns[:, 1]
     in_column = (columns[uppers, :1] == columns[:, 0]) & single
     widest = np.where(in_column, right - left, 0).max(axis=1)
+    fullest_column = np.bincount(columns[:, 0]).max()
     first_words = np.array([phrase.words[0].box.width for phrase in phrases])
     evidence = picked("upper", looks, uppers) | picked("lower", looks, lowers)
     evidence |= _pitches(middles / em, gaps) | _bands(content, phrases, columns, gaps, looks["numeric"])
+    evidence |= describe_drawn_lines(middles / em, gaps)
     evidence |= {
         "both_numeric": looks["numeric"][uppers] * looks["numeric"][lowers],
         "same_columns": (columns[uppers] == columns[lowers]).all(axis=1),
@@ -56,6 +60,7 @@ def describe_line_gaps(content: Content, phrases: Sequence[Piece], columns: Arra
         "would_overflow": (right - left)[uppers] + first_words[lowers] + em / 4 > widest,
         "neighbours_between": between.any(axis=1),
         "numbers_between": between @ looks["numeric"] > 0,
+        "column_fill": (in_column.sum(axis=1) - 1) / fullest_column,
         "depth": squashed((middles[uppers] - content.box.top) / em),
         "numbers_above": np.log1p((middles < middles[uppers, None] - em / 2) @ looks["decimal"]),
         "numeric_table": np.full(len(gaps), looks["numeric"].mean()),

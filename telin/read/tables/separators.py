@@ -33,7 +33,7 @@ def split_columns(content: Content, phrases: Sequence[Piece]) -> tuple[Array, Ar
         if _is_ruled(places, content.plumb_rules)
         else _with_clear_gaps(places, starts, ends, left, right, PIECES_IN_A_LONE_COLUMN)
     )
-    return _without_empty_tracks(np.array(completed), starts, ends)
+    return _without_shared_tracks(*_without_empty_tracks(np.array(completed), starts, ends))
 
 
 def split_rows(content: Content, blocks: Sequence[Piece], columns: Array) -> tuple[Array, Array]:
@@ -118,3 +118,13 @@ def _without_empty_tracks(places: Array, starts: Array, ends: Array) -> tuple[Ar
             last_open = index
     kept = places[needed]
     return kept, np.sort(tracks(kept), axis=1)
+
+
+def _without_shared_tracks(places: Array, tracks: Array) -> tuple[Array, Array]:
+    """A long label may reach under its neighbour's wide head. The strip that they share is no column."""
+    for track in range(len(places) - 1, 0, -1):
+        firsts, lasts = tracks.T
+        if not ((firsts == track) & (lasts == track)).any():
+            tracks = np.stack([firsts - (firsts > track), lasts - (lasts >= track)], axis=1)
+            places = np.r_[places[: track - 1], places[track - 1 : track + 1].mean(), places[track + 1 :]]
+    return places, tracks

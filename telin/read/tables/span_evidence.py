@@ -33,13 +33,14 @@ def describe_spans(grid: Grid, spans: Array) -> Evidence:
             "share": (lasts - firsts + 1) / owners.shape[1],
         }
         | _centring(grid, spans)
+        | _neighbours_centring(grid, owners, spans)
         | _spacing(grid, owners, spans)
         | _crossing_rules(grid, spans)
         | _rule_along(grid, spans, "below", grid.rows[:, 1] + 1)
         | _rule_along(grid, spans, "above", grid.rows[:, 0])
         | _neighbour_row(grid, owners, spans, looks["numeric"], "below", grid.rows[blocks, 1] + 1)
         | _neighbour_row(grid, owners, spans, looks["numeric"], "above", grid.rows[blocks, 0] - 1)
-        | _columns_taken(owners, spans, looks["numeric"])
+        | _columns_taken(owners, spans, np.maximum(looks["numeric"], looks["symbol"]))
     )
 
 
@@ -101,6 +102,24 @@ def _centring(grid: Grid, spans: Array) -> Evidence:
         "end_margin": squashed((ends[lasts] - right) / grid.em),
         "off_start": squashed(np.abs(left - starts[firsts]) / grid.em),
     }
+
+
+def _neighbours_centring(grid: Grid, owners: Array, spans: Array) -> Evidence:
+    """Heads share out a row: how well each neighbour can be centred if it takes all up to this span."""
+    blocks, firsts, lasts = spans.T
+    left, _, right, _ = sides(grid.boxes)
+    starts, ends = _text_edges(grid)
+    padded, rows = np.pad(owners, ((0, 0), (1, 1)), constant_values=-1), grid.rows[blocks, 0]
+    earlier = padded[rows, by_block(np.minimum, firsts, blocks)]
+    later = padded[rows, by_block(np.maximum, lasts, blocks) + 2]
+    evidence: Evidence = {}
+    for side, neighbours, near, far in (
+        ("previous", earlier, ends[firsts - 1], starts),
+        ("next", later, starts[np.minimum(lasts + 1, len(starts) - 1)], ends),
+    ):
+        shifts = np.abs(((left + right)[neighbours] - near)[:, None] - far).min(axis=1) / 2 / grid.em
+        evidence[f"{side}_off_centre"] = squashed(shifts) * (neighbours >= 0)
+    return evidence
 
 
 def _spacing(grid: Grid, owners: Array, spans: Array) -> Evidence:
@@ -188,10 +207,10 @@ def _neighbour_row(grid: Grid, owners: Array, spans: Array, numeric: Array, side
     }
 
 
-def _columns_taken(owners: Array, spans: Array, numeric: Array) -> Evidence:
+def _columns_taken(owners: Array, spans: Array, values: Array) -> Evidence:
     _, firsts, lasts = spans.T
     filled = (owners >= 0).sum(axis=0)
-    numbers = ((owners >= 0) * numeric[owners]).sum(axis=0) / np.maximum(filled, 1)
+    numbers = ((owners >= 0) * values[owners]).sum(axis=0) / np.maximum(filled, 1)
     beside = np.pad(numbers, 1, constant_values=-1)
     return {
         "first_column_numbers": numbers[firsts],

@@ -7,17 +7,20 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from telin.read.tables.content import Content
+from telin.read.tables.drawing_order import describe_drawn_rows
 from telin.read.tables.evidence import Array, Evidence
 from telin.read.tables.grid import Grid, without_collisions
 from telin.read.tables.line_gaps import describe_line_gaps, find_line_gaps
 from telin.read.tables.pieces import Piece, chains, pieces_to_block, words_to_phrase
 from telin.read.tables.separators import BINDING_RULE_SHARE, split_columns, split_rows
+from telin.read.tables.series import with_series_whole
 from telin.read.tables.span_evidence import describe_spans
 from telin.read.tables.spans import find_spans, with_best_spans
 from telin.read.tables.word_gaps import describe_word_gaps, find_word_gaps
 
 SPACE_EMS = 0.35
 OUTER_MARGIN_EMS = 0.3
+UNDERLINED_HEAD_BONUS = 8.0
 
 
 class Choice(StrEnum):
@@ -60,8 +63,7 @@ def content_to_grid(content: Content, splitter: Splitter) -> Grid:
         content.plumb_rules,
         content.em,
     )
-    grid = _merged(grid, Choice.MERGE_ACROSS, splitter)
-    return _merged(grid.flipped(), Choice.MERGE_DOWN, splitter).flipped()
+    return _merged_down(with_series_whole(_merged_across(grid, splitter)), splitter)
 
 
 def _words_to_phrases(content: Content, splitter: Splitter) -> list[Piece]:
@@ -72,6 +74,7 @@ def _words_to_phrases(content: Content, splitter: Splitter) -> list[Piece]:
         spaces = splitter.score(Question(Choice.SPLIT_COLUMNS, evidence, gaps, words)) <= 0
         # A rule that stops short of a space makes way for a spanning cell. Two bare scores are never one cell.
         spaces |= (evidence["ruled_share"] > BINDING_RULE_SHARE) & ~evidence["ruled"] & (evidence["ems"] < SPACE_EMS)
+        spaces |= evidence["lone_arrow"] & ~evidence["ruled"] & ~evidence["wide"]
         gaps = gaps[spaces & ~evidence["two_scores"]]
     return [words_to_phrase(run) for run in chains(content.words, gaps.tolist())]
 
@@ -89,9 +92,23 @@ def _phrases_to_blocks(
     return blocks, np.array([(columns[run, 0].min(), columns[run, 1].max()) for run in runs])
 
 
-def _merged(grid: Grid, choice: Choice, splitter: Splitter) -> Grid:
+def _merged_across(grid: Grid, splitter: Splitter) -> Grid:
     spans = find_spans(grid)
     if not len(spans):
         return grid
-    question = Question(choice, describe_spans(grid, spans), spans, grid.blocks, grid.columns)
-    return with_best_spans(grid, spans, splitter.score(question))
+    evidence = describe_spans(grid, spans)
+    scores = splitter.score(Question(Choice.MERGE_ACROSS, evidence, spans, grid.blocks, grid.columns))
+    # A short rule under one head alone says which columns that head has.
+    head = (evidence["block_numbers_before"] == 0) & (evidence["block_decimal"] == 0) & (evidence["below_filled"] == 1)
+    underlined = head & evidence["rule_below_matches"] & evidence["rule_below_is_partial"] & ~evidence["from_first"]
+    return with_best_spans(grid, spans, scores + UNDERLINED_HEAD_BONUS * underlined)
+
+
+def _merged_down(grid: Grid, splitter: Splitter) -> Grid:
+    flipped = grid.flipped()
+    spans = find_spans(flipped)
+    if not len(spans):
+        return grid
+    evidence = describe_spans(flipped, spans) | describe_drawn_rows(grid, spans)
+    scores = splitter.score(Question(Choice.MERGE_DOWN, evidence, spans, grid.blocks, grid.rows))
+    return with_best_spans(flipped, spans, scores).flipped()

@@ -6,6 +6,7 @@ import numpy as np
 
 from telin.read.tables.content import Content
 from telin.read.tables.evidence import Array, Evidence, overlaps, picked, projected, sides, squashed, text_shapes
+from telin.read.tables.word_runs import describe_runs
 
 SAME_LINE_SHARE = 0.55
 WIDE_EMS = 0.6
@@ -15,6 +16,7 @@ ALIGNED_POINTS = 0.3
 PROJECTION_STEP_EMS = 0.08
 NEAR_RULE_EMS = 1.3
 _BARE_SCORE = re.compile(r"[-−]?\d*\.\d+%?")
+_ARROW = re.compile(r"\(?[↑↓]\)?")
 _POOLED = (
     *("width", "wide", "ruled", "both_numeric", "is_natural_space", "left_numeric", "right_numeric", "left_decimal"),
     *("right_decimal", "left_joining_end", "right_joining_start", "right_bracket_start", "right_small_start"),
@@ -51,11 +53,15 @@ def describe_word_gaps(content: Content, gaps: Array) -> Evidence:
         "upright": np.array([word.upright for word in words]),
     }
     scores = np.array([_BARE_SCORE.fullmatch(word.text) is not None for word in words])
+    arrows = np.array([_ARROW.fullmatch(word.text) is not None for word in words])
     evidence = picked("left", looks, firsts) | picked("right", looks, seconds)
     evidence |= _widths(ems, gaps, len(words)) | _rules(content, starts, ends, heights)
+    evidence |= describe_runs(left, right, looks["numeric"] > 0, gaps, ems, content.em)
     evidence |= {
         "both_numeric": looks["numeric"][firsts] * looks["numeric"][seconds],
         "two_scores": scores[firsts] & scores[seconds] & (sizes[firsts] == sizes[seconds]),
+        "lone_arrow": arrows[seconds] & (evidence["width"] <= evidence["next_width"]),
+        "smaller": np.clip(sizes[seconds] / sizes[firsts], 0.5, 1.5),
         "baseline_shift": squashed(np.abs(bottom[firsts] - bottom[seconds]) / content.em),
         "depth": squashed((heights - content.box.top) / content.em),
         "lines": np.full(len(gaps), np.log(line_count)),
@@ -64,12 +70,16 @@ def describe_word_gaps(content: Content, gaps: Array) -> Evidence:
     by_words = _least_cover(left, right, starts, ends, content.em)
     by_phrases = _least_cover(np.r_[left, starts[narrow]], np.r_[right, ends[narrow]], starts, ends, content.em)
     same_column = (overlaps(starts, ends, starts, ends) > 0) & ~np.eye(len(gaps), dtype=bool)
+    narrowest = np.where(same_column, ems, ems[:, None]).min(axis=1)
+    channels = (ems <= narrowest) & (by_words == 0) & (same_column @ evidence["both_numeric"] > 0)
     evidence |= {
         "crossing_words": np.log1p(by_words),
         "crossing_share": by_words / line_count,
         "crossing_phrase_share": (by_phrases - narrow) / line_count,
         "gaps_in_line": same_column.sum(axis=1) / line_count,
-        "narrowest_in_line": squashed(np.where(same_column, ems, ems[:, None]).min(axis=1)),
+        "narrowest_in_line": squashed(narrowest),
+        # Each pair of columns is as far apart as any other, where its widest cells meet.
+        "like_other_columns": np.log1p((~same_column[:, channels] & (np.abs(ems[:, None] - ems[channels]) < 0.01)).sum(axis=1)),
     }
     same_row = np.abs(heights[:, None] - heights) < content.em / 2
     return (

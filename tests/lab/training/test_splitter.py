@@ -76,7 +76,7 @@ def test_every_variant_covers_its_grid_once(report):
 def test_a_missing_tex_is_named(tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(tmp_path))
     with pytest.raises(TelinError, match="install TeX Live"):
-        train_splitter(tmp_path / "papers.jsonl.xz", tmp_path, 10, 1, 0)
+        train_splitter([tmp_path / "papers.jsonl.xz"], tmp_path, 10, 1, 0)
 
 
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs TeX Live")
@@ -84,6 +84,7 @@ def test_typeset_words_know_their_cells(tmp_path):
     latex = r"\title{Trees}\begin{document}\section{Results}" + f"\n\n{PROSE}" * 10 + LATEX
     with lzma.open(tmp_path / "papers.jsonl.xz", "wt") as file:
         file.writelines(json.dumps({"latex": latex}) + "\n" for _ in range(26))
-    for table in (table for batch in typeset_batches(tmp_path / "papers.jsonl.xz", tmp_path, 26, 0) for table in batch):
+    batches = typeset_batches([tmp_path / "papers.jsonl.xz"], tmp_path, 26, 0)
+    for table in (table for batch in batches for table in batch):
         blocks = content_to_grid(table.content, Oracle(table.cells)).blocks
         assert {block.main_word.colour for block in blocks} == {n for n, cell in enumerate(table.cells) if cell.text}

@@ -46,12 +46,27 @@ def with_row_groups(table: SourceTable, prose: Sequence[str], rng: random.Random
     uncut = [row for row in range(rows, table.row_count + 1) if not any(c.row < row < c.rows.stop for c in table.cells)]
     if uncut[0] != rows:
         return table
-    edges, most_words = _group_edges(uncut, rng), rng.choice([1, 2, 4])
+    edges, most_words = _group_edges(uncut, rng), rng.choice([1, 2, 3, 4])
     labels = [Cell(top, 0, fragment(prose, rng, most_words), bottom - top) for top, bottom in pairwise(edges)]
     head = Cell(0, 0, fragment(prose, rng, 1) if rng.random() < 0.6 else "", rows)
-    ruled = edges[:-1] if rng.random() < 0.85 else [rows]
+    ruled = edges[:-1] if rng.random() < 0.8 else [rows]
     moved = [replace(cell, col=cell.col + 1) for cell in table.cells]
     return with_cells(replace(table, ruled_rows=tuple(ruled)), [head, *labels, *moved])
+
+
+def with_shared_rows(table: SourceTable, rng: random.Random) -> SourceTable:
+    """Neighbouring rows print their size, backbone or setting once."""
+    columns = rng.sample(range(table.column_count - 1), min(table.column_count - 1, rng.randint(1, 2)))
+    cells, top = list(table.cells), table.header_rows
+    while top < table.row_count:
+        bottom = min(top + rng.randint(1, 5), *(row for row in (*table.ruled_rows, table.row_count) if row > top))
+        for col in columns:
+            stack = [cell for cell in cells if col in cell.cols and top <= cell.row < bottom]
+            plain = len(stack) == bottom - top and all(cell.row_span == cell.col_span == 1 for cell in stack)
+            if plain and stack[0].text:
+                cells = [*(cell for cell in cells if cell not in stack), replace(stack[0], row_span=len(stack))]
+        top = bottom
+    return with_cells(table, cells)
 
 
 def _group_edges(edges: Sequence[int], rng: random.Random) -> list[int]:

@@ -1,4 +1,4 @@
-"""From a corpus of LaTeX papers to the splitter's weights."""
+"""From corpora of LaTeX papers to the splitter's weights."""
 
 import logging
 import random
@@ -15,7 +15,7 @@ from telin.read.tables.geometric import GeometricSplitter
 from telin.read.tables.learned import WEIGHTS_FILE, LearnedSplitter, save_networks
 from telin.read.tables.splitting import Choice, Splitter, content_to_grid
 
-HELD_OUT_EVERY = 14
+HELD_OUT_EVERY = 15
 
 logger = logging.getLogger(__name__)
 
@@ -36,10 +36,10 @@ class TrainingReport:
     geometric: Exactness
 
 
-def train_splitter(corpus: Path, out: Path, tables: int, epochs: int, seed: int) -> TrainingReport:
+def train_splitter(corpora: Sequence[Path], out: Path, tables: int, epochs: int, seed: int) -> TrainingReport:
     if not shutil.which("pdflatex"):
         raise TelinError("pdflatex is not on the PATH: install TeX Live, which typesets the training tables")
-    batches = typeset_batches(corpus, out / "tables", tables, seed)
+    batches = typeset_batches(corpora, out / "tables", tables, seed)
     held_out = [table for batch in batches[::HELD_OUT_EVERY] for table in batch]
     training = [table for number, batch in enumerate(batches) if number % HELD_OUT_EVERY for table in batch]
     return fit_splitter(training, held_out, out, epochs, seed)

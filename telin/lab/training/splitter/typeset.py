@@ -14,6 +14,7 @@ from telin.errors import TelinError
 from telin.lab.latex.tables import SourceTable
 from telin.lab.training.layout.corpus import SourcePaper, source_papers
 from telin.lab.training.layout.typeset import TypesettingError, run_pdflatex
+from telin.lab.training.splitter.orders import redrawn
 from telin.lab.training.splitter.tabulars import PREAMBLE, tabular_page
 from telin.lab.training.splitter.variants import varied
 from telin.read.pdf import Page, open_pdf
@@ -38,12 +39,12 @@ class LabelledTable:
     """A word's colour is the index of its cell."""
 
 
-def typeset_batches(corpus: Path, folder: Path, count: int, seed: int) -> list[list[LabelledTable]]:
-    """At least `count` tables, if the corpus has them. No two batches share a paper; `folder` keeps them for reuse."""
+def typeset_batches(corpora: Sequence[Path], folder: Path, count: int, seed: int) -> list[list[LabelledTable]]:
+    """At least `count` tables, if the corpora have them. No two batches share a paper; `folder` keeps them for reuse."""
     folder.mkdir(parents=True, exist_ok=True)
     batches: list[list[LabelledTable]] = []
     failures = 0
-    for number, papers in enumerate(_paper_batches(corpus)):
+    for number, papers in enumerate(_paper_batches(corpora)):
         path = folder / f"{seed}-{number}.msgpack"
         if not path.exists():
             try:
@@ -61,14 +62,15 @@ def typeset_batches(corpus: Path, folder: Path, count: int, seed: int) -> list[l
         if sum(map(len, batches)) >= count and len(batches) > 1:
             break
     if len(batches) < 2:
-        raise TelinError(f"{corpus}: more than {PAPERS_IN_A_BATCH} papers with tables are needed")
+        raise TelinError(f"{corpora[0]}: more than {PAPERS_IN_A_BATCH} papers with tables are needed")
     return batches
 
 
-def _paper_batches(corpus: Path) -> Iterator[list[SourcePaper]]:
-    papers = source_papers(corpus)
-    while batch := list(islice(papers, PAPERS_IN_A_BATCH)):
-        yield batch
+def _paper_batches(corpora: Sequence[Path]) -> Iterator[list[SourcePaper]]:
+    """From each corpus in turn."""
+    papers = [source_papers(corpus) for corpus in corpora]
+    while batches := [batch for source in papers if (batch := list(islice(source, PAPERS_IN_A_BATCH)))]:
+        yield from batches
 
 
 def _typeset(papers: Sequence[SourcePaper], rng: random.Random) -> list[LabelledTable]:
@@ -85,7 +87,7 @@ def _typeset(papers: Sequence[SourcePaper], rng: random.Random) -> list[Labelled
     if not pages:
         return []
     read = zip(tables, read_back(pages), strict=True)
-    return [LabelledTable(content, table.cells) for table, (_, content) in read if content]
+    return [LabelledTable(redrawn(content, table, rng), table.cells) for table, (_, content) in read if content]
 
 
 def read_back(pages: Sequence[str]) -> Iterator[tuple[Page, Content | None]]:

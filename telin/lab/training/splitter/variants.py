@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from telin.lab.latex.tables import SourceTable, with_maths_restored
 from telin.lab.training.splitter.edits import fragment, retexted, with_cells
-from telin.lab.training.splitter.groups import with_column_groups, with_row_groups, with_titles
+from telin.lab.training.splitter.groups import with_column_groups, with_row_groups, with_shared_rows, with_titles
 from telin.lab.training.splitter.settling import settled
 from telin.read.tables.numbers import parse_numbers
 from telin.records import Cell
@@ -17,6 +17,7 @@ _AUTHORS = ("Chen", "Kim", "Novak", "Okafor", "Rossi", "Silva", "Tanaka", "Wang"
 _PAPER_NUMBERS = (
     *("{} ± 0.{}", "{}±0.{}", "{} (0.{})", "{} (+1.{})", "{} / 8{}.4", "{}/7{}.1", "{} %", "{}%", "{} M", "{} ms"),
     *("{} (±0.{})", "{} ↑0.{}", "{} [{}]", "{} × 10²", "{}\n(0.{})", "{}\n±0.{}"),
+    *("{} +0.{}", "{} (−2.{})", "{} ↓1.{}", "{} (↑3.{})", "{} ↑", "{} ({}.4)", "{} ± 1.{}", "{} - 9{}.0"),
 )
 
 
@@ -26,7 +27,10 @@ def varied(table: SourceTable, prose: Sequence[str], rng: random.Random, *, repo
     steps: list[tuple[float, Callable[[SourceTable], SourceTable]]] = [
         (0.35, lambda table: with_column_groups(table, prose, rng)),
         (0.06, lambda table: with_column_groups(table, prose, rng)),
-        (0.15, lambda table: with_row_groups(table, prose, rng)),
+        (0.2, lambda table: with_row_groups(table, prose, rng)),
+        (0.04, lambda table: with_row_groups(table, prose, rng)),
+        (0.12, lambda table: with_shared_rows(table, rng)),
+        (0 if report else 0.2, lambda table: _with_arrows(table, rng)),
         (0.12, lambda table: with_titles(table, prose, rng)),
         (0.4, lambda table: _with_named_citations(table, rng)),
         (0.25, lambda table: _with_compound_numbers(table, rng)),
@@ -36,7 +40,8 @@ def varied(table: SourceTable, prose: Sequence[str], rng: random.Random, *, repo
         (0.6 if report else 0.08, lambda table: _with_wordy_cells(table, prose, rng)),
         (0.08, lambda table: _with_shared_values(table, rng)),
         (0.85 if report else 0.3, lambda table: _wrapped(table, rng, header=True)),
-        (0.6 if report else 0.15, lambda table: _wrapped(table, rng, header=False)),
+        (0.6 if report else 0.2, lambda table: _wrapped(table, rng, header=False)),
+        (0.5, lambda table: _with_group_labels_wrapped(table, rng)),
     ]
     for chance, step in steps:
         table = step(table) if rng.random() < chance else table
@@ -52,6 +57,16 @@ def _with_named_citations(table: SourceTable, rng: random.Random) -> SourceTable
     return retexted(table, lambda cell: re.sub(r"\[\d+\]", citation, cell.text))
 
 
+def _with_arrows(table: SourceTable, rng: random.Random) -> SourceTable:
+    form = rng.choice(["{} {}", "{} {}", "{} ({})", "{}{}"])
+
+    def text_of(cell: Cell) -> str:
+        head = cell.rows.stop == table.header_rows and cell.col and cell.text[-1:].isalnum()
+        return form.format(cell.text, rng.choice("↑↓")) if head and rng.random() < 0.85 else cell.text
+
+    return retexted(table, text_of)
+
+
 def _with_compound_numbers(table: SourceTable, rng: random.Random) -> SourceTable:
     form, share = rng.choice(_PAPER_NUMBERS), rng.choice([0.2, 0.6, 1, 1])
     columns = {col for col in range(table.column_count) if rng.random() < 0.8}
@@ -64,13 +79,13 @@ def _with_compound_numbers(table: SourceTable, rng: random.Random) -> SourceTabl
 
 
 def _with_ticks(table: SourceTable, rng: random.Random) -> SourceTable:
-    first, share = rng.choice([0, 1, 1]), rng.uniform(0.25, 0.7)
+    first, share, absent = rng.choice([0, 1, 1]), rng.uniform(0.25, 0.7), rng.choice(["", "", "×", "-"])
     columns = range(first, rng.randint(first + 1, max(first + 1, table.column_count - 1)))
 
     def text_of(cell: Cell) -> str:
         if cell.row < table.header_rows or cell.col not in columns or cell.row_span * cell.col_span > 1:
             return cell.text
-        return "✓" if rng.random() < share else ""
+        return "✓" if rng.random() < share else absent
 
     return retexted(table, text_of)
 
@@ -128,12 +143,23 @@ def _with_wordy_cells(table: SourceTable, prose: Sequence[str], rng: random.Rand
 
 
 def _wrapped(table: SourceTable, rng: random.Random, *, header: bool) -> SourceTable:
-    widths = [rng.randint(6, 14) if header else rng.randint(12, 36) for _ in range(table.column_count)]
+    widths = [rng.randint(6, 14) if header else rng.randint(9, 36) for _ in range(table.column_count)]
 
     def text_of(cell: Cell) -> str:
         if (cell.row < table.header_rows) != header or parse_numbers(cell.text):
             return cell.text
         width = sum(widths[col] for col in cell.cols)
         return "\n".join(textwrap.fill(line, width, break_long_words=False) for line in cell.text.split("\n"))
+
+    return retexted(table, text_of)
+
+
+def _with_group_labels_wrapped(table: SourceTable, rng: random.Random) -> SourceTable:
+    width = rng.randint(6, 16)
+
+    def text_of(cell: Cell) -> str:
+        lines = textwrap.wrap(cell.text, width, break_long_words=False)
+        fits = cell.row >= table.header_rows and 1 < len(lines) <= cell.row_span
+        return "\n".join(lines) if fits else cell.text
 
     return retexted(table, text_of)
