@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
+from itertools import takewhile
 
 from telin.read.layout.sheet import Line, Sheet
 from telin.read.pdf.words import join_lines
@@ -23,6 +24,7 @@ _PREFIX = r"(?:(?i:supplementa\w+|extended data|appendix|annex|continuation of)\
 TABLE_ANCHOR = re.compile(rf"{_PREFIX}(?:Table|TABLE|Tab\.?|TAB\.|Tabelle|Tableau|Tabla|表)\s?{_LABEL}{_ENDING}")
 FIGURE_ANCHOR = re.compile(rf"{_PREFIX}(?:Figure|FIGURE|Fig\.?|FIG\.?|Chart|Graph|图)\s?{_LABEL}{_ENDING}")
 _ALGORITHM_ANCHOR = re.compile(rf"(?:Algorithm|ALGORITHM|Listing|Procedure)\s?{_LABEL}")
+_SCORES_AFTER_A_LABEL = re.compile(r"(?: ?\(\w+\))? \d*\.\d+%?(?:$| \d)")
 _PART_ANCHOR = re.compile(r"\((?P<label>[a-h])\)(?:\s|$)|Panel [A-H]\b")
 
 
@@ -54,13 +56,22 @@ def find_captions(sheet: Sheet) -> list[Caption]:
     captions: list[Caption] = []
     for index, line in enumerate(sheet.lines):
         for subject, anchor in _ANCHORS.items():
-            if (found := anchor.match(line.text)) and not _within_paragraph(sheet, index, subject):
+            found = anchor.match(line.text)
+            if found and not _within_paragraph(sheet, index, subject) and not _labels_a_row(sheet, index, found):
                 lines = _caption_lines(sheet, index, bare=not line.text[found.end() :].strip())
                 box = enclosing(line.box for line in lines)
                 if not any(caption.box.holds_centre_of(line.box) for caption in captions):
                     label = (found["label"] or "").replace(" ", "")
                     captions.append(Caption(subject, label, join_lines(line.text for line in lines), box))
     return captions
+
+
+def _labels_a_row(sheet: Sheet, index: int, anchor: re.Match[str]) -> bool:
+    """A table may name its rows after what shows them: "Figure 6 (a)  52.1", "Algorithm 1  93.3"."""
+    line = sheet.lines[index]
+    row = [line, *takewhile(lambda other: _side_by_side(line, other), sheet.lines[index + 1 :])]
+    rest = " ".join(part.text for part in row)[anchor.end("label") :] if anchor["label"] else ""
+    return _SCORES_AFTER_A_LABEL.match(rest) is not None and not line.prose
 
 
 def _within_paragraph(sheet: Sheet, index: int, subject: Subject) -> bool:

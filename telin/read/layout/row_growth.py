@@ -19,6 +19,7 @@ OVERHANG_EMS = 1.0
 MOST_SINGLE_CELL_ROWS = 2
 CAPTION_TO_TABLE_EMS = 3.5
 FEWEST_UNRULED_ROWS = 3
+RULES_OF_A_CLOSED_TABLE = 3
 
 
 def grown_over_rows(sheet: Sheet, box: Box, barriers: Sequence[Box]) -> Box:
@@ -77,14 +78,17 @@ def _grown(sheet: Sheet, box: Box, barriers: Sequence[Box], downwards: bool) -> 
     reached, single_cell_rows = box, 0
     for row in rows if downwards else reversed(rows):
         row_box, em = enclosing(word.box for word in row), max(word.size for word in row)
-        vouched = _detected_together(sheet, reached, row_box)
+        numbers = sum(word.text[-1].isdigit() for word in row[1:])
+        # The model's box may take in the titles of the plots under a table's closing rule.
+        closed = downwards and not numbers and _ends_with_rule(sheet, reached)
+        vouched = not closed and _detected_together(sheet, reached, row_box)
         if _parted(sheet, reached, row_box, em, vouched) or _overhangs(sheet, row_box, box):
             break
         if any(other.shared_width(row_box) and other.shared_height(row_box) > em / 2 for other in barriers):
             break
         reached = enclosing([reached, row_box])
         # Past a title or a note, only numbers show that the table goes on.
-        evident = vouched or not single_cell_rows or sum(word.text[-1].isdigit() for word in row[1:]) >= 2
+        evident = vouched or not single_cell_rows or numbers >= 2
         single_cell_rows = 0 if evident and has_cells(row) and not _is_prose(sheet, row) else single_cell_rows + 1
         if single_cell_rows > MOST_SINGLE_CELL_ROWS:
             break
@@ -96,6 +100,15 @@ def _grown(sheet: Sheet, box: Box, barriers: Sequence[Box], downwards: bool) -> 
 def _detected_together(sheet: Sheet, table: Box, row: Box) -> bool:
     tables = sheet.boxes_of(RegionKind.TABLE)
     return any(seen.holds_centre_of(row) and seen.shared_width(table) and seen.shared_height(table) for seen in tables)
+
+
+def _ends_with_rule(sheet: Sheet, table: Box) -> bool:
+    """Under rows of its own: a rule that has none above it may be the one under the header."""
+    rules = [
+        rule for rule in sheet.level_rules if 2 * rule.shared_width(table) > table.width and rule.top >= table.top - 1
+    ]
+    inside = [rule.top for rule in rules if rule.top <= table.bottom + 1]
+    return len(inside) >= RULES_OF_A_CLOSED_TABLE and inside[-1] >= table.bottom - 1
 
 
 def _heads_columns(row: Box, table: Box, em: float) -> bool:

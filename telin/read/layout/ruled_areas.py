@@ -105,5 +105,9 @@ def _with_plumb_rules(sheet: Sheet, area: Box, captions: Sequence[Caption]) -> B
         and area.top <= rule.bottom + TOUCHING_POINTS
     ]
     taller = enclosing([area, *crossing])
-    titled = any(taller.holds_centre_of(caption.box) for caption in captions if caption.subject != Subject.PART)
+    titled = any(
+        taller.shared_width(caption.box) > sheet.em and taller.top < caption.box.centre[1] < taller.bottom
+        for caption in captions
+        if caption.subject != Subject.PART
+    )
     return area if titled else taller

@@ -11,6 +11,7 @@ from telin.read.layout.number_blocks import number_blocks
 from telin.read.layout.row_growth import grown_over_rows, has_cells, rows_beside_caption, rows_within, words_to_rows
 from telin.read.layout.ruled_areas import ruled_areas
 from telin.read.layout.sheet import Sheet
+from telin.read.layout.titles import title_of
 from telin.read.pdf.words import phrase_text
 from telin.records import Box, RegionKind, enclosing
 
@@ -20,6 +21,7 @@ FEWEST_WORDS = 4
 LEVEL_SHARE = 0.8
 BROKEN_RULE_EMS = 1.5
 
+_NO_LABEL = re.compile(r"\W*\d[\W\d]*|[-–—]+")
 _NOTE = re.compile(r"(?i:(?:data )?sources?|notes?)\s?[:.—]|[*∗†‡]+\s?[A-Za-z]+ [a-z]+ [a-z]+")
 
 
@@ -40,11 +42,15 @@ def find_table_regions(sheet: Sheet) -> list[TableRegion]:
     ruled = _ruled_tables(sheet, captions)
     refined = [table for box in detected for table in _refined(sheet, box, ruled, captions)]
     boxes = [_without_notes(sheet, box) for box in _without_overlaps([*_without_parts(refined, sheet.em), *ruled])]
+    # One row between rules is a running head, and must not take a table's caption.
+    boxes = [box for box in boxes if len(words_to_rows(sheet.words_in(box))) > 1]
     barriers = [*boxes, *(caption.box for caption in captions)]
     unclaimed = [block for block in number_blocks(sheet.words) if not any(map(block.shared_area, barriers))]
     boxes = _without_overlaps([*boxes, *(grown_over_rows(sheet, block, barriers) for block in unclaimed)])
     boxes = _without_overlaps([*boxes, *_tables_of_lone_captions(sheet, boxes, captions)])
-    part_captions = tie_part_captions(sheet, boxes, captions)
+    taken = [*boxes, *(caption.box for caption in captions)]
+    lettered = zip(boxes, tie_part_captions(sheet, boxes, captions), strict=True)
+    part_captions = [part or title_of(sheet, box, taken) for box, part in lettered]
     with_parts = [enclosing([box, part.box]) if part else box for box, part in zip(boxes, part_captions, strict=True)]
     ties = zip(boxes, tie_captions(sheet, with_parts, captions), part_captions, strict=True)
     return [TableRegion(box, any(_same_area(box, seen) for seen in detected), *tied) for box, *tied in ties]
@@ -77,7 +83,7 @@ def _joined_sideways(sheet: Sheet, tables: Sequence[Box]) -> list[Box]:
     joined: list[Box] = []
     for table in sorted(tables):
         starts = [row[0].text for row in words_to_rows(sheet.words_in(table))]
-        unlabelled = 2 * sum(not any(map(str.isalpha, text)) for text in starts) > len(starts)
+        unlabelled = 2 * sum(_NO_LABEL.fullmatch(text) is not None for text in starts) > len(starts)
         for index, other in enumerate(joined):
             level = other.shared_height(table) > LEVEL_SHARE * max(other.height, table.height)
             if unlabelled and level and table.left - other.right < BROKEN_RULE_EMS * sheet.em:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from telin.read.layout.captions import Subject
 from telin.read.layout.sheet import Sheet
 from telin.read.layout.table_regions import TableRegion
+from telin.read.tables.cells import ruled_rows
 from telin.read.tables.grid import Grid
 from telin.read.tables.numbers import parse_numbers
 from telin.records import RegionKind
@@ -53,6 +54,8 @@ def is_table(grid: Grid, region: TableRegion, sheet: Sheet) -> bool:
         return _is_table_in_figure(grid, looks)
     if seen_as_figure:
         return _is_table_in_figure(grid, looks) or (looks.density >= DENSE and looks.long_rules > FEWEST_SIGNS)
+    if _is_heads_over_scores(grid, looks):
+        return True
     if looks.rows >= FEWEST_UNRULED_ROWS and looks.density >= DENSE and looks.numeric >= MOSTLY_NUMBERS:
         return True
     seen = region.detected * (2 if looks.density >= DENSE else 1)
@@ -74,7 +77,7 @@ def _is_scant(grid: Grid, region: TableRegion, looks: _Looks) -> bool:
     covered = sum(word.box.area for block in grid.blocks for word in block.words)
     return (
         min(looks.rows, looks.columns) < 2
-        or len(grid.blocks) < FEWEST_CELLS
+        or (len(grid.blocks) < FEWEST_CELLS and (bool(region.caption) or not _is_heads_over_scores(grid, looks)))
         or (looks.density < LEAST_DENSITY and not (region.detected and looks.long_rules >= FEWEST_SIGNS))
         or covered < LEAST_TEXT_COVER * region.box.area
         or not any(_WORD.search(block.text) for block in grid.blocks)
@@ -89,6 +92,19 @@ def _is_other_text(grid: Grid, looks: _Looks) -> bool:
         any(map(_NOT_OF_TABLES.search, texts))
         or (sum(bool(_MATHS.search(text)) for text in texts) > MOST_MATHS_SHARE * len(texts) and looks.density < DENSE)
         or (looks.long_rules < 2 and any(map(_EQUATION_NUMBER.fullmatch, last_column)))
+    )
+
+
+def _is_heads_over_scores(grid: Grid, looks: _Looks) -> bool:
+    """A table within the text: no caption, and a rule under its heads alone."""
+    texts = [(block.text, row) for block, (row, _) in zip(grid.blocks, grid.rows, strict=True)]
+    heads, body = [text for text, row in texts if not row], [text for text, row in texts if row]
+    scores = sum("." in text and bool(parse_numbers(text)) for text in body)
+    return (
+        ruled_rows(grid)[:1] == (1,)
+        and looks.density >= DENSE
+        and 2 * sum(bool(_WORD.search(text)) for text in heads) > len(heads)
+        and scores >= max(2, MOSTLY_NUMBERS * len(body))
     )
 
 

@@ -90,3 +90,49 @@ def test_two_columns_are_read_one_after_the_other(paper, read):
         paper.text(left, paper.table(left + 20, top) + 16, f"Table {number}: Accuracy on the two splits.", size=10)
         paper.prose(top + 100, 25, left, 220)
     assert [table.label for table in read(paper.save())] == ["1", "2"]
+
+
+def test_a_running_head_takes_no_caption(paper, read):
+    for y in (56, 70):
+        paper.rule(72, y, 540)
+    paper.text(72, 66, "10")
+    paper.text(540, 66, "Trees are all you need", align="r")
+    paper.text(72, 84, "Table 2: Accuracy.", size=10)
+    paper.table(190, 112)
+    paper.prose(210, 40)
+    assert [(table.caption, table_rows(table)) for table in read(paper.save())] == [("Table 2: Accuracy.", SCORES)]
+
+
+@pytest.mark.parametrize("name", ["Figure 6 (a)", "Algorithm 1"])
+def test_a_row_named_after_a_figure_is_no_caption(paper, read, name):
+    rows = [HEADER, [name, "60.1", "61.2"], *BODY]
+    paper.captioned(paper.table(190, 100, rows) + 18)
+    assert [table_rows(table) for table in read(paper.save())] == [rows]
+
+
+def test_a_sub_table_keeps_the_title_over_it(paper, read):
+    for top, number in ((90, 3), (220, 4)):
+        paper.text(72, top, f"Table {number}: Accuracy of each model on the two splits, where more is better.", size=10)
+        for left, rows in ((110, SCORES), (325, OTHER)):
+            paper.text(left + 87, top + 26, f"Grove {left + number}", align="c")
+            paper.table(left, top + 34, rows)
+    paper.prose(360, 28)
+    found = {(table.label, table.caption.partition("better. ")[2]) for table in read(paper.save())}
+    assert found == {("3", "Grove 113"), ("3", "Grove 328"), ("4", "Grove 114"), ("4", "Grove 329")}
+
+
+def test_a_table_of_two_rows_within_the_text(paper, read):
+    rows = [["Supervised", "Masked", "Distilled"], ["82.7", "83.8", "83.7"]]
+    paper.prose(90, 20)
+    paper.row([200, 300, 380], 350, rows[0], size=8)
+    paper.rule(190, 354, 410)
+    paper.row([210, 300, 380], 363, rows[1], size=8)
+    paper.prose(395, 20)
+    assert [table_rows(table) for table in read(paper.save())] == [rows]
+
+
+def test_sub_tables_side_by_side_that_start_with_ticks(paper, read):
+    ticked = [["Mask", "Dev", "Test"], ["×", "11.1", "12.2"], ["×", "13.3", "14.4"], ["×", "15.5", "16.6"]]
+    paper.table(110, 100)
+    paper.captioned(paper.table(295, 100, ticked) + 18)
+    assert [table_rows(table) for table in read(paper.save())] == [SCORES, ticked]

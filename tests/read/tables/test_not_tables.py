@@ -62,3 +62,19 @@ def test_even_where_the_layout_model_sees_one(paper, draw):
     draw(paper)
     with open_pdf(paper.save()) as document:
         assert load_table_reader().read(document.page(1), [Region(RegionKind.TABLE, Box(72, 98, 540, 226), 0.9)]) == ()
+
+
+def test_the_titles_of_plots_under_a_table_are_no_row(paper):
+    bottom = paper.table(190, 100)
+    paper.row([200, 290, 345], bottom + 22, ["AdamW", "Lion", "Adafactor"], size=7)
+    with open_pdf(paper.save()) as document:
+        found = load_table_reader().read(document.page(1), [Region(RegionKind.TABLE, Box(185, 95, 370, 240), 0.9)])
+    assert [table_rows(table) for table in found] == [SCORES]
+
+
+def test_a_figures_long_rule_does_not_make_the_page_a_table(paper, read):
+    plot(paper)
+    paper.rule(250, 100, 250, 780)
+    paper.prose(275, 30, 72, 220)
+    paper.text(330, paper.table(330, 400) + 16, "Table 1: Accuracy.", size=10)
+    assert [(table.label, table_rows(table)) for table in read(paper.save())] == [("1", SCORES)]
