@@ -17,12 +17,15 @@ WORD_GAP_EMS = 0.14
 TURNED_PHRASE_GAP_EMS = 0.6
 BACKSTEP_EMS = 0.9
 SCRIPT_REACH_EMS = 0.62
+STACKED_SCRIPT_REACH_EMS = 0.8
 SCRIPT_SIZE_SHARE = 0.9
+RADICAL_DROP_EMS = 0.72
 RAISED_EMS, LOWERED_EMS = 0.18, 0.08
 
 _SUPERSCRIPTS = str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
 _SCORE = re.compile(r"(?:^|[\s/])[-−]?\d*[.,]?\d+%?[*∗†‡]*(?: ?± ?[\d.]+)?$")
 _CHANGE = re.compile(r"[-−–+↑↓▲▼△▽] ?[-−+]?(?:\d*[.,]?\d+%?)?|\d*\.?\d+%? ?[↑↓▲▼]")
+_TEX_SYMBOLS = re.compile("cmsy|[tp]xsy|mathsymbols", re.IGNORECASE)
 _ACCENTS = dict(zip("´`¨ˆ˜ˇ¸˘¯˚˝", "\u0301\u0300\u0308\u0302\u0303\u030c\u0327\u0306\u0304\u030a\u030b", strict=True))
 _ACCENTED = re.compile(f"([{''.join(_ACCENTS)}])([A-Za-zı])")
 
@@ -100,6 +103,8 @@ def _script_text(text: str, rise_ems: float, before: str) -> str:
 def _runs(glyphs: Sequence[Glyph], upright_angle: int) -> Iterator[list[Glyph]]:
     run: list[Glyph] = []
     end = last_start = last_baseline = last_size = last_angle = 0.0
+    # The last of the run's largest glyphs, which may carry one script above and another below.
+    base_end = base_baseline = base_size = 0.0
     for glyph in glyphs:
         text, start, stop, baseline, size, angle, _, _, _ = glyph
         upright, blank = angle == upright_angle, not text.strip()
@@ -108,14 +113,22 @@ def _runs(glyphs: Sequence[Glyph], upright_angle: int) -> Iterator[list[Glyph]]:
             angle == last_angle
             and not (blank and upright)
             and start - end <= (WORD_GAP_EMS if upright else TURNED_PHRASE_GAP_EMS) * em
-            and start >= last_start - BACKSTEP_EMS * em
-            and abs(baseline - last_baseline) <= SCRIPT_REACH_EMS * em
+            and (
+                (start >= last_start - BACKSTEP_EMS * em and abs(baseline - last_baseline) <= SCRIPT_REACH_EMS * em)
+                or (
+                    size < SCRIPT_SIZE_SHARE * base_size
+                    and abs(start - base_end) <= WORD_GAP_EMS * base_size
+                    and abs(baseline - base_baseline) <= STACKED_SCRIPT_REACH_EMS * base_size
+                )
+            )
         ):
             yield run
             run = []
         if not blank:
             if not run or stop > end:
                 end = stop
+            if not run or size >= base_size:
+                base_end, base_baseline, base_size = stop, baseline, size
             run.append(glyph)
             last_start, last_baseline, last_size, last_angle = start, baseline, size, angle
     if run:
@@ -127,7 +140,10 @@ def _word(glyphs: Sequence[Glyph], turn: int) -> Word:
     one_style = min(sizes) == max(sizes) and colours[0] == colours[-1]
     letters = list(compress(glyphs, map(str.isalnum, texts)))
     main = max(letters or glyphs, key=attrgetter("size"))
-    own_box = Box(min(starts), main.baseline - ASCENT * main.size, max(ends), main.baseline + DESCENT * main.size)
+    # TeX's radical, which authors use as a tick, hangs from its baseline.
+    hangs = main.text == "√" and _TEX_SYMBOLS.search(main.font)
+    baseline = main.baseline + (RADICAL_DROP_EMS * main.size if hangs else 0)
+    own_box = Box(min(starts), baseline - ASCENT * main.size, max(ends), baseline + DESCENT * main.size)
     box = turn_upright(on_page(own_box, main.angle), turn)
     if main.angle % 90:
         # Slanted headers lean over their neighbours, but each stands for one column.

@@ -100,3 +100,12 @@ def test_white_padding_is_not_printed(paper, read):
     paper.canvas.setFillGray(1)
     paper.text(282.1, 127, "0", align="r")
     assert [table_rows(table) for table in read(paper.save())] == [SCORES]
+
+
+def test_two_scripts_on_one_head(paper, read):
+    paper.table(190, 100, [["Model", "", "Test"], *BODY])
+    end = paper.text(278, 111.5, "AP")
+    paper.text(end, 105.2, "box", size=6)
+    paper.text(end, 113.5, "50", size=6)
+    paper.captioned(174)
+    assert [table_rows(table) for table in read(paper.save())] == [[["Model", "AP^box50", "Test"], *BODY]]
