@@ -10,7 +10,7 @@ import typer
 def train_splitter(
     corpora: Annotated[list[Path], typer.Argument(help="Files of JSON lines with a 'latex' field, packed by xz.")],
     out: Annotated[Path, typer.Option(help="The folder for the typeset tables and splitter.safetensors.")],
-    tables: Annotated[int, typer.Option(min=1, help="How many tables to typeset.")] = 8000,
+    tables: Annotated[int, typer.Option(min=1, help="How many tables to typeset.")] = 9000,
     epochs: Annotated[int, typer.Option(min=1)] = 20,
     seed: int = 0,
 ) -> None:

@@ -23,6 +23,8 @@ def describe_drawn_lines(middles: Array, gaps: Array) -> Evidence:
         "drawn_before_a_higher": together & (highest_later < middles[lowers] - OTHER_LINE_EMS),
         "drawn_after_a_lower": together & (lowest_earlier > middles[uppers] + OTHER_LINE_EMS),
         "drawn_by_cells": np.full(len(gaps), (np.diff(middles) < -OTHER_LINE_EMS).any()),
+        "share_drawn_together": np.full(len(gaps), together.mean()),
+        "share_drawn_backwards": np.full(len(gaps), (lowers < uppers).mean()),
     }
 
 

@@ -10,7 +10,7 @@ from torch import nn
 from telin.lab.training.splitter.examples import Examples
 from telin.read.tables.learned import Network
 
-HIDDEN_SIZES = (128, 64)
+HIDDEN_SIZES = (192, 64)
 GROUPS_IN_A_STEP = 128
 FEWEST_STEPS_AN_EPOCH = 40
 LEARNING_RATE = 4e-3
@@ -30,8 +30,10 @@ def fit_network(examples: Examples, epochs: int, seed: int, *, spans: bool) -> N
     layers = [nn.Linear(*pair) for pair in pairwise(widths)]
     model = nn.Sequential(layers[0], nn.ReLU(), nn.Dropout(DROPOUT), layers[1], nn.ReLU(), layers[2])
     steps = max(math.ceil(len(starts) / (GROUPS_IN_A_STEP * (1 if spans else 4))), FEWEST_STEPS_AN_EPOCH)
-    optimiser = torch.optim.AdamW(model.parameters(), weight_decay=WEIGHT_DECAY)
+    optimiser = torch.optim.AdamW(model.parameters(), weight_decay=WEIGHT_DECAY, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, LEARNING_RATE, total_steps=epochs * steps)
+    # Once a gap is learned its gradients are tiny, and the processor is slow with such numbers.
+    torch.set_flush_denormal(True)
     for _ in range(epochs):
         for groups in torch.randperm(len(starts)).chunk(steps):
             group, option = (torch.arange(int(sizes[groups].max())) < sizes[groups, None]).nonzero(as_tuple=True)
@@ -43,6 +45,7 @@ def fit_network(examples: Examples, epochs: int, seed: int, *, spans: bool) -> N
             loss.backward()
             optimiser.step()
             schedule.step()
+    torch.set_flush_denormal(False)
     weights = [layer.weight.detach().numpy().T.copy() for layer in layers]
     biases = [layer.bias.detach().numpy().copy() for layer in layers]
     # The first layer takes over the standardising.

@@ -54,17 +54,21 @@ def with_row_groups(table: SourceTable, prose: Sequence[str], rng: random.Random
     return with_cells(replace(table, ruled_rows=tuple(ruled)), [head, *labels, *moved])
 
 
-def with_shared_rows(table: SourceTable, rng: random.Random) -> SourceTable:
+def with_shared_rows(table: SourceTable, prose: Sequence[str], rng: random.Random) -> SourceTable:
     """Neighbouring rows print their size, backbone or setting once."""
-    columns = rng.sample(range(table.column_count - 1), min(table.column_count - 1, rng.randint(1, 2)))
+    columns = {rng.choice([1, -1, rng.randrange(table.column_count)]) % table.column_count for _ in range(2)}
+    if rng.random() < 0.4 and 1 in columns:
+        columns = set(range(1, min(4, table.column_count - 1)))
+    worded = rng.random() < 0.4
     cells, top = list(table.cells), table.header_rows
     while top < table.row_count:
         bottom = min(top + rng.randint(1, 5), *(row for row in (*table.ruled_rows, table.row_count) if row > top))
-        for col in columns:
+        for col in sorted(columns):
             stack = [cell for cell in cells if col in cell.cols and top <= cell.row < bottom]
             plain = len(stack) == bottom - top and all(cell.row_span == cell.col_span == 1 for cell in stack)
             if plain and stack[0].text:
-                cells = [*(cell for cell in cells if cell not in stack), replace(stack[0], row_span=len(stack))]
+                shared = replace(stack[0], text=fragment(prose, rng, 3) if worded else stack[0].text)
+                cells = [*(cell for cell in cells if cell not in stack), replace(shared, row_span=len(stack))]
         top = bottom
     return with_cells(table, cells)
 

@@ -7,10 +7,12 @@ from telin.lab.latex.tables import SourceTable
 from telin.read.pdf.words import Word
 from telin.read.tables.content import Content
 
-BY_LINES_SHARE = 0.2
+BY_LINES_SHARE = 0.16
 """As OCR reads it, and as some programs draw it."""
 WRAPPED_BY_HAND_SHARE = 0.15
 """Its author wrote each line of a cell in a row of its own."""
+BY_COLUMNS_SHARE = SCATTERED_SHARE = 0.025
+"""As a drawing program may."""
 
 
 def redrawn(content: Content, table: SourceTable, rng: random.Random) -> Content:
@@ -18,6 +20,11 @@ def redrawn(content: Content, table: SourceTable, rng: random.Random) -> Content
     lot, lines = rng.random(), _line_numbers(content)
     if lot < BY_LINES_SHARE:
         return replace(content, words=tuple(sorted(content.words, key=lambda word: (lines[word], word.box.left))))
+    if lot > 1 - BY_COLUMNS_SHARE:
+        return replace(content, words=tuple(sorted(content.words, key=lambda word: table.cells[word.colour].col)))
+    if lot > 1 - BY_COLUMNS_SHARE - SCATTERED_SHARE:
+        turns = rng.sample(range(len(table.cells)), len(table.cells))
+        return replace(content, words=tuple(sorted(content.words, key=lambda word: turns[word.colour])))
     if lot > BY_LINES_SHARE + WRAPPED_BY_HAND_SHARE:
         return content
     # A cell of one line may stand between lines, and is still drawn with the first line of its row.

@@ -19,7 +19,7 @@ PREAMBLE = r"""\documentclass{article}
 CHARACTERS_AN_EM = 2.2
 SMASHED_UP_TO_CHARACTERS = 40
 TURNED_UP_TO_CHARACTERS = 24
-TIGHT_SHARE = 0.22
+TIGHT_SHARE = 0.25
 RESIZED_SHARE = 0.4
 _PAPER_FAMILIES = ("ptm", "ptm", "ptm", "ptm", "cmr", "cmr", "ppl", "phv")
 _GREEK = {"Δ": r"$\Delta$", "σ": r"$\sigma$"}
@@ -71,7 +71,7 @@ def tabular_page(
     # Word processors round and justify their spaces; zero leaves the font's own.
     space = rng.uniform(0.19, 0.33) if rng.random() < (0.5 if report else 0.1) else 0
     family = family or rng.choice(_REPORT_FAMILIES if report else _PAPER_FAMILIES)
-    gap = round(rng.uniform(0.09, 0.3) * size, 2) if rng.random() < TIGHT_SHARE else look.style.column_gap
+    gap = round(rng.uniform(0.09, 0.28) * size, 2) if rng.random() < TIGHT_SHARE else look.style.column_gap
     scale = round(rng.uniform(0.6, 1.3), 3) if rng.random() < RESIZED_SHARE else 1
     return (
         rf"\shipout\hbox{{\scalebox{{{scale}}}{{\fontfamily{{{family}}}"

@@ -19,6 +19,7 @@ _PAPER_NUMBERS = (
     *("{} (±0.{})", "{} ↑0.{}", "{} [{}]", "{} × 10²", "{}\n(0.{})", "{}\n±0.{}"),
     *("{} +0.{}", "{} (−2.{})", "{} ↓1.{}", "{} (↑3.{})", "{} ↑", "{} ({}.4)", "{} ± 1.{}", "{} - 9{}.0"),
 )
+_REPORT_NUMBERS = ("{} %", "{}%", "({})", "{} ({})", "{} ({}%)", "{} - {}", "{} to {}", "< {}", "- {}", "{} years")
 
 
 def varied(table: SourceTable, prose: Sequence[str], rng: random.Random, *, report: bool) -> SourceTable:
@@ -29,7 +30,7 @@ def varied(table: SourceTable, prose: Sequence[str], rng: random.Random, *, repo
         (0.06, lambda table: with_column_groups(table, prose, rng)),
         (0.2, lambda table: with_row_groups(table, prose, rng)),
         (0.04, lambda table: with_row_groups(table, prose, rng)),
-        (0.12, lambda table: with_shared_rows(table, rng)),
+        (0.15, lambda table: with_shared_rows(table, prose, rng)),
         (0 if report else 0.2, lambda table: _with_arrows(table, rng)),
         (0.12, lambda table: with_titles(table, prose, rng)),
         (0.4, lambda table: _with_named_citations(table, rng)),
@@ -114,12 +115,13 @@ def _with_shared_values(table: SourceTable, rng: random.Random) -> SourceTable:
 def _with_report_numbers(table: SourceTable, rng: random.Random) -> SourceTable:
     thousands, digits = rng.choice([",", " ", ""]), [rng.randint(1, 7) for _ in range(table.column_count)]
     places, spread = rng.choice([0, 0, 1]), rng.choice([0, 1, 4])
+    forms = [rng.choice(_REPORT_NUMBERS) if rng.random() < 0.2 else "{}" for _ in digits]
 
     def text_of(cell: Cell) -> str:
         if cell.row < table.header_rows or not parse_numbers(cell.text) or digits[cell.col] == 1:
             return cell.text
         value = rng.random() * 10 ** max(1, digits[cell.col] - rng.randint(0, spread))
-        return f"{value:,.{places}f}".replace(",", thousands)
+        return forms[cell.col].format(f"{value:,.{places}f}".replace(",", thousands), rng.randint(10, 99))
 
     return retexted(table, text_of)
 
