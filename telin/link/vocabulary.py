@@ -98,3 +98,5 @@ COMMON_TERMS = re.compile(
     r"(?:[cdgr]nn|convnet|(?:bi)?lstm|gru|mlp|gan|[lv]?lm|mllm|[cg]pu|nlp|nmt|asr|ner|qa|rl|ai|\dd|sota)s?"
 )
 """The keys of names that many papers "propose", and that are no paper's own."""
+DIRECTION = re.compile(r"\w ?→ ?\w")
+"""A subset, though its letters may spell a benchmark: "T→T" is not T&T."""

@@ -109,3 +109,37 @@ def test_a_task_that_the_paper_never_names_is_not_invented():
 )
 def test_a_setting_has_one_spelling(text, setting):
     assert spelled_setting(found.name for found in find_settings(text)) == setting
+
+
+def test_a_name_that_starts_with_a_decimal_is_whole():
+    found = results("Model | MMLU" + rows("0.75 BarNet", "1.0 BarNet", "2. FooLM", scores=1), "model")
+    assert found == [("0.75 BarNet",), ("1.0 BarNet",), ("FooLM",)]
+
+
+def test_top_k_accuracy_is_spelled_as_it_is_printed():
+    grid = "Model | top-1 | top-3" + rows(*PLAIN, scores=2)
+    assert set(results(grid, "metric", caption="Table 1: Accuracy on ImageNet.")) == {
+        ("Top-1 accuracy",),
+        ("Top-3 accuracy",),
+    }
+
+
+def test_a_campaigns_track_is_a_benchmark_of_its_own():
+    caption = "Table 1: Results on the TREC 2021 Grove Search Track."
+    assert set(results("Model | nDCG@10" + rows(*PLAIN, scores=1), "dataset", caption=caption)) == {
+        ("TREC 2021 Grove Search",)
+    }
+
+
+def test_a_direction_is_no_benchmarks_abbreviation():
+    found = results("Model | T→T | S→T" + rows(*PLAIN, scores=2), "dataset", caption="Table 1: Accuracy on GroveQA.")
+    assert set(found) == {("GroveQA (T→T)",), ("GroveQA (S→T)",)}
+
+
+def test_a_variant_of_the_data_keeps_the_datas_name():
+    grid = """Model | Dataset | MMLU
+    BarLM | Alpaca | 41.2
+    ^ | + FooLM | 44.9
+    ^ | No Robots | 42.0
+    ^ | + FooLM | 45.3"""
+    assert results(grid, "model")[1::2] == [("BarLM Alpaca + FooLM",), ("BarLM No Robots + FooLM",)]

@@ -26,7 +26,7 @@ from telin.link.propose.offers import Offers, piece_at, says_training
 from telin.link.propose.surroundings import IN_CAPTION
 from telin.link.scorer import leads, mean
 from telin.link.settings import FEW_SHOT
-from telin.link.vocabulary import NO_NAME, WHOLE
+from telin.link.vocabulary import DIRECTION, NO_NAME, WHOLE
 from telin.records import EntityType, Role
 
 _MAY_BE_PART, _MOST_USUAL_METRICS = 0.3, 3
@@ -45,6 +45,8 @@ def benchmark_candidates(naming: Naming, matches: Mapping[str, tuple[str, float]
     )
     for piece, rest in unexplained(column, Role.BENCHMARK, Field.METRIC, Field.SPLIT, Field.SETTING):
         if says_training(piece) or not name_key(WHOLE.sub("", NO_NAME.sub("", rest))).strip("0123456789."):
+            continue
+        if DIRECTION.fullmatch(rest):
             continue
         name = text.named(Field.BENCHMARK, rest)
         offers.add(name, IN_LABELS, span_of(column, piece, rest), whole_label=1)

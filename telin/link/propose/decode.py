@@ -1,5 +1,6 @@
 """The choice of each column's names: one field after the other, and a table's columns together."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
@@ -221,8 +222,8 @@ def _preferred(rivals: Sequence[Candidate]) -> Candidate:
 
 def _spelling(printed: str, name: Name) -> str:
     """ "Sensitivity" stays, and "Acc." is spelled out."""
-    if name.key == "accuracy" and name_key(printed).startswith("top1"):
-        return "Top-1 accuracy"
+    if name.key.startswith("acc") and (top := re.match(r"top(\d+)", name_key(printed))):
+        return f"Top-{top[1]} accuracy"
     if "#" in name.base or not any(map(str.isalpha, printed)):
         return name.text
     starts = [{word[:3] for word in name_words(text) if len(word) > 2} for text in (printed, name.text)]

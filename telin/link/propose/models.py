@@ -29,7 +29,7 @@ _OURS = re.compile(
     re.IGNORECASE,
 )
 _AROUND_A_NAME = re.compile(
-    r"^(?:\((?:\d{1,2}|[a-zA-Z]|[ivx]+)\)|\d{1,2}[.)]) ?(?=.*[^\W\d]{2})|^[•◦·▷▶►∘●○■□▪⋄] ?(?=.*\w)"
+    r"^(?:\((?:\d{1,2}|[a-zA-Z]|[ivx]+)\)|\d{1,2}[.)](?!\d)) ?(?=.*[^\W\d]{2})|^[•◦·▷▶►∘●○■□▪⋄] ?(?=.*\w)"
     r"|(?<=[a-z]{3})[⁰¹⁴-⁹]$|[•◦●○]$"
 )
 """A row's number, a bullet, and a footnote's number."""
@@ -87,7 +87,9 @@ def name_models(grid: Grid, paper: PaperText) -> None:
         labels = sorted(line.labels, key=lambda label: label.features["title_parts"] > label.features["title_models"])
         labels = [one for one in labels if one not in parents.get(line, ())]
         if base is not line and base.labels:
-            varied = _nearest(base)
+            # What is varied may be no model: the data that it was tuned on, say.
+            over = (one for one in base.others if one.place is Place.ROW and _is_above(one, line))
+            varied = next(over, None) or _nearest(base)
             labels = [
                 varied if one is _nearest(line) else one
                 for one in labels

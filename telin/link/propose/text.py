@@ -9,7 +9,7 @@ from functools import cached_property
 from telin.link.acronyms import find_acronyms
 from telin.link.glossary import Glossary
 from telin.link.names import Field, Found, Name, name_key, plain_label, words
-from telin.link.vocabulary import COMMON_TERMS, NO_NAME
+from telin.link.vocabulary import COMMON_TERMS, DIRECTION, NO_NAME
 from telin.records import EntityType, Paper
 
 OPENING_SENTENCES = 12
@@ -25,6 +25,7 @@ _A_DATASET = re.compile(
     r"\b(?:an?|new|novel) (?:\S+ ){0,5}(?:benchmark|data ?set|corpus|test ?bed|suite)\b", re.IGNORECASE
 )
 _NAME_BEFORE = re.compile(rf"((?:{_PROPER} ){{1,4}})(?:\[[\d, ]+\] |\([^()]*\) )?$")
+_TRACK = re.compile(r"[ -](?:19|20)\d\d(?: [A-Z][a-z]+){1,4}?(?= [Tt]rack\b)")
 _ON_A_NAME = re.compile(rf"\b(?:on|On) (?:the )?({_PROPER}(?: {_PROPER}){{0,2}})")
 _AROUND_A_NAME = re.compile(
     r"^(?:(?:the|a|an|our|this|these|both|all|on|in|for|table \w+|\d{1,2})\s+)+"
@@ -73,10 +74,18 @@ class PaperText:
 
     def find(self, text: str) -> list[Found]:
         """Listed names, and what the text itself calls a dataset."""
-        found = self.glossary.find(text, prose=True)
+        found = [self._with_its_track(text, one) for one in self.glossary.find(text, prose=True)]
         for noun in _CALLED_A_DATASET.finditer(text):
             if called := _NAME_BEFORE.search(text, max(0, noun.start() - 80), noun.start()):
                 found += self._unlisted(Field.BENCHMARK, text, called.start(1), called.end(1) - 1, found)
+        return found
+
+    def _with_its_track(self, text: str, found: Found) -> Found:
+        """A campaign's track is a benchmark of its own: "TREC 2021 Clinical Trials Track" is not TREC."""
+        if found.name.field is Field.BENCHMARK and (track := _TRACK.match(text, found.end)):
+            return Found(
+                self.glossary.named(Field.BENCHMARK, text[found.start : track.end()]), found.start, track.end()
+            )
         return found
 
     def find_in_label(self, text: str) -> list[Found]:
@@ -84,6 +93,7 @@ class PaperText:
             one
             for one in self.glossary.find(text, prose=False)
             if "_" in text or not self._is_a_word(text[one.start : one.end], one.name)
+            if not DIRECTION.fullmatch(text, one.start, one.end)
         ]
 
     def _is_a_word(self, printed: str, name: Name) -> bool:

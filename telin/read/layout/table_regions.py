@@ -42,8 +42,7 @@ def find_table_regions(sheet: Sheet) -> list[TableRegion]:
     ruled = _ruled_tables(sheet, captions)
     refined = [table for box in detected for table in _refined(sheet, box, ruled, captions)]
     boxes = [_without_notes(sheet, box) for box in _without_overlaps([*_without_parts(refined, sheet.em), *ruled])]
-    # One row between rules is a running head, and must not take a table's caption.
-    boxes = [box for box in boxes if len(words_to_rows(sheet.words_in(box))) > 1]
+    boxes = [box for box in boxes if _has_rows(sheet, box)]
     barriers = [*boxes, *(caption.box for caption in captions)]
     unclaimed = [block for block in number_blocks(sheet.words) if not any(map(block.shared_area, barriers))]
     boxes = _without_overlaps([*boxes, *(grown_over_rows(sheet, block, barriers) for block in unclaimed)])
@@ -129,7 +128,9 @@ def _tables_of_lone_captions(sheet: Sheet, boxes: Sequence[Box], captions: Seque
     of_prose = [
         area
         for area in (*ruled_areas(sheet, captions, allow_prose=True), *sheet.boxes_of(RegionKind.TABLE))
-        if len(sheet.words_in(area)) >= FEWEST_WORDS and not any(area.shared_area(box) for box in boxes)
+        if len(sheet.words_in(area)) >= FEWEST_WORDS
+        and _has_rows(sheet, area)
+        and not any(area.shared_area(box) for box in boxes)
     ]
     of_prose = _without_overlaps(of_prose)
     ties = tie_captions(sheet, [*boxes, *of_prose], captions)[len(boxes) :]
@@ -173,6 +174,11 @@ def _cut_back(box: Box, other: Box) -> Box:
         box._replace(right=other.left),
     ]
     return max(parts, key=lambda part: part.area)
+
+
+def _has_rows(sheet: Sheet, box: Box) -> bool:
+    """One row between rules is a running head, and must not take a table's caption."""
+    return len(words_to_rows(sheet.words_in(box))) > 1
 
 
 def _same_area(one: Box, other: Box) -> bool:

@@ -27,7 +27,14 @@ def title_of(sheet: Sheet, table: Box, taken: Sequence[Box]) -> Caption | None:
     centred = abs(line.box.centre[0] - table.centre[0]) < OFF_CENTRE_EMS * sheet.em and line.box.width < table.width
     free = not any(box.holds_centre_of(line.box) for box in taken) and not _ends_a_paragraph(sheet, line, taken)
     worded = sum(map(str.isalpha, line.text)) >= 2 and line.size <= LARGEST_TITLE_SIZE * max(sheet.em, 10)
-    if alone and centred and free and worded and not _NUMBERED.match(line.text) and not _is_underlined(sheet, line, table):
+    if (
+        alone
+        and centred
+        and free
+        and worded
+        and not _NUMBERED.match(line.text)
+        and not _is_underlined(sheet, line, table)
+    ):
         return Caption(Subject.PART, "", line.text, line.box)
     return None
 

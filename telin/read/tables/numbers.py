@@ -13,7 +13,7 @@ _SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻"
 _PLAIN = str.maketrans(
     dict.fromkeys("−–—‒‐‑﹣－", "-") | {"∗": "*", "⋆": "*", "∼": "~", "％": "%", "＋": "+", "∓": "±"}
 )
-_SIGNS = r"*†‡§¶♠♣♦♢♥♡◦•⋄◇◆★☆△▽▲▼▴▾↑↓⇑⇓↗↘⬆⬇✓#′'"
+_SIGNS = r"~*†‡§¶♠♣♦♢♥♡◦•⋄◇◆★☆△▽▲▼▴▾↑↓⇑⇓↗↘⬆⬇✓#′'"
 # The table reader writes a raised run as "^2" or "^a,b", and a lowered one as "_2".
 _MARK = rf"(?:[{_SIGNS}]|[{_SUPERSCRIPTS}ᵃ-ᵛ]+|[\^_][^\s()\[\]/±]+)"
 _DIGITS = r"(?:[1-9]\d{0,2}(?:(?:,\d{3})+|(?:, \d{3})+|(?: \d{3})+)(?!\d)(?:\.\d+)?|\d+[.,]\d+|\d+\.?|\.\d+)"
@@ -33,7 +33,7 @@ _CHANGE = (
 _CHANGE_FIRST = re.compile(rf"^\([-+{_ARROWS}]\s?{_AMOUNT}\)\s?(?=\d)")
 _GLUED_CHANGE = re.compile(r"(?<![\d.])(\d+\.(\d+))(%?) ?([-+]) ?(\d+\.(\d+))")
 _NUMBER = re.compile(
-    rf"""(?P<before>(?:[{_SIGNS}~≈<>≤≥$€£]\s?|\^\S+\s)*)
+    rf"""(?P<before>(?:[{_SIGNS}≈<>≤≥$€£]\s?|\^\S+\s)*)
     (?P<sign>[-+]\s?)?(?P<digits>{_DIGITS.replace(" ", "[ ]")})(?P<power>{_POWER})?
     (?:\s?(?P<unit>{_UNIT}))?
     (?P<marks>(?:\s?{_MARK})*)

@@ -10,13 +10,13 @@ from telin.read.tables.content import Content
 from telin.read.tables.drawing_order import describe_drawn_rows
 from telin.read.tables.evidence import Array, Evidence
 from telin.read.tables.grid import Grid, without_collisions
+from telin.read.tables.heads import with_groups_whole, with_heads_parted, wrapped_like_their_neighbours
 from telin.read.tables.line_gaps import describe_line_gaps, find_line_gaps
 from telin.read.tables.pieces import Piece, chains, pieces_to_block, words_to_phrase
 from telin.read.tables.separators import BINDING_RULE_SHARE, split_columns, split_rows
-from telin.read.tables.series import with_series_whole
 from telin.read.tables.span_evidence import describe_spans
 from telin.read.tables.spans import find_spans, with_best_spans
-from telin.read.tables.word_gaps import describe_word_gaps, find_word_gaps
+from telin.read.tables.word_gaps import describe_word_gaps, find_word_gaps, is_bare_score
 
 SPACE_EMS = 0.35
 OUTER_MARGIN_EMS = 0.3
@@ -48,6 +48,8 @@ class Splitter(Protocol):
 def content_to_grid(content: Content, splitter: Splitter) -> Grid:
     phrases = _words_to_phrases(content, splitter)
     xs, columns = split_columns(content, phrases)
+    if len(parted := with_heads_parted(phrases, columns, content.em)) > len(phrases):
+        phrases, (xs, columns) = parted, split_columns(content, parted)
     blocks, columns = _phrases_to_blocks(content, phrases, columns, splitter)
     ys, rows = split_rows(content, blocks, columns)
     blocks, rows, columns = without_collisions(blocks, rows, columns)
@@ -63,7 +65,7 @@ def content_to_grid(content: Content, splitter: Splitter) -> Grid:
         content.plumb_rules,
         content.em,
     )
-    return _merged_down(with_series_whole(_merged_across(grid, splitter)), splitter)
+    return _merged_down(with_groups_whole(_merged_across(grid, splitter)), splitter)
 
 
 def _words_to_phrases(content: Content, splitter: Splitter) -> list[Piece]:
@@ -86,7 +88,10 @@ def _phrases_to_blocks(
     if len(gaps):
         evidence = describe_line_gaps(content, phrases, columns, gaps)
         wraps = splitter.score(Question(Choice.SPLIT_ROWS, evidence, gaps, phrases)) <= 0
-        gaps = gaps[wraps & ~evidence["ruled"]]
+        wraps = wrapped_like_their_neighbours(phrases, columns, gaps, evidence, wraps, content.em)
+        scores = np.array([is_bare_score(phrase.text) for phrase in phrases])
+        # Two bare scores are never one cell.
+        gaps = gaps[wraps & ~(scores[gaps[:, 0]] & scores[gaps[:, 1]]) & ~evidence["ruled"]]
     runs = chains(range(len(phrases)), gaps.tolist())
     blocks = [pieces_to_block([phrases[index] for index in run]) for run in runs]
     return blocks, np.array([(columns[run, 0].min(), columns[run, 1].max()) for run in runs])

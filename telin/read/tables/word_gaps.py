@@ -32,6 +32,10 @@ def find_word_gaps(content: Content) -> Array:
     return mutually_nearest(distances)
 
 
+def is_bare_score(text: str) -> bool:
+    return _BARE_SCORE.fullmatch(text) is not None
+
+
 def mutually_nearest(distances: Array) -> Array:
     firsts, seconds = np.arange(len(distances)), distances.argmin(axis=1)
     mutual = np.isfinite(distances[firsts, seconds]) & (distances.argmin(axis=0)[seconds] == firsts)
@@ -52,7 +56,7 @@ def describe_word_gaps(content: Content, gaps: Array) -> Evidence:
         "bold": np.array([word.bold for word in words]),
         "upright": np.array([word.upright for word in words]),
     }
-    scores = np.array([_BARE_SCORE.fullmatch(word.text) is not None for word in words])
+    scores = np.array([is_bare_score(word.text) for word in words])
     arrows = np.array([_ARROW.fullmatch(word.text) is not None for word in words])
     evidence = picked("left", looks, firsts) | picked("right", looks, seconds)
     evidence |= _widths(ems, gaps, len(words)) | _rules(content, starts, ends, heights)
@@ -79,7 +83,9 @@ def describe_word_gaps(content: Content, gaps: Array) -> Evidence:
         "gaps_in_line": same_column.sum(axis=1) / line_count,
         "narrowest_in_line": squashed(narrowest),
         # Each pair of columns is as far apart as any other, where its widest cells meet.
-        "like_other_columns": np.log1p((~same_column[:, channels] & (np.abs(ems[:, None] - ems[channels]) < 0.01)).sum(axis=1)),
+        "like_other_columns": np.log1p(
+            (~same_column[:, channels] & (np.abs(ems[:, None] - ems[channels]) < 0.01)).sum(axis=1)
+        ),
     }
     same_row = np.abs(heights[:, None] - heights) < content.em / 2
     return (

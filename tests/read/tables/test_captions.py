@@ -97,7 +97,7 @@ def test_a_running_head_takes_no_caption(paper, read):
         paper.rule(72, y, 540)
     paper.text(72, 66, "10")
     paper.text(540, 66, "Trees are all you need", align="r")
-    paper.text(72, 84, "Table 2: Accuracy.", size=10)
+    paper.text(190, 84, "Table 2: Accuracy.", size=10)
     paper.table(190, 112)
     paper.prose(210, 40)
     assert [(table.caption, table_rows(table)) for table in read(paper.save())] == [("Table 2: Accuracy.", SCORES)]

@@ -27,6 +27,7 @@ from telin.records import Number
         ("3.0e⁻⁴", Number("0.00030")),
         ("77.3 [12]", Number("77.3")),
         ("77.3 (Name et al., 2018)", Number("77.3")),
+        ("77.3 ∼", Number("77.3", marks="~")),
         ("77.3†", Number("77.3", marks="†")),
         ("∗77.3", Number("77.3", marks="*")),
         ("77.3²", Number("77.3", marks="²")),

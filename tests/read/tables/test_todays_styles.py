@@ -21,7 +21,8 @@ CASES = {
         1.3,
         "lcccc",
         r"""& Oak & HazelSwag & WillowGrande & Elm-e \\ \midrule
-        Alder 7B & 60.5 & 78.9 & 70.2 & 68.8 \\ Birch 13B & 79.3 & 79.2 & 70.1 & 71.0 \\ Cedar & 83.7 & 80.8 & 74.9 & 75.2""",
+        Alder 7B & 60.5 & 78.9 & 70.2 & 68.8 \\
+        Birch 13B & 79.3 & 79.2 & 70.1 & 71.0 \\ Cedar & 83.7 & 80.8 & 74.9 & 75.2""",
         "|Oak|HazelSwag|WillowGrande|Elm-e;Alder 7B|60.5|78.9|70.2|68.8;Birch 13B|79.3|79.2|70.1|71.0;"
         "Cedar|83.7|80.8|74.9|75.2",
     ),
@@ -76,16 +77,19 @@ CASES = {
     "labels with small ends": (
         6,
         "lcc",
-        r"""& Sums & Words \\ \midrule Direct \textsubscript{Alder} & 19.7 & 5.0 \\ CoT \textsubscript{Birch-20B} & 4.1 & 3.3 \\
+        r"""& Sums & Words \\ \midrule Direct \textsubscript{Alder} & 19.7 & 5.0 \\
+        CoT \textsubscript{Birch-20B} & 4.1 & 3.3 \\
         CoT \textsubscript{Cedar-137B} & 17.1 & 9.9 \\ CoT \textsubscript{Elm} & 65.6 & 23.1 \\ Ours & 72.0 & 61.2""",
-        "|Sums|Words;Direct Alder|19.7|5.0;CoT Birch-20B|4.1|3.3;CoT Cedar-137B|17.1|9.9;CoT Elm|65.6|23.1;Ours|72.0|61.2",
+        "|Sums|Words;Direct Alder|19.7|5.0;CoT Birch-20B|4.1|3.3;CoT Cedar-137B|17.1|9.9;"
+        "CoT Elm|65.6|23.1;Ours|72.0|61.2",
     ),
     "a size that shaded rows share": (
         6,
         "lccc",
         r"""Model & Size & EM & F1 \\ \midrule Alder & 7B & 66.5 & 75.4 \\
         \rowcolor{blue!10} Birch & & 76.2 & 76.3 \\ \rowcolor{blue!10} + Feedback & & 81.1 & 82.7 \\
-        \rowcolor{blue!10} + Critic & & 87.2 & 86.2 \\ \rowcolor{blue!10} + Oracle & \multirow{-4}{*}{6.7B} & 89.7 & 87.3""",
+        \rowcolor{blue!10} + Critic & & 87.2 & 86.2 \\
+        \rowcolor{blue!10} + Oracle & \multirow{-4}{*}{6.7B} & 89.7 & 87.3""",
         "Model|Size|EM|F1;Alder|7B|66.5|75.4;Birch|6.7B|76.2|76.3;+ Feedback|6.7B|81.1|82.7;+ Critic|6.7B|87.2|86.2;"
         "+ Oracle|6.7B|89.7|87.3",
     ),

@@ -40,7 +40,7 @@ class LabelledTable:
 
 
 def typeset_batches(corpora: Sequence[Path], folder: Path, count: int, seed: int) -> list[list[LabelledTable]]:
-    """At least `count` tables, if the corpora have them. No two batches share a paper; `folder` keeps them for reuse."""
+    """At least `count` tables, if the corpora have them. No two batches share a paper; `folder` keeps them."""
     folder.mkdir(parents=True, exist_ok=True)
     batches: list[list[LabelledTable]] = []
     failures = 0
