@@ -55,7 +55,7 @@ def _by_title(files: Files) -> Iterator[tuple[str, str]]:
     for group in namesakes.values():
         counted: list[str] = []
         for name in _latest_first(group):
-            if later := next((one for one in counted if _is_one_work(group[one][1], group[name][1])), None):
+            if later := next((one for one in counted if _is_one_work(group[one], group[name])), None):
                 yield name, later
             else:
                 counted.append(name)
@@ -74,12 +74,13 @@ def _latest_first(files: Files) -> list[str]:
     return sorted(files, key=lateness, reverse=True)
 
 
-def _is_one_work(one: Paper, other: Paper) -> bool:
-    """Both have one title. A later version may have gained authors."""
+def _is_one_work(*files: tuple[str, Paper]) -> bool:
+    """Both have one title. A later version may have gained authors; where neither has any, their names must tell."""
+    file_names, (one, other) = zip(*files, strict=True)
     if one.arxiv_id and other.arxiv_id:
         return False
     fewer, more = sorted((set(map(letters, paper.authors)) for paper in (one, other)), key=len)
-    if not fewer <= more:
+    if not fewer <= more or not (more or all(_NAMED_VERSION.search(PurePath(name).stem) for name in file_names)):
         return False
     shorter, longer = sorted((_phrases(one), _phrases(other)), key=len)
     least = _SHARED_WITH_AUTHORS * len(shorter) if fewer else max(_SHARED_WITHOUT * len(shorter), _FEWEST_WITHOUT)

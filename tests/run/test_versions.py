@@ -66,3 +66,10 @@ def test_papers_with_no_title_or_little_else_or_with_two_ids_stay_two():
 def test_the_published_version_replaces_all_of_arxivs():
     first, second = (paper(arxiv_id=f"2101.00001v{version}", date="2021-01") for version in (1, 2))
     assert superseded(a=first, b=second, acl=paper(created="2021-07-01T10:00:00")) == {"a": "acl", "b": "acl"}
+
+
+def test_where_neither_names_an_author_the_files_names_must_tell():
+    text = " ".join(f"We tag the words by ring {one}{two}." for one in "abcd" for two in "abcdefg")
+    first, second = paper((), text, created="2024-05-01T10:00:00"), paper((), text, created="2024-05-01T10:05:00")
+    assert superseded(rings=first, chains=second) == {}
+    assert superseded(x_v1=first, x_v2=second) == {"x_v1": "x_v2"}

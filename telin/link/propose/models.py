@@ -88,7 +88,7 @@ def name_models(grid: Grid, paper: PaperText) -> None:
         labels = [one for one in labels if one not in parents.get(line, ())]
         if base is not line and base.labels:
             # What is varied may be no model: the data that it was tuned on, say.
-            over = (one for one in base.others if one.place is Place.ROW and _is_above(one, line))
+            over = (one for one in grid.frame.described[base.values[0].cell] if _is_above(one, line))
             varied = next(over, None) or _nearest(base)
             labels = [
                 varied if one is _nearest(line) else one
