@@ -100,3 +100,5 @@ COMMON_TERMS = re.compile(
 """The keys of names that many papers "propose", and that are no paper's own."""
 DIRECTION = re.compile(r"\w ?→ ?\w")
 """A subset, though its letters may spell a benchmark: "T→T" is not T&T."""
+UNCHANGED = re.compile("clean|natural|benign", re.IGNORECASE)
+"""Beside corrupted or attacked copies, this is the benchmark itself, unless the catalogue lists such a subset."""

@@ -143,3 +143,9 @@ def test_a_variant_of_the_data_keeps_the_datas_name():
     ^ | No Robots | 42.0
     ^ | + FooLM | 45.3"""
     assert results(grid, "model")[1::2] == [("BarLM Alpaca + FooLM",), ("BarLM No Robots + FooLM",)]
+
+
+def test_the_clean_column_of_a_robustness_table_is_the_whole_benchmark():
+    grid = "Model | Clean | PGD" + rows(*PLAIN, scores=2)
+    found = results(grid, "dataset", caption="Table 1: Accuracy on CIFAR-10.")
+    assert found[0] == ("CIFAR-10",) != found[1]

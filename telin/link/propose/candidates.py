@@ -26,7 +26,7 @@ from telin.link.propose.offers import Offers, piece_at, says_training
 from telin.link.propose.surroundings import IN_CAPTION
 from telin.link.scorer import leads, mean
 from telin.link.settings import FEW_SHOT
-from telin.link.vocabulary import DIRECTION, NO_NAME, WHOLE
+from telin.link.vocabulary import DIRECTION, NO_NAME, UNCHANGED, WHOLE
 from telin.records import EntityType, Role
 
 _MAY_BE_PART, _MOST_USUAL_METRICS = 0.3, 3
@@ -203,6 +203,8 @@ def subset_candidates(naming: Naming, twins: Sequence[Naming]) -> list[Candidate
             + spans_of(column, Field.SPLIT) * (piece.label.role is not Role.SUBSET)
         )
         rest = leftover(column, piece, spans)
+        if UNCHANGED.fullmatch(rest):
+            continue
         if name_key(WHOLE.sub("", NO_NAME.sub("", rest))) and piece.label.confirmed is not EntityType.TASK:
             beside = {
                 f"beside_{field}": any(piece.start <= start < piece.end for start, _ in naming.taken(field))

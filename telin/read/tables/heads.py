@@ -1,4 +1,4 @@
-"""What holds for the heads of columns, whatever the splitter has chosen."""
+"""What holds for the heads of columns and the titles of rows, whatever the splitter has chosen."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -12,12 +12,21 @@ from telin.read.tables.grid import Grid
 from telin.read.tables.pieces import Piece, words_to_phrase
 
 ALIGNED_EMS = 0.05
+CENTRED_EMS = 0.5
 SAME_LINE_EMS = 0.3
-WRAPPED_SHARE = 0.25
+WIDEST_SPACE_EMS = 0.45
 FEWEST_IN_A_SERIES = 3
 
 _DIGITS = re.compile(r"\d+(?:\.\d+)?")
 _AVERAGE = re.compile(r"(?:avg|average|mean)\b\W*", re.IGNORECASE)
+
+
+def within_a_head(gap: Evidence) -> Array:
+    """A plain space between words of which neither stands in line with a column."""
+    lines_up = gap["left_on_numbers"] + gap["right_on_numbers"] + gap["left_ends_aligned"] + gap["right_starts_aligned"]
+    lines_up += (gap["left_on_runs"] > 0) & (gap["right_on_runs"] > 0)
+    is_a_space = (gap["is_natural_space"] | gap["is_usual_space"]) & (gap["ems"] < WIDEST_SPACE_EMS) & ~gap["ruled"]
+    return np.asarray(is_a_space & (lines_up == 0) & (gap["row_left_decimal"] + gap["row_right_decimal"] == 0))
 
 
 def with_heads_parted(phrases: Sequence[Piece], columns: Array, em: float) -> list[Piece]:
@@ -51,27 +60,29 @@ def with_heads_parted(phrases: Sequence[Piece], columns: Array, em: float) -> li
     return parted
 
 
-def wrapped_like_their_neighbours(
+def wraps_in_heads(
     phrases: Sequence[Piece], columns: Array, gaps: Array, evidence: Evidence, wraps: Array, em: float
 ) -> Array:
-    """Where some heads wrap from one line to the next, so do the others that stand on both."""
+    """The lines that one column has to itself in the header are one head, however its author broke them."""
     _, top, _, _ = sides([phrase.box for phrase in phrases])
     uppers, lowers = gaps.T
     heads = evidence["first_band"] & (evidence["numbers_above"] == 0) & (evidence["band_most_numbers"] < np.log(3))
     heads &= evidence["same_columns"] & ~evidence["upper_spanning"] & ~evidence["ruled"] & (evidence["inner_rules"] > 0)
     heads &= (evidence["lower_decimal"] == 0) & (evidence["lower_dash"] == 0)
     joined = wraps.copy()
-    for gap in np.flatnonzero(heads & ~wraps):
+    for gap in np.flatnonzero(heads):
         upper_line, lower_line = (np.abs(top - top[ends[gap]]) < SAME_LINE_EMS * em for ends in (uppers, lowers))
         peers = heads & upper_line[uppers] & lower_line[lowers]
-        peers &= evidence["drawn_together"] == evidence["drawn_together"][gap]
+        repeats = sum(phrases[other].text == phrases[lowers[gap]].text for other in np.flatnonzero(lower_line))
         # A short head over the middle of its group has neighbours with nothing above them.
         beside = np.abs(columns[:, 0] - columns[uppers[gap], 0]) == 1
-        over_a_group = {*columns[beside & lower_line, 0]} - {
-            *columns[beside & ~lower_line & (top < top[lowers[gap]]), 0]
-        }
-        a_level = sum(phrases[other].text == phrases[lowers[gap]].text for other in lowers[peers]) > 2
-        joined[gap] = wraps[peers].mean() >= WRAPPED_SHARE and not over_a_group and not a_level
+        headed = columns[beside & ~lower_line & (top < top[lowers[gap]]), 0]
+        over_a_group = not np.isin(columns[beside & lower_line, 0], headed).all()
+        if over_a_group:
+            joined[gap] &= repeats == 1 or evidence["drawn_together"][gap]
+        elif repeats <= max(2, peers.sum() / 2):
+            # Lines that each have a label of their own are levels.
+            joined[gap] |= wraps[peers & evidence["first_column"]].all()
     return joined
 
 
@@ -89,6 +100,20 @@ def with_groups_whole(grid: Grid) -> Grid:
                 if owners[row, column] >= 0 or not (belongs or (only_group and _AVERAGE.fullmatch(texts[column]))):
                     break
                 owners[row, column], columns[head, side] = head, column
+    return replace(grid, columns=columns)
+
+
+def with_titles_whole(grid: Grid) -> Grid:
+    """The title of a group of rows has all columns, if it is centred on them or has most."""
+    owners, columns = grid.owners(), grid.columns.copy()
+    shapes, count = text_shapes(block.text for block in grid.blocks), owners.shape[1]
+    first_scores = grid.rows[shapes["decimal"] > 0, 0].min(initial=len(owners))
+    middle = (grid.column_edges[0] + grid.column_edges[-1]) / 2
+    for block, ((top, bottom), (first, last)) in enumerate(zip(grid.rows.tolist(), grid.columns.tolist(), strict=True)):
+        if top == bottom and top >= max(first_scores - 1, 2) and not shapes["numeric"][block]:
+            centred = abs(grid.boxes[block].centre[0] - middle) < CENTRED_EMS * grid.em
+            if (centred or 2 * (last - first + 1) > count) and set(owners[top]) <= {-1, block}:
+                columns[block] = 0, count - 1
     return replace(grid, columns=columns)
 
 

@@ -6,11 +6,11 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
+from telin.read.tables import heads
 from telin.read.tables.content import Content
 from telin.read.tables.drawing_order import describe_drawn_rows
 from telin.read.tables.evidence import Array, Evidence
 from telin.read.tables.grid import Grid, without_collisions
-from telin.read.tables.heads import with_groups_whole, with_heads_parted, wrapped_like_their_neighbours
 from telin.read.tables.line_gaps import describe_line_gaps, find_line_gaps
 from telin.read.tables.pieces import Piece, chains, pieces_to_block, words_to_phrase
 from telin.read.tables.separators import BINDING_RULE_SHARE, split_columns, split_rows
@@ -19,6 +19,7 @@ from telin.read.tables.spans import find_spans, with_best_spans
 from telin.read.tables.word_gaps import describe_word_gaps, find_word_gaps, is_bare_score
 
 SPACE_EMS = 0.35
+RELATIONS, RELATION_SPACE_EMS = frozenset("=±≤≥"), 0.4
 OUTER_MARGIN_EMS = 0.3
 UNDERLINED_HEAD_BONUS = 8.0
 
@@ -48,7 +49,7 @@ class Splitter(Protocol):
 def content_to_grid(content: Content, splitter: Splitter) -> Grid:
     phrases = _words_to_phrases(content, splitter)
     xs, columns = split_columns(content, phrases)
-    if len(parted := with_heads_parted(phrases, columns, content.em)) > len(phrases):
+    if len(parted := heads.with_heads_parted(phrases, columns, content.em)) > len(phrases):
         phrases, (xs, columns) = parted, split_columns(content, parted)
     blocks, columns = _phrases_to_blocks(content, phrases, columns, splitter)
     ys, rows = split_rows(content, blocks, columns)
@@ -65,7 +66,7 @@ def content_to_grid(content: Content, splitter: Splitter) -> Grid:
         content.plumb_rules,
         content.em,
     )
-    return _merged_down(with_groups_whole(_merged_across(grid, splitter)), splitter)
+    return heads.with_titles_whole(_merged_down(heads.with_groups_whole(_merged_across(grid, splitter)), splitter))
 
 
 def _words_to_phrases(content: Content, splitter: Splitter) -> list[Piece]:
@@ -77,6 +78,9 @@ def _words_to_phrases(content: Content, splitter: Splitter) -> list[Piece]:
         # A rule that stops short of a space makes way for a spanning cell. Two bare scores are never one cell.
         spaces |= (evidence["ruled_share"] > BINDING_RULE_SHARE) & ~evidence["ruled"] & (evidence["ems"] < SPACE_EMS)
         spaces |= evidence["lone_arrow"] & ~evidence["ruled"] & ~evidence["wide"]
+        relations = np.array([word.text in RELATIONS for word in words])[gaps].any(axis=1)
+        spaces |= relations & ~evidence["ruled"] & (evidence["ems"] < RELATION_SPACE_EMS)
+        spaces |= heads.within_a_head(evidence)
         gaps = gaps[spaces & ~evidence["two_scores"]]
     return [words_to_phrase(run) for run in chains(content.words, gaps.tolist())]
 
@@ -88,7 +92,7 @@ def _phrases_to_blocks(
     if len(gaps):
         evidence = describe_line_gaps(content, phrases, columns, gaps)
         wraps = splitter.score(Question(Choice.SPLIT_ROWS, evidence, gaps, phrases)) <= 0
-        wraps = wrapped_like_their_neighbours(phrases, columns, gaps, evidence, wraps, content.em)
+        wraps = heads.wraps_in_heads(phrases, columns, gaps, evidence, wraps, content.em)
         scores = np.array([is_bare_score(phrase.text) for phrase in phrases])
         # Two bare scores are never one cell.
         gaps = gaps[wraps & ~(scores[gaps[:, 0]] & scores[gaps[:, 1]]) & ~evidence["ruled"]]

@@ -107,6 +107,20 @@ CASES = {
         Behaviour Cloning (BC) & 89 & 11""",
         "Agent|Engagement|Injury;Expert|100|44;Self-Reinforcement (SR)|78|67;Behaviour Cloning (BC)|89|11",
     ),
+    "a centred title over one column": (
+        6,
+        "lccc",
+        r"""Task & Few & Auto & Ours \\ \midrule Oak & 70.6 & 51.4 & 71.0 \\ \midrule \multicolumn{4}{c}{Grove} \\
+        \midrule Elm & 41.0 & 43.9 & 63.4 \\ Fir & 62.1 & 41.4 & 76.7""",
+        "Task|Few|Auto|Ours;Oak|70.6|51.4|71.0;Grove|Grove|Grove|Grove;Elm|41.0|43.9|63.4;Fir|62.1|41.4|76.7",
+    ),
+    "heads wrapped by hand": (
+        4,
+        "lccc",
+        r"""& Alder- & Birch & Cedar \\ & Large & V3 & o1-mini \\ \midrule Oak & 88.3 & 87.2 & 88.5 \\
+        Elm & 88.9 & 88.0 & 89.1""",
+        "|Alder-Large|Birch V3|Cedar o1-mini;Oak|88.3|87.2|88.5;Elm|88.9|88.0|89.1",
+    ),
     "radicals for ticks": (
         6,
         "lccc",
