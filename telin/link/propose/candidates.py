@@ -194,6 +194,7 @@ def subset_candidates(naming: Naming, twins: Sequence[Naming]) -> list[Candidate
             taken.append(found[1:])
     # What stands over a listed benchmark that the table has once only sorts the benchmarks: "English", "Code".
     only_sorts = not twins and bool(naming.glossary.uses(naming.name(Field.BENCHMARK)))
+    metric_words = {word for one in naming.chosen[Field.METRIC] for word in name_words(one.name.text) if word.isalpha()}
     for piece in column.pieces:
         if says_training(piece) or (only_sorts and piece.end < named_at):
             continue
@@ -203,7 +204,7 @@ def subset_candidates(naming: Naming, twins: Sequence[Naming]) -> list[Candidate
             + spans_of(column, Field.SPLIT) * (piece.label.role is not Role.SUBSET)
         )
         rest = leftover(column, piece, spans)
-        if UNCHANGED.fullmatch(rest):
+        if UNCHANGED.fullmatch(rest) or {*name_words(rest)} <= metric_words:
             continue
         if name_key(WHOLE.sub("", NO_NAME.sub("", rest))) and piece.label.confirmed is not EntityType.TASK:
             beside = {

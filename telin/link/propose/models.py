@@ -88,7 +88,8 @@ def name_models(grid: Grid, paper: PaperText) -> None:
         labels = [one for one in labels if one not in parents.get(line, ())]
         if base is not line and base.labels:
             # What is varied may be no model: the data that it was tuned on, say.
-            over = (one for one in grid.frame.described[base.values[0].cell] if _is_above(one, line))
+            described = grid.frame.described[base.values[0].cell]
+            over = (one for one in described if _is_above(one, line) and base.index in one.cell.rows)
             varied = next(over, None) or _nearest(base)
             labels = [
                 varied if one is _nearest(line) else one

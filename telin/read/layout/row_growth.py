@@ -20,6 +20,7 @@ MOST_SINGLE_CELL_ROWS = 2
 CAPTION_TO_TABLE_EMS = 3.5
 FEWEST_UNRULED_ROWS = 3
 RULES_OF_A_CLOSED_TABLE = 3
+FEWEST_WORDS_OF_PROSE = 4
 
 
 def grown_over_rows(sheet: Sheet, box: Box, barriers: Sequence[Box]) -> Box:
@@ -81,6 +82,8 @@ def _grown(sheet: Sheet, box: Box, barriers: Sequence[Box], downwards: bool) -> 
         numbers = sum(word.text[-1].isdigit() for word in row[1:])
         # The model's box may take in the titles of the plots under a table's closing rule.
         closed = downwards and not numbers and _ends_with_rule(sheet, reached)
+        if closed and sum(word.text.islower() for word in row) >= max(FEWEST_WORDS_OF_PROSE, len(row) / 3):
+            break
         vouched = not closed and _detected_together(sheet, reached, row_box)
         if _parted(sheet, reached, row_box, em, vouched) or _overhangs(sheet, row_box, box):
             break

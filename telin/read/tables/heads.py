@@ -1,6 +1,7 @@
 """What holds for the heads of columns and the titles of rows, whatever the splitter has chosen."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
@@ -37,6 +38,7 @@ def with_heads_parted(phrases: Sequence[Piece], columns: Array, em: float) -> li
 
     def parts(index: int) -> Iterator[Piece]:
         words, (first, last) = list(phrases[index].words), columns[index]
+        a_word_each = len(words) == last - first + 1 > 2 and not any(word.text.islower() for word in words)
         for column in range(first, last + 1):
             under = np.flatnonzero(single & (columns[:, 0] == column) & (top > top[index] + em / 2))
             if not len(under) or (column and not numeric[under[top[under].argmin()]]):
@@ -45,6 +47,8 @@ def with_heads_parted(phrases: Sequence[Piece], columns: Array, em: float) -> li
                 part = words_to_phrase(words[:count])
                 own = part.box.left, part.box.centre[0], part.box.right
                 aligned = 2 * (np.abs(places[under] - own) < ALIGNED_EMS * em).sum(axis=0).max() > len(under)
+                # Heads that are wider than their columns stick out to one side.
+                aligned |= a_word_each and count == 1 and part.box.left < np.median(places[under, 1]) < part.box.right
                 if aligned and (count == len(words)) == (column == last):
                     yield part
                     words = words[count:]
@@ -73,15 +77,16 @@ def wraps_in_heads(
     for gap in np.flatnonzero(heads):
         upper_line, lower_line = (np.abs(top - top[ends[gap]]) < SAME_LINE_EMS * em for ends in (uppers, lowers))
         peers = heads & upper_line[uppers] & lower_line[lowers]
-        repeats = sum(phrases[other].text == phrases[lowers[gap]].text for other in np.flatnonzero(lower_line))
+        texts = Counter(phrases[other].text for other in np.flatnonzero(lower_line))
+        recurs = np.array([texts[phrases[other].text] > 1 for other in lowers])
         # A short head over the middle of its group has neighbours with nothing above them.
         beside = np.abs(columns[:, 0] - columns[uppers[gap], 0]) == 1
         headed = columns[beside & ~lower_line & (top < top[lowers[gap]]), 0]
         over_a_group = not np.isin(columns[beside & lower_line, 0], headed).all()
         if over_a_group:
-            joined[gap] &= repeats == 1 or evidence["drawn_together"][gap]
-        elif repeats <= max(2, peers.sum() / 2):
-            # Lines that each have a label of their own are levels.
+            joined[gap] &= not recurs[gap] or evidence["drawn_together"][gap]
+        elif recurs[peers].mean() < 0.5:
+            # Lines whose heads recur, or that each have a label of their own, are levels.
             joined[gap] |= wraps[peers & evidence["first_column"]].all()
     return joined
 

@@ -6,6 +6,7 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
+from telin.read.pdf.words import SCRIPT_SIZE_SHARE
 from telin.read.tables import heads
 from telin.read.tables.content import Content
 from telin.read.tables.drawing_order import describe_drawn_rows
@@ -78,6 +79,8 @@ def _words_to_phrases(content: Content, splitter: Splitter) -> list[Piece]:
         # A rule that stops short of a space makes way for a spanning cell. Two bare scores are never one cell.
         spaces |= (evidence["ruled_share"] > BINDING_RULE_SHARE) & ~evidence["ruled"] & (evidence["ems"] < SPACE_EMS)
         spaces |= evidence["lone_arrow"] & ~evidence["ruled"] & ~evidence["wide"]
+        small_change = (evidence["right_size"] < SCRIPT_SIZE_SHARE) & (evidence["right_numeric"] > 0)
+        spaces |= (evidence["left_arrow_start"] * evidence["left_symbol"] > 0) & small_change & ~evidence["wide"]
         relations = np.array([word.text in RELATIONS for word in words])[gaps].any(axis=1)
         spaces |= relations & ~evidence["ruled"] & (evidence["ems"] < RELATION_SPACE_EMS)
         spaces |= heads.within_a_head(evidence)

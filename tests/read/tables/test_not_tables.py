@@ -72,6 +72,13 @@ def test_the_titles_of_plots_under_a_table_are_no_row(paper):
     assert [table_rows(table) for table in found] == [SCORES]
 
 
+def test_a_loose_line_of_prose_under_a_table_is_no_row(paper, read):
+    bottom = paper.table(190, 100)
+    paper.text(190, 92, "Table 1: Accuracy.", size=10)
+    paper.text(paper.text(192, bottom + 13, "Results.", font="Times-Bold") + 14, bottom + 13, "We see that the gain is")
+    assert [table_rows(table) for table in read(paper.save())] == [SCORES]
+
+
 def test_a_figures_long_rule_does_not_make_the_page_a_table(paper, read):
     plot(paper)
     paper.rule(250, 100, 250, 780)

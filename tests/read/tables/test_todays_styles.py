@@ -121,6 +121,13 @@ CASES = {
         Elm & 88.9 & 88.0 & 89.1""",
         "|Alder-Large|Birch V3|Cedar o1-mini;Oak|88.3|87.2|88.5;Elm|88.9|88.0|89.1",
     ),
+    "small changes after arrows": (
+        4,
+        "lll",
+        r"""Method & Tuned & Fixed \\ \midrule Alder & 83.4 & 65.0 \\ Birch & 83.6 {\tiny$\uparrow$\ \,0.4\%} & 67.1 \\
+        Cedar & 83.7 {\tiny$\uparrow$\ \,0.4\%} & 67.3 \\ Elm & 83.9 {\tiny$\uparrow$\ \,0.7\%} & 67.8""",
+        "Method|Tuned|Fixed;Alder|83.4|65.0;Birch|83.6 ↑ 0.4%|67.1;Cedar|83.7 ↑ 0.4%|67.3;Elm|83.9 ↑ 0.7%|67.8",
+    ),
     "radicals for ticks": (
         6,
         "lccc",
