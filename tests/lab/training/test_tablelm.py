@@ -4,6 +4,7 @@ import random
 import shutil
 from dataclasses import replace
 
+import numpy as np
 import pytest
 import torch
 from safetensors.torch import load_file
@@ -17,6 +18,7 @@ from telin.lab.latex.tables import source_tables
 from telin.lab.training.layout.corpus import SourcePaper
 from telin.lab.training.linker import Material
 from telin.lab.training.linker.papers import Shelf
+from telin.lab.training.linker.role_head import calibrated, fit_head
 from telin.lab.training.tablelm import words
 from telin.lab.training.tablelm.examples import FineTuning, classifier_loss, one_window
 from telin.lab.training.tablelm.fit import Phase, fit
@@ -30,6 +32,7 @@ from telin.lab.training.tablelm.typeset import typeset_tables
 from telin.lab.training.tablelm.words import Split, read_corpus
 from telin.read.tuples.tablelm.checkpoints import load_tablelm, new_tablelm
 from telin.read.tuples.tablelm.config import TableLmConfig
+from telin.read.tuples.tablelm.roles import Encoded, tag_roles
 from telin.records import Role
 from tests.builders import table
 from tests.read.tuples.labelled_sets import texts, write_sets
@@ -147,6 +150,20 @@ def test_an_unlabelled_number_teaches_no_pair_and_the_roles_teach_the_encoder(pa
     assert model.bert.encoder.layer[0].output.dense.weight.grad.any()
     assert model.vision.pixels[0].weight.grad.any()
     assert not model.classifier.direct.weight.grad.any()
+
+
+def test_a_role_head_that_errs_on_held_out_tables_is_made_less_sure():
+    encoded = Encoded(table("Alder | Birch | Cedar | Elm").cells, np.eye(4, dtype=np.float32))
+    head = fit_head([(encoded, np.array([0, 1, 2, 3]))] * 80, seed=0)
+
+    def shares(roles):
+        return np.array(
+            [one.distribution for one in tag_roles(calibrated(head, [(encoded, np.array(roles))]), encoded)]
+        )
+
+    right, erring = shares([0, 1, 2, 3]), shares([0, 1, 2, 4])
+    assert right.argmax(axis=1).tolist() == erring.argmax(axis=1).tolist() == [0, 1, 2, 3]
+    assert erring.max(axis=1).mean() < 0.75 < 0.9 < right.max(axis=1).mean()
 
 
 def test_a_reworded_head_is_no_held_out_word_and_heads_no_plain_column(corpus):
