@@ -13,6 +13,7 @@ from telin.read.tables.grid import Grid
 from telin.read.tables.pieces import Piece, words_to_phrase
 
 ALIGNED_EMS = 0.05
+NEARLY_CENTRED_EMS = 0.25
 CENTRED_EMS = 0.5
 SAME_LINE_EMS = 0.3
 WIDEST_SPACE_EMS = 0.45
@@ -38,7 +39,7 @@ def with_heads_parted(phrases: Sequence[Piece], columns: Array, em: float) -> li
 
     def parts(index: int) -> Iterator[Piece]:
         words, (first, last) = list(phrases[index].words), columns[index]
-        a_word_each = len(words) == last - first + 1 > 2 and not any(word.text.islower() for word in words)
+        a_word_each = len(words) == last - first + 1 and not any(word.text.islower() for word in words)
         for column in range(first, last + 1):
             under = np.flatnonzero(single & (columns[:, 0] == column) & (top > top[index] + em / 2))
             if not len(under) or (column and not numeric[under[top[under].argmin()]]):
@@ -48,7 +49,9 @@ def with_heads_parted(phrases: Sequence[Piece], columns: Array, em: float) -> li
                 own = part.box.left, part.box.centre[0], part.box.right
                 aligned = 2 * (np.abs(places[under] - own) < ALIGNED_EMS * em).sum(axis=0).max() > len(under)
                 # Heads that are wider than their columns stick out to one side.
-                aligned |= a_word_each and count == 1 and part.box.left < np.median(places[under, 1]) < part.box.right
+                off_centre = abs(own[1] - np.median(places[under, 1]))
+                reach = part.box.width / 2 if last - first > 1 else NEARLY_CENTRED_EMS * em
+                aligned |= a_word_each and count == 1 and off_centre < reach
                 if aligned and (count == len(words)) == (column == last):
                     yield part
                     words = words[count:]

@@ -26,6 +26,13 @@ CASES = {
         "|Oak|HazelSwag|WillowGrande|Elm-e;Alder 7B|60.5|78.9|70.2|68.8;Birch 13B|79.3|79.2|70.1|71.0;"
         "Cedar|83.7|80.8|74.9|75.2",
     ),
+    "heads that their author pushed together": (
+        5,
+        "lccc",
+        r"""& Oak & \hspace{-.3em}HazelSwag\hspace{-.1em} & \hspace{-.65em}WillowGrande\hspace{-.9em} \\ \midrule
+        Alder & 60.5 & 78.9 & 70.2 \\ Birch & 79.3 & 79.2 & 70.1""",
+        "|Oak|HazelSwag|WillowGrande;Alder|60.5|78.9|70.2;Birch|79.3|79.2|70.1",
+    ),
     "arrows between tight heads": (
         1.5,
         "lccc",
