@@ -80,7 +80,7 @@ def _words_to_phrases(content: Content, splitter: Splitter) -> list[Piece]:
         spaces |= (evidence["ruled_share"] > BINDING_RULE_SHARE) & ~evidence["ruled"] & (evidence["ems"] < SPACE_EMS)
         spaces |= evidence["lone_arrow"] & ~evidence["ruled"] & ~evidence["wide"]
         small_change = (evidence["right_size"] < SCRIPT_SIZE_SHARE) & (evidence["right_numeric"] > 0)
-        spaces |= (evidence["left_arrow_start"] * evidence["left_symbol"] > 0) & small_change & ~evidence["wide"]
+        spaces |= (evidence["left_arrow_start"] * evidence["left_symbol"] > 0) & small_change & (evidence["ems"] < 1)
         relations = np.array([word.text in RELATIONS for word in words])[gaps].any(axis=1)
         spaces |= relations & ~evidence["ruled"] & (evidence["ems"] < RELATION_SPACE_EMS)
         spaces |= heads.within_a_head(evidence)
