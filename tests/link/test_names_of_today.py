@@ -127,7 +127,7 @@ def test_top_k_accuracy_is_spelled_as_it_is_printed():
 def test_a_campaigns_track_is_a_benchmark_of_its_own():
     caption = "Table 1: Results on the TREC 2021 Grove Search Track."
     assert set(results("Model | nDCG@10" + rows(*PLAIN, scores=1), "dataset", caption=caption)) == {
-        ("TREC 2021 Grove Search",)
+        ("TREC 2021 Grove Search Track",)
     }
 
 
@@ -149,3 +149,13 @@ def test_the_clean_column_of_a_robustness_table_is_the_whole_benchmark():
     grid = "Model | Clean | PGD" + rows(*PLAIN, scores=2)
     found = results(grid, "dataset", caption="Table 1: Accuracy on CIFAR-10.")
     assert found[0] == ("CIFAR-10",) != found[1]
+
+
+def test_a_tick_names_its_column_and_a_cross_nothing():
+    grid = "Model | CD | GSM8K\nBarLM | ✗ | 41.2\nFooLM | ✗ | 44.9\nBarLM | ✓ | 42.0\nFooLM | ✓ | 45.3"
+    assert results(grid, "model") == [("BarLM",), ("FooLM",), ("BarLM + CD",), ("FooLM + CD",)]
+
+
+def test_a_larger_sibling_that_the_models_have_seen_is_not_the_benchmark():
+    caption = "Table 1: ImageNet-1K fine-tuning results using ImageNet-21K labels."
+    assert set(results("Model | Acc." + rows(*PLAIN, scores=1), "dataset", caption=caption)) == {("ImageNet",)}

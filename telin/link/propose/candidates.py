@@ -83,11 +83,18 @@ def benchmark_candidates(naming: Naming, matches: Mapping[str, tuple[str, float]
         one.features["siblings_have_it"] = not one.span and one.name in naming.around.in_columns
     candidates = offers.finished()
     is_told = any(one.features.get("after_on") and not one.features["trained_on"] for one in candidates)
-    return [
-        one
+    # In "ImageNet-1K results using ImageNet-21K labels", the larger sibling is what the models have seen.
+    scored = {
+        name_words(one.name.text)[0]
         for one in candidates
-        if one.span or not (is_told and one.features.get("trained_on") and not one.name.listed)
-    ]
+        if one.features.get("in_caption") and not one.features["trained_on"]
+    }
+
+    def is_training_data(one: Candidate) -> bool:
+        has_a_rival = (is_told and not one.name.listed) or name_words(one.name.text)[0] in scored
+        return not one.span and bool(one.features.get("trained_on")) and has_a_rival
+
+    return [one for one in candidates if not is_training_data(one)]
 
 
 def metric_candidates(naming: Naming) -> list[Candidate]:
@@ -194,7 +201,6 @@ def subset_candidates(naming: Naming, twins: Sequence[Naming]) -> list[Candidate
             taken.append(found[1:])
     # What stands over a listed benchmark that the table has once only sorts the benchmarks: "English", "Code".
     only_sorts = not twins and bool(naming.glossary.uses(naming.name(Field.BENCHMARK)))
-    metric_words = {word for one in naming.chosen[Field.METRIC] for word in name_words(one.name.text) if word.isalpha()}
     for piece in column.pieces:
         if says_training(piece) or (only_sorts and piece.end < named_at):
             continue
@@ -204,7 +210,7 @@ def subset_candidates(naming: Naming, twins: Sequence[Naming]) -> list[Candidate
             + spans_of(column, Field.SPLIT) * (piece.label.role is not Role.SUBSET)
         )
         rest = leftover(column, piece, spans)
-        if UNCHANGED.fullmatch(rest) or {*name_words(rest)} <= metric_words:
+        if UNCHANGED.fullmatch(rest):
             continue
         if name_key(WHOLE.sub("", NO_NAME.sub("", rest))) and piece.label.confirmed is not EntityType.TASK:
             beside = {

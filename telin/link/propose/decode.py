@@ -242,6 +242,9 @@ def _follow_the_catalogue(naming: Naming) -> None:
     for use, metric in uses_for(naming).items():
         if task and name_key(use.task) == task.key:
             chosen[Field.METRIC] = [replace(chosen[Field.METRIC][0], name=metric)]
+    # The "mask" of mask AP is no subset as well.
+    said = {word for one in chosen[Field.METRIC] for word in name_words(one.name.text) if word.isalpha()}
+    chosen[Field.SUBSET] = [one for one in chosen[Field.SUBSET] if not {*name_words(one.name.text)} <= said]
     if (benchmark := naming.name(Field.BENCHMARK)) and chosen[Field.SUBSET]:
         joined = naming.glossary.named(Field.BENCHMARK, f"{benchmark.text} {chosen[Field.SUBSET][0].name.text}")
         if joined.listed and joined != benchmark:

@@ -25,7 +25,7 @@ _A_DATASET = re.compile(
     r"\b(?:an?|new|novel) (?:\S+ ){0,5}(?:benchmark|data ?set|corpus|test ?bed|suite)\b", re.IGNORECASE
 )
 _NAME_BEFORE = re.compile(rf"((?:{_PROPER} ){{1,4}})(?:\[[\d, ]+\] |\([^()]*\) )?$")
-_TRACK = re.compile(r"[ -](?:19|20)\d\d(?: [A-Z][a-z]+){1,4}?(?= [Tt]rack\b)")
+_TRACK = re.compile(r"[ -](?:19|20)\d\d(?: [A-Z][a-z]+){1,4}? Track\b")
 _ON_A_NAME = re.compile(rf"\b(?:on|On) (?:the )?({_PROPER}(?: {_PROPER}){{0,2}})")
 _AROUND_A_NAME = re.compile(
     r"^(?:(?:the|a|an|our|this|these|both|all|on|in|for|table \w+|\d{1,2})\s+)+"
@@ -61,6 +61,7 @@ class PaperText:
         self.votes: dict[str, list[float]] = {}
         """By key, the sum of the distributions that SpERT gave its mentions."""
         self.places: defaultdict[Name, list[int]] = defaultdict(list)
+        self._tracks = self._find_tracks()
         self.found = [self.find(text) for text in self.sentences]
         self._add_mentions()
         for index, found in enumerate(self.found):
@@ -80,13 +81,22 @@ class PaperText:
                 found += self._unlisted(Field.BENCHMARK, text, called.start(1), called.end(1) - 1, found)
         return found
 
+    def _find_tracks(self) -> dict[Name, Name]:
+        """A campaign's track is a benchmark of its own. After "TREC 2021 Clinical Trials Track", "TREC" means that."""
+        tracks = Counter(
+            (one.name, text[one.start : track.end()])
+            for text in self.sentences
+            if " Track" in text
+            for one in self.glossary.find(text, prose=True)
+            if one.name.field is Field.BENCHMARK and (track := _TRACK.match(text, one.end))
+        )
+        return {name: self.glossary.named(Field.BENCHMARK, text) for (name, text), _ in reversed(tracks.most_common())}
+
     def _with_its_track(self, text: str, found: Found) -> Found:
-        """A campaign's track is a benchmark of its own: "TREC 2021 Clinical Trials Track" is not TREC."""
         if found.name.field is Field.BENCHMARK and (track := _TRACK.match(text, found.end)):
-            return Found(
-                self.glossary.named(Field.BENCHMARK, text[found.start : track.end()]), found.start, track.end()
-            )
-        return found
+            name = self.glossary.named(Field.BENCHMARK, text[found.start : track.end()])
+            return Found(name, found.start, track.end())
+        return found._replace(name=self._tracks.get(found.name, found.name))
 
     def find_in_label(self, text: str) -> list[Found]:
         return [
