@@ -27,7 +27,7 @@ def within_a_head(gap: Evidence) -> Array:
     """A plain space between words of which neither stands in line with a column."""
     lines_up = gap["left_on_numbers"] + gap["right_on_numbers"] + gap["left_ends_aligned"] + gap["right_starts_aligned"]
     lines_up += (gap["left_on_runs"] > 0) & (gap["right_on_runs"] > 0)
-    is_a_space = (gap["is_natural_space"] | gap["is_usual_space"]) & (gap["ems"] < WIDEST_SPACE_EMS) & ~gap["ruled"]
+    is_a_space = (gap["is_natural_space"] | gap["is_usual_space"]) & (gap["ems"] < WIDEST_SPACE_EMS)
     return np.asarray(is_a_space & (lines_up == 0) & (gap["row_left_decimal"] + gap["row_right_decimal"] == 0))
 
 

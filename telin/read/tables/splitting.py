@@ -76,16 +76,21 @@ def _words_to_phrases(content: Content, splitter: Splitter) -> list[Piece]:
         words = [Piece(word.text, word.box, (word,)) for word in content.words]
         evidence = describe_word_gaps(content, gaps)
         spaces = splitter.score(Question(Choice.SPLIT_COLUMNS, evidence, gaps, words)) <= 0
-        # A rule that stops short of a space makes way for a spanning cell. Two bare scores are never one cell.
-        spaces |= (evidence["ruled_share"] > BINDING_RULE_SHARE) & ~evidence["ruled"] & (evidence["ems"] < SPACE_EMS)
-        spaces |= evidence["lone_arrow"] & ~evidence["ruled"] & ~evidence["wide"]
-        small_change = (evidence["right_size"] < SCRIPT_SIZE_SHARE) & (evidence["right_numeric"] > 0)
-        spaces |= (evidence["left_arrow_start"] * evidence["left_symbol"] > 0) & small_change & (evidence["ems"] < 1)
-        relations = np.array([word.text in RELATIONS for word in words])[gaps].any(axis=1)
-        spaces |= relations & ~evidence["ruled"] & (evidence["ems"] < RELATION_SPACE_EMS)
-        spaces |= heads.within_a_head(evidence)
-        gaps = gaps[spaces & ~evidence["two_scores"]]
+        beside_a_relation = np.array([word.text in RELATIONS for word in words])[gaps].any(axis=1)
+        # Two bare scores are never one cell.
+        gaps = gaps[(spaces | _surely_spaces(evidence, beside_a_relation)) & ~evidence["two_scores"]]
     return [words_to_phrase(run) for run in chains(content.words, gaps.tolist())]
+
+
+def _surely_spaces(gap: Evidence, beside_a_relation: Array) -> Array:
+    # A rule that stops short of a space makes way for a spanning cell.
+    makes_way = (gap["ruled_share"] > BINDING_RULE_SHARE) & (gap["ems"] < SPACE_EMS)
+    before_an_arrow = gap["lone_arrow"] & ~gap["wide"]
+    after_an_arrow = (gap["left_arrow_start"] * gap["left_symbol"] > 0) & (gap["ems"] < 1)
+    in_a_change = after_an_arrow & (gap["right_size"] < SCRIPT_SIZE_SHARE) & (gap["right_numeric"] > 0)
+    in_a_formula = beside_a_relation & (gap["ems"] < RELATION_SPACE_EMS)
+    joined = makes_way | before_an_arrow | in_a_change | in_a_formula | heads.within_a_head(gap)
+    return np.asarray(joined & ~gap["ruled"])
 
 
 def _phrases_to_blocks(
@@ -97,7 +102,6 @@ def _phrases_to_blocks(
         wraps = splitter.score(Question(Choice.SPLIT_ROWS, evidence, gaps, phrases)) <= 0
         wraps = heads.wraps_in_heads(phrases, columns, gaps, evidence, wraps, content.em)
         scores = np.array([is_bare_score(phrase.text) for phrase in phrases])
-        # Two bare scores are never one cell.
         gaps = gaps[wraps & ~(scores[gaps[:, 0]] & scores[gaps[:, 1]]) & ~evidence["ruled"]]
     runs = chains(range(len(phrases)), gaps.tolist())
     blocks = [pieces_to_block([phrases[index] for index in run]) for run in runs]
