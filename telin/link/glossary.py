@@ -211,6 +211,9 @@ def _looks_like(printed: str, name: Name, key: str) -> bool:
             or (len(key) > 1 and not printed[1:].islower())
             or key in ("acc", "ppl")
         )
+    # Two letters that a comma or a space parts are symbols, and no K&K.
+    if len(key) == 2 and not re.fullmatch(r"\w(?: ?& ?|-)?\w", printed):
+        return False
     last = printed.split()[-1]
     # "COCO object detection" does not name COCO-Object, nor "Quality" QuALITY.
     if (last.islower() and last.isalpha() and not name.text.endswith(last)) or (
