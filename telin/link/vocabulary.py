@@ -102,3 +102,9 @@ DIRECTION = re.compile(r"\w ?→ ?\w")
 """A subset, though its letters may spell a benchmark: "T→T" is not T&T."""
 UNCHANGED = re.compile("clean|natural|benign", re.IGNORECASE)
 """Beside corrupted or attacked copies, this is the benchmark itself, unless the catalogue lists such a subset."""
+PARTS_OF_THE_DATA = re.compile(
+    r"(?!.*(?:train|model|method))(?:\S+ )?(?:task|subset|partition|language|domain)s?", re.IGNORECASE
+)
+"""As the whole head of a column of labels."""
+THE_OTHERS = re.compile(r"\b(?:other|remaining|rest of the) (?:tasks|data ?sets|benchmarks)\b[^.;]*$", re.IGNORECASE)
+"""In a caption, before what holds for the benchmarks that it does not name."""

@@ -2,6 +2,8 @@
 
 import pytest
 
+from telin.io.files.catalogue import shipped_catalogue
+from telin.link.glossary import Glossary
 from telin.link.settings import find_settings, spelled_setting
 from tests.builders import linked, paper, rows_of, table
 
@@ -159,3 +161,30 @@ def test_a_tick_names_its_column_and_a_cross_nothing():
 def test_a_larger_sibling_that_the_models_have_seen_is_not_the_benchmark():
     caption = "Table 1: ImageNet-1K fine-tuning results using ImageNet-21K labels."
     assert set(results("Model | Acc." + rows(*PLAIN, scores=1), "dataset", caption=caption)) == {("ImageNet",)}
+
+
+def test_two_symbols_in_the_text_are_no_benchmarks_abbreviation():
+    glossary = Glossary(shipped_catalogue())
+    found = [[one.name.text for one in glossary.find(text, prose=True)] for text in ("for k ∈ K", "on K&K")]
+    assert found == [[], ["Knights and Knaves"]]
+
+
+def test_under_a_head_task_stand_no_models():
+    grid = "Pred. Task | Precision | Recall" + rows("Behavior", "Packer", "Exploit", scores=2)
+    found = results(grid, "dataset", caption="Table 1: Scores of FooLM on GroveSet.")
+    assert found[::2] == [("GroveSet (Behavior)",), ("GroveSet (Packer)",), ("GroveSet (Exploit)",)]
+
+
+def test_a_caption_may_give_the_other_tasks_their_setting():
+    caption = "Table 1: Accuracy. MMLU is evaluated 5-shot. The other tasks are evaluated in the zero-shot setting."
+    found = results("Model | PIQA | MMLU" + rows(*PLAIN, scores=2), "dataset", "setting", caption=caption)
+    assert set(found) == {("PIQA", "0-shot"), ("MMLU", "5-shot")}
+
+
+def test_a_metric_that_the_caption_gives_one_benchmark_is_not_its_neighbours():
+    caption = "Table 1: Alignment. For AlpacaEval we report the win rate. Higher is better."
+    grid = "Model | AlpacaEval | MT-Bench\nBarLM [1] | 55.7 | 5.94\nFooLM | 58.2 | 6.12"
+    assert results(grid, "dataset", "metric", caption=caption)[:2] == [
+        ("AlpacaEval", "Win rate"),
+        ("MT-Bench", "Score"),
+    ]

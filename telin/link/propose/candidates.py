@@ -46,7 +46,7 @@ def benchmark_candidates(naming: Naming, matches: Mapping[str, tuple[str, float]
     for piece, rest in unexplained(column, Role.BENCHMARK, Field.METRIC, Field.SPLIT, Field.SETTING):
         if says_training(piece) or not name_key(WHOLE.sub("", NO_NAME.sub("", rest))).strip("0123456789."):
             continue
-        if DIRECTION.fullmatch(rest):
+        if DIRECTION.fullmatch(rest) or _is_a_listed_subset(naming, rest):
             continue
         name = text.named(Field.BENCHMARK, rest)
         offers.add(name, IN_LABELS, span_of(column, piece, rest), whole_label=1)
@@ -97,6 +97,15 @@ def benchmark_candidates(naming: Naming, matches: Mapping[str, tuple[str, float]
     return [one for one in candidates if not is_training_data(one)]
 
 
+def _is_a_listed_subset(naming: Naming, text: str) -> bool:
+    """ "MMLU-STEM" is no further benchmark."""
+    return not naming.glossary.named(Field.BENCHMARK, text).listed and any(
+        not one.start and name_key(text[one.end :]) in naming.glossary.subsets(one.name)
+        for one in naming.glossary.find(text, prose=False)
+        if one.name.field is Field.BENCHMARK
+    )
+
+
 def metric_candidates(naming: Naming) -> list[Candidate]:
     offers, column, around, glossary = Offers(naming, Field.METRIC), naming.column, naming.around, naming.glossary
     uses = glossary.uses(naming.name(Field.BENCHMARK))
@@ -122,7 +131,7 @@ def metric_candidates(naming: Naming) -> list[Candidate]:
                     (*usual, *around.offered(Field.METRIC), *around.text.commonest[Field.METRIC][:12], *initials),
                 )
         if cut_off := _CUT_OFF.fullmatch(rest):
-            for family in _families(naming, usual):
+            for family in _families(naming, usual, is_top_k=rest.lower().startswith("top")):
                 name = numbered(family, name_key(cut_off[1]))
                 exact = glossary.named(Field.METRIC, name.text)
                 offers.add(exact if exact.listed else name, IN_LABELS, piece[1:], cut_off=1)
@@ -165,6 +174,9 @@ def metric_candidates(naming: Naming) -> list[Candidate]:
             )
         one.features |= fit(column, glossary, one.name) | {"usual_metrics": len(usual)}
     candidates = [one for one in offers.finished() if one.span or one.features.get("in_range") != -1]
+    if usual:
+        theirs = around.said_of_others(naming.name(Field.BENCHMARK))
+        candidates = [one for one in candidates if one.span or one.name in usual or one.name not in theirs]
     signed = [one for one in candidates if may_be_negative(glossary, one.name)]
     if any(value.size < 0 for value in column.values) and any(one.source == IN_CAPTION for one in signed):
         # One negative number rules out the benchmark's usual accuracy.
@@ -172,7 +184,7 @@ def metric_candidates(naming: Naming) -> list[Candidate]:
     return candidates
 
 
-def _families(naming: Naming, usual: Sequence[Name]) -> list[Name]:
+def _families(naming: Naming, usual: Sequence[Name], *, is_top_k: bool) -> list[Name]:
     """The metrics of which a bare number in a head may be the cut-off: Recall@#, for the 5 under "Recall"."""
     around, glossary = naming.around, naming.glossary
     named = [one.name for one in naming.column.found] + [
@@ -183,6 +195,8 @@ def _families(naming: Naming, usual: Sequence[Name]) -> list[Name]:
     said = _ANY_CUT_OFF.findall(f"{naming.column.text} {around.grid.frame.corner} {around.caption}")
     texts = [*said, *(name.text for name in named if name.field is Field.METRIC)]
     bases = [*(glossary.named(Field.METRIC, f"{text}@7").base for text in texts), *(name.base for name in named)]
+    if is_top_k and next((name.key for name in named if name.field is Field.METRIC), "") == "accuracy":
+        bases = [glossary.named(Field.METRIC, "Top-7 accuracy").base]
     return [
         Name(Field.METRIC, base, glossary.metrics[base].name, True, base)
         for base in dict.fromkeys(bases)

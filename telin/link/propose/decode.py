@@ -1,6 +1,5 @@
 """The choice of each column's names: one field after the other, and a table's columns together."""
 
-import re
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
@@ -34,7 +33,7 @@ from telin.link.propose.naming import (
 from telin.link.propose.offers import piece_at
 from telin.link.scorer import Question, Scorer, mean
 from telin.link.settings import FEW_SHOT, spelled_setting
-from telin.link.vocabulary import CHANGES, WHOLE
+from telin.link.vocabulary import CHANGES, THE_OTHERS, WHOLE
 from telin.records import Role
 
 _LEAST = {
@@ -169,6 +168,8 @@ def _choose(naming: Naming, field: Field, marked: Marked) -> None:
     text = marked.get((naming.column.table, field))
     if text and not any(one.span and one.probability >= 0.5 for one in rivals):
         rivals.append(Candidate(naming.column, naming.glossary.named(field, text), REVIEWED))
+    if field is Field.SETTING:
+        _take_the_others_setting(naming)
     for one in rivals:
         one.probability = 1.0 if one.source == REVIEWED else one.probability
     rivals.sort(key=lambda one: (-one.probability, not one.name.listed))
@@ -189,6 +190,15 @@ def _choose(naming: Naming, field: Field, marked: Marked) -> None:
         naming.chosen[field] = stated[:1]
     else:
         naming.chosen[field] = likely[:1]
+
+
+def _take_the_others_setting(naming: Naming) -> None:
+    """ "MMLU is 5-shot, and the other tasks are zero-shot." """
+    around = naming.around
+    if naming.name(Field.BENCHMARK) not in around.in_caption:
+        said = {one.name for one in around.found if THE_OTHERS.search(around.caption, 0, one.start)}
+        for one in naming.ranked[Field.SETTING]:
+            one.probability = 1.0 if one.name in said else one.probability
 
 
 def _preferred(rivals: Sequence[Candidate]) -> Candidate:
@@ -222,8 +232,8 @@ def _preferred(rivals: Sequence[Candidate]) -> Candidate:
 
 def _spelling(printed: str, name: Name) -> str:
     """ "Sensitivity" stays, and "Acc." is spelled out."""
-    if name.key.startswith("acc") and (top := re.match(r"top(\d+)", name_key(printed))):
-        return f"Top-{top[1]} accuracy"
+    if name.key == "accuracy" and name_key(printed).startswith("top1"):
+        return "Top-1 accuracy"
     if "#" in name.base or not any(map(str.isalpha, printed)):
         return name.text
     starts = [{word[:3] for word in name_words(text) if len(word) > 2} for text in (printed, name.text)]

@@ -10,7 +10,7 @@ from telin.link.names import OURS, Field, name_key, name_words
 from telin.link.propose.frames import ROLES, Frame, Label, Place
 from telin.link.propose.text import PaperText
 from telin.link.scorer import Features, Question, Scorer, mean
-from telin.link.vocabulary import CHANGES, COSTS, QUOTED, TITLES, VARIANT, WHOLE
+from telin.link.vocabulary import CHANGES, COSTS, PARTS_OF_THE_DATA, QUOTED, TITLES, VARIANT, WHOLE
 from telin.read.entities.citations import CITATION
 from telin.read.tables.numbers import parse_numbers
 from telin.records import EntityType, Role
@@ -58,6 +58,20 @@ def tag_roles(frames: Sequence[Frame], text: PaperText, scorer: Scorer) -> None:
     labels = [label for frame in frames for label in frame.labels]
     for label, shares in zip(labels, scorer.answer(Question.ROLE, labels), strict=True):
         label.roles = dict(zip(ROLES, shares, strict=True))
+    for frame in frames:
+        _follow_the_stubs_head(frame)
+
+
+def _follow_the_stubs_head(frame: Frame) -> None:
+    """Under "Task" stand tasks and no models, where the other heads are metrics, which it cannot be naming."""
+    if any(label.place is Place.HEAD and label.role not in (Role.METRIC, Role.COST) for label in frame.labels):
+        return
+    for header in frame.headers:
+        is_titled = header[0].place is Place.ROW and PARTS_OF_THE_DATA.fullmatch(header[0].title)
+        if is_titled and not any(one.confirmed or one.features["cited"] or one.features["ours"] for one in header):
+            for label in header:
+                moved = label.roles[Role.SUBSET] + label.roles[Role.MODEL]
+                label.roles = {**label.roles, Role.SUBSET: moved, Role.MODEL: 0.0}
 
 
 def _describe(frame: Frame, text: PaperText, elsewhere: Mapping[str, int]) -> None:

@@ -1,6 +1,7 @@
 """What a paper says around one of its tables, as evidence for the names of that table's columns."""
 
 import re
+from bisect import bisect
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from functools import cached_property
@@ -25,6 +26,7 @@ _BEFORE_A_NOUN = re.compile(
     r"\W*(?:\d+\W+)?(?:data ?set|benchmark|val|test|dev|corpus|set\b|split|task|result|perform|score|\(%)",
     re.IGNORECASE,
 )
+_SENTENCE_END = re.compile(r"\. [A-Z]")
 _BEFORE_TRAINING = re.compile(r"\W*(?:(?:pre-?)?train|labels)", re.IGNORECASE)
 
 
@@ -95,6 +97,16 @@ class Surroundings:
         own = min((gap for one, gap in gaps.items() if one.name == name), key=abs)
         return {"caption_gap": own, "caption_nearest": 1 if nearest.name == name else -1}
 
+    def said_of_others(self, benchmark: Name | None) -> set[Name]:
+        """The names that the caption gives the table's other benchmarks, and neither this one alone nor all."""
+        ends = [end.start() for end in _SENTENCE_END.finditer(self.caption)]
+        sentences = defaultdict[int, set[Name]](set)
+        for one in self.found:
+            sentences[bisect(ends, one.start)].add(one.name)
+        others = {name for name in self.in_columns if name.field is Field.BENCHMARK} - {benchmark}
+        theirs = (names for names in sentences.values() if names & others and benchmark not in names)
+        return set[Name]().union(*theirs).difference(*(names for names in sentences.values() if not names & others))
+
     @cached_property
     def repeated(self) -> Mapping[float, list[Name]]:
         """An ablation repeats a number of the main table: by number, the names printed with it in other tables."""
@@ -115,7 +127,7 @@ class Surroundings:
         others = [other for other in self._all if other is not self]
         before = self._all[: self._all.index(self)][-1:]
         return {
-            "listed": name.listed,
+            "listed": name.listed or name in self.text.tracks.values(),
             "made_from_listed": bool(name.base) and not name.listed,
             "name_length": len(name.key),
             "name_words": len(name.text.split()),

@@ -61,7 +61,7 @@ class PaperText:
         self.votes: dict[str, list[float]] = {}
         """By key, the sum of the distributions that SpERT gave its mentions."""
         self.places: defaultdict[Name, list[int]] = defaultdict(list)
-        self._tracks = self._find_tracks()
+        self.tracks = self._find_tracks()
         self.found = [self.find(text) for text in self.sentences]
         self._add_mentions()
         for index, found in enumerate(self.found):
@@ -96,7 +96,7 @@ class PaperText:
         if found.name.field is Field.BENCHMARK and (track := _TRACK.match(text, found.end)):
             name = self.glossary.named(Field.BENCHMARK, text[found.start : track.end()])
             return Found(name, found.start, track.end())
-        return found._replace(name=self._tracks.get(found.name, found.name))
+        return found._replace(name=self.tracks.get(found.name, found.name))
 
     def find_in_label(self, text: str) -> list[Found]:
         return [
