@@ -227,6 +227,7 @@ def _unranked(column: ProposedColumn, comparison: float, taxonomy: Taxonomy | No
         if column.split == "train":
             return "it is scored on training data"
         is_sure = min(column.benchmark.probability, column.metric.probability) >= _SURE_OF_A_NAME
+        is_sure |= all(one.listed and one.source == IN_LABELS for one in (column.benchmark, column.metric))
         # A name that the user gave must not take a column off its board.
         is_sure |= column.benchmark.key in aliased
         if column.confidence < (_LEAST_UNDER_SURE_NAMES if is_sure else LEAST_CONFIDENCE):

@@ -72,7 +72,7 @@ def test_tables_of_statistics_and_settings_give_nothing():
 def test_an_ablation_does_not_displace_the_main_result():
     main = table(
         "Model | WER\n---\nBarNet [1] | 8.1\nBazNet [2] | 7.9\n---\nFooNet (ours) | *7.2",
-        "Table 1: Comparison with the state of the art on Oak.",
+        "Table 1: Comparison with the state of the art on the Oak dataset.",
     )
     ablation = table(
         "Layers | WER\nFooNet-2 | 7.6\nFooNet-4 | 7.2\nFooNet-8 | 7.1", "Table 2: Ablation of depth on Oak."

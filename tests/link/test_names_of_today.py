@@ -188,3 +188,9 @@ def test_a_metric_that_the_caption_gives_one_benchmark_is_not_its_neighbours():
         ("AlpacaEval", "Win rate"),
         ("MT-Bench", "Score"),
     ]
+
+
+def test_the_shots_of_a_way_of_prompting_go_with_it():
+    text = f"{TEXT}\nFor generation tasks, we use 8-shot chain-of-thought prompting."
+    grid = table("Model | GSM8K" + rows(*PLAIN, scores=1), "Table 1: Accuracy with chain-of-thought prompting.")
+    assert set(rows_of(linked(paper(text, grid)).results, "setting")) == {("8-shot CoT",)}

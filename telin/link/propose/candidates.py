@@ -137,8 +137,10 @@ def metric_candidates(naming: Naming) -> list[Candidate]:
                 offers.add(exact if exact.listed else name, IN_LABELS, piece[1:], cut_off=1)
     for outer, inner in pairwise(column.pieces):
         texts = [leftover(column, piece, taken) for piece in (outer, inner)]
-        if all(texts) and min(piece.label.roles[Role.METRIC] for piece in (outer, inner)) >= _MAY_BE_PART:
-            offers.add(glossary.named(Field.METRIC, " ".join(texts)), IN_LABELS, (outer.start, inner.end), joined=1)
+        name = glossary.named(Field.METRIC, " ".join(texts))
+        likely = min(piece.label.roles[Role.METRIC] for piece in (outer, inner)) >= _MAY_BE_PART
+        if all(texts) and (likely or name.listed):
+            offers.add(name, IN_LABELS, (outer.start, inner.end), joined=1)
     offers.add_quoted(one.metric for one in naming.quoted)
     if not offers.is_settled():
         offers.add_around()

@@ -113,8 +113,10 @@ def column_features(naming: Naming) -> Features:
 
 
 def line_features(line: Line, namesakes: Set[Line]) -> Features:
+    # A size under a model's head is part of its name, however unsure its role.
+    naming = [label for label in line.labels if not (line.transposed and label.features["billions"])] or line.labels
     return {
-        "model_probability": min((label.roles[Role.MODEL] for label in line.labels), default=0),
+        "model_probability": min((label.roles[Role.MODEL] for label in naming), default=0),
         "model_left": max((label.roles[Role.MODEL] for label in line.others), default=0),
         "model_labels": len(line.labels),
         "other_labels": len(line.others),

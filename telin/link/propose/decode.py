@@ -170,6 +170,7 @@ def _choose(naming: Naming, field: Field, marked: Marked) -> None:
         rivals.append(Candidate(naming.column, naming.glossary.named(field, text), REVIEWED))
     if field is Field.SETTING:
         _take_the_others_setting(naming)
+        _take_the_prompts_shots(naming)
     for one in rivals:
         one.probability = 1.0 if one.source == REVIEWED else one.probability
     rivals.sort(key=lambda one: (-one.probability, not one.name.listed))
@@ -201,6 +202,20 @@ def _take_the_others_setting(naming: Naming) -> None:
             one.probability = 1.0 if one.name in said else one.probability
 
 
+def _take_the_prompts_shots(naming: Naming) -> None:
+    """Where the text has "8-shot chain-of-thought" and no other count before that, the two go together."""
+    rivals = naming.ranked[Field.SETTING]
+    for way in (one for one in rivals if one.name.base != "shots"):
+        counts = {
+            before.name
+            for index in naming.around.text.sentences_of(way.name)
+            for before, found in permutations(naming.around.text.found[index], 2)
+            if found.name == way.name and before.name.base == "shots" and 0 <= found.start - before.end <= 1
+        }
+        for one in (one for one in rivals if {one.name} == counts):
+            one.probability = max(one.probability, way.probability)
+
+
 def _preferred(rivals: Sequence[Candidate]) -> Candidate:
     """What a head prints comes before the text and the catalogue. Of its names, other papers share the listed one."""
     first = rivals[0]
@@ -210,10 +225,15 @@ def _preferred(rivals: Sequence[Candidate]) -> Candidate:
         shared = {
             one: one.span[1] - one.span[0]
             for one in rivals
-            if one.span and one.span[0] <= start and end <= one.span[1] and one.probability >= least
+            if one.span and one.span[0] <= start and end <= one.span[1]
+            if one.probability >= least or "joined" in one.features
             if one.name.listed or "matched" in one.features
         }
-        return max(shared, key=shared.__getitem__, default=first)
+        longest = max(shared, key=shared.__getitem__, default=first)
+        if "joined" in longest.features:
+            # "Macro" under "F1" is Macro-F1, as surely as it is F1.
+            longest.probability = first.probability
+        return longest
     for one in rivals:
         # Under a head "@80", the paper's pass@1 is pass@80.
         if (

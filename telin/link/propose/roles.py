@@ -4,6 +4,7 @@ import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 
 from telin.link.acronyms import abbreviates
 from telin.link.names import OURS, Field, name_key, name_words
@@ -60,6 +61,15 @@ def tag_roles(frames: Sequence[Frame], text: PaperText, scorer: Scorer) -> None:
         label.roles = dict(zip(ROLES, shares, strict=True))
     for frame in frames:
         _follow_the_stubs_head(frame)
+        _follow_the_metric_above(frame, text)
+
+
+def _follow_the_metric_above(frame: Frame, text: PaperText) -> None:
+    """ "Macro" under "F1" is the rest of a metric's name."""
+    for outer, inner in (pair for labels in frame.described.values() for pair in pairwise(labels)):
+        if inner.place is Place.HEAD and outer.role is Role.METRIC and inner.role is Role.MODEL:
+            is_listed = text.glossary.named(Field.METRIC, f"{outer.text} {inner.text}").listed
+            inner.roles = outer.roles if is_listed and not inner.confirmed else inner.roles
 
 
 def _follow_the_stubs_head(frame: Frame) -> None:

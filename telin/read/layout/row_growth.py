@@ -82,7 +82,8 @@ def _grown(sheet: Sheet, box: Box, barriers: Sequence[Box], downwards: bool) -> 
         numbers = sum(word.text[-1].isdigit() for word in row[1:])
         # The model's box may take in the titles of the plots under a table's closing rule.
         closed = downwards and not numbers and _ends_with_rule(sheet, reached)
-        if closed and sum(word.text.islower() for word in row) >= max(FEWEST_WORDS_OF_PROSE, len(row) / 3):
+        wordy = sum(word.text.islower() for word in row) >= max(FEWEST_WORDS_OF_PROSE, len(row) / 3)
+        if closed and wordy and has_cells(row):
             break
         vouched = not closed and _detected_together(sheet, reached, row_box)
         if _parted(sheet, reached, row_box, em, vouched) or _overhangs(sheet, row_box, box):

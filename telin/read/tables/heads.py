@@ -80,7 +80,7 @@ def wraps_in_heads(
     for gap in np.flatnonzero(heads):
         upper_line, lower_line = (np.abs(top - top[ends[gap]]) < SAME_LINE_EMS * em for ends in (uppers, lowers))
         peers = heads & upper_line[uppers] & lower_line[lowers]
-        texts = Counter(phrases[other].text for other in np.flatnonzero(lower_line))
+        texts = Counter(phrases[other].text for other in np.flatnonzero(lower_line).tolist())
         recurs = np.array([texts[phrases[other].text] > 1 for other in lowers])
         # A short head over the middle of its group has neighbours with nothing above them.
         beside = np.abs(columns[:, 0] - columns[uppers[gap], 0]) == 1

@@ -76,7 +76,7 @@ def _words_to_phrases(content: Content, splitter: Splitter) -> list[Piece]:
         words = [Piece(word.text, word.box, (word,)) for word in content.words]
         evidence = describe_word_gaps(content, gaps)
         spaces = splitter.score(Question(Choice.SPLIT_COLUMNS, evidence, gaps, words)) <= 0
-        beside_a_relation = np.array([word.text in RELATIONS for word in words])[gaps].any(axis=1)
+        beside_a_relation = np.isin(gaps, [at for at, word in enumerate(words) if word.text in RELATIONS]).sum(1) > 0
         # Two bare scores are never one cell.
         gaps = gaps[(spaces | _surely_spaces(evidence, beside_a_relation)) & ~evidence["two_scores"]]
     return [words_to_phrase(run) for run in chains(content.words, gaps.tolist())]

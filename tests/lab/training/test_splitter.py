@@ -87,4 +87,7 @@ def test_typeset_words_know_their_cells(tmp_path):
     batches = typeset_batches([tmp_path / "papers.jsonl.xz"], tmp_path, 26, 0)
     for table in (table for batch in batches for table in batch):
         blocks = content_to_grid(table.content, Oracle(table.cells)).blocks
-        assert {block.main_word.colour for block in blocks} == {n for n, cell in enumerate(table.cells) if cell.text}
+        found = {block.main_word.colour for block in blocks}
+        printed = {number for number, cell in enumerate(table.cells) if cell.text}
+        # A later row's shade may paint over a label of several rows, as it does in papers.
+        assert {number for number in printed if table.cells[number].row_span == 1} <= found <= printed

@@ -92,7 +92,7 @@ def test_a_plain_table_is_ranked_with_the_metric_of_each_benchmark(entries):
 
 
 def test_a_report_with_benchmarks_in_rows_has_its_own_model_on_each_board(entries):
-    assert {one.dataset: str(one.score) for one in entries if one.model == "Basalt-R" and one.own} == {
+    assert {one.dataset: str(one.score) for one in entries if one.model == "Basalt-R 236B" and one.own} == {
         "MMLU": "87.9",
         "MMLU-Pro": "79.3",
         "DROP": "90.7",
