@@ -194,3 +194,8 @@ def test_the_shots_of_a_way_of_prompting_go_with_it():
     text = f"{TEXT}\nFor generation tasks, we use 8-shot chain-of-thought prompting."
     grid = table("Model | GSM8K" + rows(*PLAIN, scores=1), "Table 1: Accuracy with chain-of-thought prompting.")
     assert set(rows_of(linked(paper(text, grid)).results, "setting")) == {("8-shot CoT",)}
+
+
+def test_what_models_are_compared_with_and_without_is_not_the_setting_of_all():
+    caption = "Table 1: Instruction finetuning, MMLU (5-shot). Models with and without instruction finetuning."
+    assert set(results("Model | MMLU" + rows(*PLAIN, scores=1), "setting", caption=caption)) == {("5-shot",)}

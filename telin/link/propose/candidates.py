@@ -32,6 +32,7 @@ from telin.records import EntityType, Role
 _MAY_BE_PART, _MOST_USUAL_METRICS = 0.3, 3
 _INITIALS = ("Precision", "Recall", "F1", "ROUGE-1", "ROUGE-2", "ROUGE-L")
 _CUT_OFF = re.compile(r"(?:\w{0,3} ?=|@|top-?)? ?(\d*\.?\d+)%?", re.IGNORECASE)
+_WITH_AND_WITHOUT = re.compile(r"(?:with|w/) ?(?:and|or|/) ?(?:without|w/o) (?:\S+ )?$", re.IGNORECASE)
 _ANY_CUT_OFF = re.compile(r"(\w+) ?[@-] ?(?:[knKN]|t?IoU)\b")
 
 
@@ -304,8 +305,10 @@ def setting_candidates(naming: Naming) -> list[Candidate]:
     offered = dict.fromkeys([*counted[:2], *(name for name, _ in near.most_common(2))], "the paper's text") | dict(
         naming.around.offered(Field.SETTING)
     )
+    caption = naming.around.caption
+    of_some = {one.name for one in naming.around.found if _WITH_AND_WITHOUT.search(caption, 0, one.start)}
     for name, source in offered.items():
-        if name.base not in stated:
+        if name.base not in stated and name not in of_some:
             elsewhere = mean(
                 [
                     any(own.base == name.base for own in value.settings)
