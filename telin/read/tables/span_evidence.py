@@ -8,6 +8,9 @@ from telin.read.tables.spans import by_block
 
 RULE_ON_EDGE_EMS = 0.7
 
+_Sides = tuple[Array, Array]
+"""What lies to the left, and what to the right."""
+
 
 def describe_spans(grid: Grid, spans: Array) -> Evidence:
     blocks, firsts, lasts = spans.T
@@ -17,7 +20,7 @@ def describe_spans(grid: Grid, spans: Array) -> Evidence:
         firsts - by_block(np.minimum, firsts, blocks),
         by_block(np.maximum, lasts, blocks) - lasts,
     )
-    looks = _looks(grid, owners)
+    looks, texts, neighbours = _looks(grid, owners), _text_edges(grid), _neighbours(grid, owners, spans)
     return (
         picked("block", looks, blocks)
         | {
@@ -32,12 +35,12 @@ def describe_spans(grid: Grid, spans: Array) -> Evidence:
             "to_last": lasts == owners.shape[1] - 1,
             "share": (lasts - firsts + 1) / owners.shape[1],
         }
-        | _centring(grid, spans)
-        | _neighbours_centring(grid, owners, spans)
-        | _spacing(grid, owners, spans)
+        | _centring(grid, spans, texts)
+        | _neighbours_centring(grid, spans, texts, neighbours)
+        | _spacing(grid, spans, neighbours)
         | _crossing_rules(grid, spans)
-        | _rule_along(grid, spans, "below", grid.rows[:, 1] + 1)
-        | _rule_along(grid, spans, "above", grid.rows[:, 0])
+        | _rule_along(grid, spans, texts, "below", grid.rows[:, 1] + 1)
+        | _rule_along(grid, spans, texts, "above", grid.rows[:, 0])
         | _neighbour_row(grid, owners, spans, looks["numeric"], "below", grid.rows[blocks, 1] + 1)
         | _neighbour_row(grid, owners, spans, looks["numeric"], "above", grid.rows[blocks, 0] - 1)
         | _columns_taken(owners, spans, np.maximum(looks["numeric"], looks["symbol"]))
@@ -72,7 +75,7 @@ def _looks(grid: Grid, owners: Array) -> Evidence:
     }
 
 
-def _text_edges(grid: Grid) -> tuple[Array, Array]:
+def _text_edges(grid: Grid) -> _Sides:
     """Where the text of each column starts and ends, leaving out blocks that may span."""
     left, _, right, _ = sides(grid.boxes)
     owners = np.pad(grid.owners(), ((0, 0), (1, 1)))
@@ -87,10 +90,17 @@ def _text_edges(grid: Grid) -> tuple[Array, Array]:
     return starts, ends
 
 
-def _centring(grid: Grid, spans: Array) -> Evidence:
+def _neighbours(grid: Grid, owners: Array, spans: Array) -> _Sides:
+    """For each span, the nearest blocks in its row, or -1."""
+    blocks, firsts, lasts = spans.T
+    padded, rows = np.pad(owners, ((0, 0), (1, 1)), constant_values=-1), grid.rows[blocks, 0]
+    return padded[rows, by_block(np.minimum, firsts, blocks)], padded[rows, by_block(np.maximum, lasts, blocks) + 2]
+
+
+def _centring(grid: Grid, spans: Array, texts: _Sides) -> Evidence:
     blocks, firsts, lasts = spans.T
     left, _, right, _ = sides(grid.boxes)[:, blocks]
-    starts, ends = _text_edges(grid)
+    starts, ends = texts
     shift = (left + right - starts[firsts] - ends[lasts]) / 2 / grid.em
     edge_shift = (left + right - grid.column_edges[firsts] - grid.column_edges[lasts + 1]) / 2 / grid.em
     return {
@@ -104,14 +114,12 @@ def _centring(grid: Grid, spans: Array) -> Evidence:
     }
 
 
-def _neighbours_centring(grid: Grid, owners: Array, spans: Array) -> Evidence:
+def _neighbours_centring(grid: Grid, spans: Array, texts: _Sides, beside: _Sides) -> Evidence:
     """Heads share out a row: how well each neighbour can be centred if it takes all up to this span."""
-    blocks, firsts, lasts = spans.T
+    _, firsts, lasts = spans.T
     left, _, right, _ = sides(grid.boxes)
-    starts, ends = _text_edges(grid)
-    padded, rows = np.pad(owners, ((0, 0), (1, 1)), constant_values=-1), grid.rows[blocks, 0]
-    earlier = padded[rows, by_block(np.minimum, firsts, blocks)]
-    later = padded[rows, by_block(np.maximum, lasts, blocks) + 2]
+    starts, ends = texts
+    earlier, later = beside
     evidence: Evidence = {}
     for side, neighbours, near, far in (
         ("previous", earlier, ends[firsts - 1], starts),
@@ -122,18 +130,13 @@ def _neighbours_centring(grid: Grid, owners: Array, spans: Array) -> Evidence:
     return evidence
 
 
-def _spacing(grid: Grid, owners: Array, spans: Array) -> Evidence:
+def _spacing(grid: Grid, spans: Array, beside: _Sides) -> Evidence:
     """Headers that share out a row stand about one span apart."""
     blocks, firsts, lasts = spans.T
     left, _, right, _ = sides(grid.boxes)
     widths, centres = grid.column_edges[lasts + 1] - grid.column_edges[firsts], (left + right) / 2
-    padded, rows = np.pad(owners, ((0, 0), (1, 1)), constant_values=-1), grid.rows[blocks, 0]
     evidence: Evidence = {}
-    for side, beyond in (
-        ("previous", by_block(np.minimum, firsts, blocks)),
-        ("next", by_block(np.maximum, lasts, blocks) + 2),
-    ):
-        neighbours = padded[rows, beyond]
+    for side, neighbours in zip(("previous", "next"), beside, strict=True):
         ratios = np.log(np.clip(np.abs(centres[neighbours] - centres[blocks]) / widths, 0.1, 10)) * (neighbours >= 0)
         evidence |= {f"has_{side}": neighbours >= 0, f"{side}_spacing": ratios, f"{side}_off_spacing": np.abs(ratios)}
     return evidence
@@ -161,12 +164,12 @@ def _crossing_rules(grid: Grid, spans: Array) -> Evidence:
     }
 
 
-def _rule_along(grid: Grid, spans: Array, side: str, edges: Array) -> Evidence:
+def _rule_along(grid: Grid, spans: Array, texts: _Sides, side: str, edges: Array) -> Evidence:
     """How well a span agrees with the rule that runs over or under its block."""
     blocks, firsts, lasts = spans.T
     rule_starts, ys, rule_ends, _ = sides(grid.level_rules)
     left, _, right, _ = sides(grid.boxes)
-    middles, centres = sum(_text_edges(grid)) / 2, (left + right)[:, None] / 2
+    middles, centres = sum(texts) / 2, (left + right)[:, None] / 2
     near = np.abs(ys - grid.row_edges[edges, None]) < RULE_ON_EDGE_EMS * grid.em
     own = near & (rule_starts <= centres) & (centres <= rule_ends)
     covered = own.astype(np.float32) @ ((rule_starts[:, None] <= middles) & (middles <= rule_ends[:, None])) > 0
