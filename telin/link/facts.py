@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence, Set
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from enum import StrEnum
 from functools import cache
@@ -64,6 +64,8 @@ class Answer:
     text: str = ""
     other: str = ""
     simulated: bool = False
+    by: str = ""
+    """The language model that gave it; empty for a person."""
 
 
 class NumberKey(NamedTuple):
@@ -89,7 +91,10 @@ class PaperFacts:
 
 @dataclass
 class Facts:
-    """What the answers say of the papers as they are read now. A later answer overrides an earlier one."""
+    """What the answers say of the papers as they are read now.
+
+    A later answer overrides an earlier one, but a person's wins over a language model's whichever came first.
+    """
 
     papers: dict[str, PaperFacts] = field(default_factory=dict)
     types: dict[tuple[str, str], EntityType] = field(default_factory=dict)
@@ -131,7 +136,7 @@ def facts_from(answers: Sequence[Answer], places: Places, taxonomy: Taxonomy | N
     of_paper = defaultdict[str, PaperFacts](PaperFacts)
     boards = taxonomy.boards if taxonomy else ()
     listed = {pair for board in boards for pair in zip(BOARD_TYPES, map(str.casefold, board.names), strict=True)}
-    for answer in answers:
+    for answer in _people_last(answers, places):
         if not answer.table:
             facts.aliases += (Alias(answer.text, answer.other, answer.kind is Kind.MERGE),)
             continue
@@ -147,6 +152,37 @@ def facts_from(answers: Sequence[Answer], places: Places, taxonomy: Taxonomy | N
             _note(answer, {key.table for key in keys} or {item.number for item in tables}, keys, of_paper[name])
     facts.papers = dict(of_paper)
     return facts
+
+
+def _people_last(answers: Sequence[Answer], places: Places) -> Iterator[Answer]:
+    """A model changes no table that a person had finished, and rejects no number that a person speaks of."""
+    people = [answer for answer in answers if not answer.by]
+    if len(people) == len(answers):
+        yield from people
+        return
+    finished: set[tuple[str, int]] = set()
+    spoken_of: set[tuple[str, NumberKey]] = set()
+    for answer in people:
+        if answer.table:
+            name, _, keys = places.find(answer.table, answer.cells)
+            spoken_of.update((name, key) for key in keys)
+    for answer in answers:
+        if not answer.table:
+            continue
+        name, tables, _ = places.find(answer.table, answer.cells)
+        about = {(name, item.number) for item in tables}
+        if not answer.by:
+            finished |= about if answer.kind in (Kind.DONE, Kind.NO_RESULTS) else set()
+        elif finished.isdisjoint(about):
+            if answer.kind is not Kind.REJECT:
+                yield answer
+            elif cells := tuple(
+                cell
+                for cell in answer.cells
+                if spoken_of.isdisjoint((name, key) for key in places.find(answer.table, (cell,))[2])
+            ):
+                yield replace(answer, cells=cells)
+    yield from people
 
 
 def _may_spread(kind: EntityType) -> Callable[[str], bool]:
