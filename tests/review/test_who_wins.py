@@ -4,7 +4,8 @@ import pytest
 
 from telin.link.facts import Answer, Kind
 from telin.store import open_workspace
-from tests.review.test_answers import ONE, rows_of
+from tests.builders import rows_of
+from tests.review.test_answers import ONE
 
 
 def results_after(session, *answers):
@@ -23,7 +24,7 @@ def about_row(session, row, kind, **said):
 def test_a_persons_answer_wins_over_a_models_whichever_came_first(reviewing, kind, order):
     session = reviewing(ONE)
     answers = [about_row(session, 1, Kind.OWN), about_row(session, 1, kind, by="tiny")]
-    assert (1, "AshNet", True) in results_after(session, *answers[::order])
+    assert ("1", "AshNet", "True") in results_after(session, *answers[::order])
 
 
 @pytest.mark.parametrize(("order", "model"), [(1, "AshNet"), (-1, "Ash-B")])
@@ -31,4 +32,4 @@ def test_a_model_leaves_a_table_as_a_person_finished_it(reviewing, order, model)
     session = reviewing(ONE)
     renaming = about_row(session, 1, Kind.CORRECT, other="Ash-B", by="tiny")
     answers = [replace(renaming, kind=Kind.DONE, cells=(), other="", by=""), renaming]
-    assert (1, model, False) in results_after(session, *answers[::order])
+    assert ("1", model, "False") in results_after(session, *answers[::order])
