@@ -25,17 +25,21 @@ def address_of(handle: Any) -> int:
 
 
 def by_address(function: Any, returns: Any, *takes: Any) -> Callable[..., int]:
-    """One of PDFium's functions, taking and giving plain addresses."""
+    """One of PDFium's functions, taking and giving plain addresses.
+
+    Without `takes` a call costs less than half, and every address must then be made a `pointer`.
+    """
     return ctypes.PYFUNCTYPE(returns, *takes)(address_of(function))
 
 
-_get_code = by_address(raw.FPDFText_GetUnicode, ctypes.c_uint, _POINTER, _INT)
-_get_owner = by_address(raw.FPDFText_GetTextObject, ctypes.c_size_t, _POINTER, _INT)
-_get_box = by_address(raw.FPDFText_GetLooseCharBox, _INT, _POINTER, _INT, _POINTER)
-_get_inked = by_address(raw.FPDFText_GetCharBox, _INT, _POINTER, _INT, *[_POINTER] * 4)
-_get_origin = by_address(raw.FPDFText_GetCharOrigin, _INT, _POINTER, _INT, _POINTER, _POINTER)
-_is_generated = by_address(raw.FPDFText_IsGenerated, _INT, _POINTER, _INT)
-_is_unmapped = by_address(raw.FPDFText_HasUnicodeMapError, _INT, _POINTER, _INT)
+pointer: Callable[[int], Any] = _POINTER.from_param
+_get_code = by_address(raw.FPDFText_GetUnicode, ctypes.c_uint)
+_get_owner = by_address(raw.FPDFText_GetTextObject, ctypes.c_size_t)
+_get_box = by_address(raw.FPDFText_GetLooseCharBox, None)
+_get_inked = by_address(raw.FPDFText_GetCharBox, None)
+_get_origin = by_address(raw.FPDFText_GetCharOrigin, None)
+_is_generated = by_address(raw.FPDFText_IsGenerated, _INT)
+_is_unmapped = by_address(raw.FPDFText_HasUnicodeMapError, _INT)
 
 
 class Style(NamedTuple):
@@ -54,8 +58,8 @@ class Characters:
 
     def __init__(self, text_page: pdfium.PdfTextPage, frame: Frame) -> None:
         self._text_page, self.handle, self.frame = text_page, text_page.raw, frame
-        self._address = address_of(self.handle)
-        codes = map(_get_code, repeat(self._address), range(text_page.count_chars()))
+        self._pointer = pointer(address_of(self.handle))
+        codes = map(_get_code, repeat(self._pointer), range(text_page.count_chars()))
         self.text = "".join([chr(code) if code <= sys.maxunicode else "\0" for code in codes])
         self._styles: dict[int, Style] = {}
         self.hidden: set[int] = set()
@@ -71,26 +75,26 @@ class Characters:
 
     def owners(self, indexes: Sequence[int]) -> list[int]:
         """The address of each character's text object."""
-        return list(map(_get_owner, repeat(self._address), indexes))
+        return list(map(_get_owner, repeat(self._pointer), indexes))
 
     def generated(self, indexes: Sequence[int]) -> Iterator[int]:
         """Those that PDFium added."""
-        return compress(indexes, map(_is_generated, repeat(self._address), indexes))
+        return compress(indexes, map(_is_generated, repeat(self._pointer), indexes))
 
     def unmapped(self, indexes: Sequence[int]) -> list[int]:
         """1 where the font does not say which character a glyph is, so that `text` has its code in the font."""
-        return list(map(_is_unmapped, repeat(self._address), indexes))
+        return list(map(_is_unmapped, repeat(self._pointer), indexes))
 
     def origins(self, indexes: Sequence[int]) -> Floats:
         """Rows of x and y."""
         xs, ys = np.zeros(len(indexes)), np.zeros(len(indexes))
-        deque(map(_get_origin, repeat(self._address), indexes, row_addresses(xs), row_addresses(ys)), 0)
+        deque(map(_get_origin, repeat(self._pointer), indexes, row_pointers(xs), row_pointers(ys)), 0)
         return self.frame.points(xs, ys)
 
     def boxes(self, indexes: Sequence[int]) -> Floats:
         """Rows of two opposite corners, each an x and a y."""
         sides = np.zeros((len(indexes), 4), dtype=np.float32)
-        deque(map(_get_box, repeat(self._address), indexes, row_addresses(sides)), 0)
+        deque(map(_get_box, repeat(self._pointer), indexes, row_pointers(sides)), 0)
         wide = sides.astype(np.float64)
         return self.frame.points(wide[:, ::2], wide[:, 1::2])
 
@@ -102,7 +106,7 @@ class Characters:
     def inked_boxes(self, indexes: Sequence[int]) -> Floats:
         """Rows of left, top, right and bottom."""
         left, right, bottom, top = sides = np.zeros((4, len(indexes)))
-        deque(map(_get_inked, repeat(self._address), indexes, *map(row_addresses, sides)), 0)
+        deque(map(_get_inked, repeat(self._pointer), indexes, *map(row_pointers, sides)), 0)
         return self.frame.boxes(np.stack([left, right], axis=1), np.stack([bottom, top], axis=1))
 
     def style(self, owner: int, index: int) -> Style:
@@ -133,3 +137,7 @@ def along_each(points: Floats, angles: NDArray[Any]) -> tuple[Floats, Floats]:
 def row_addresses(array: NDArray[Any]) -> range:
     """The address of each row."""
     return range(array.ctypes.data, array.ctypes.data + array.nbytes, array.strides[0] or 1)
+
+
+def row_pointers(array: NDArray[Any]) -> Iterator[Any]:
+    return map(pointer, row_addresses(array))
