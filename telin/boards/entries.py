@@ -69,10 +69,10 @@ def as_results(placed: Sequence[Placed], papers: Mapping[str, Paper]) -> tuple[l
 
 
 def _claim(one: Placed, result: Result) -> tuple[bool, bool, float, Decimal, float]:
-    """A reviewer's word comes first; under a taxonomy, then what papers enter on such boards; then the score."""
+    """Under a taxonomy a reviewer's word comes first, then what papers enter on such boards. Else the score."""
     entry = 0 if one.placement.confirmed else one.number.entry
     return (
-        one.placement.confirmed,
+        one.placement.confirmed and bool(one.placement.listed),
         one.claimed,
         entry,
         result.score if result.higher_is_better else -result.score,

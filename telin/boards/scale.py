@@ -46,7 +46,10 @@ def comparable(placed: Sequence[Placed]) -> list[Placed]:
 
 
 def scale_of(members: Members) -> Scale:
-    placements = [one for _, one in members if not one.unranked] or [one for _, one in members]
+    members = [one for one in members if not (one[1].unranked or one[1].answered)] or members
+    # An answer on a part of a column gives that column no second vote.
+    members = list({id(one[1].column): one for one in members if not one[1].unranked}.values()) or members
+    placements = [one for _, one in members]
     first = placements[0]
     if not first.is_share:
         percent = None
@@ -114,7 +117,7 @@ def _complements(boards: Mapping[Names, Members]) -> Iterator[tuple[int, Placeme
     for (task, dataset, _), accuracies in by_kind.items():
         kind = accuracies[0][1].kind
         if kind and kind.higher_is_better and (errors := by_kind.get((task, dataset, kind.complement))):
-            sides = [[one for one in side if not one[1].taught] for side in (accuracies, errors)]
+            sides = [[one for one in side if not (one[1].taught or one[1].answered)] for side in (accuracies, errors)]
             right, wrong = map(middle, sides)
             papers = [{paper for paper, _ in side} for side in sides]
             if (

@@ -1,29 +1,33 @@
-"""A reviewer's names, owners and corrections, laid over what the linker chose and spread to where they also hold."""
+"""A reviewer's answers, laid over what the linker chose.
 
-import re
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Set
+An answer sets the fields that it gives, in the cells that it names. Beyond those, a board's task is the whole board's,
+and a column's names pass to other papers' prints of that column where this costs them no result.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Set
 from dataclasses import replace
 from typing import NamedTuple
 
 from telin.link.aliases import Aliases
-from telin.link.facts import BOARD_TYPES, Facts, NumberKey, PaperFacts
+from telin.link.facts import BOARD_TYPES, BoardNames, Facts, NumberKey, PaperFacts
 from telin.link.glossary import Glossary
 from telin.link.knowledge import Spot, Ties
-from telin.link.names import Field, Name, is_nameless, name_key
-from telin.link.proposals import Doubted, Proposal, ProposedLine, ProposedNumber, ProposedTable, dataset_name
+from telin.link.names import Field, is_no_system, name_key
+from telin.link.proposals import Doubted, Proposal, ProposedLine, ProposedNumber, ProposedTable
 from telin.link.propose.naming import GUESSED, REVIEWED
-from telin.link.resolve import Placement, on_listed_board
-from telin.link.settings import find_settings, ranked_as
+from telin.link.resolve import LEAST_COMPARISON, Placement, on_listed_board
+from telin.link.settings import ranked_as
+from telin.link.spelling import Names, Spelling, split_of, usual_setting
 from telin.link.taxonomy import Board, Taxonomy
+from telin.link.unread import NO_SINGLE_NUMBER
 from telin.records import EntityType
 
-_ODDS_AGAINST_ANOTHERS_MODEL = 10
 _ODDS_FOR_A_CHOSEN_DATASET, _ODDS_FOR_THE_PAPERS_TASK = 2, 3
 _ERRORS_BELOW = 45
-_WITH_DETAILS = re.compile(r"(.+?) \((.+)\)")
-
-Names = Mapping[EntityType, str]
+_CONFIDENCE_OF_A_PART = 0.5
+"""The least of a number whose dataset or metric a reviewer gave, but not both."""
+_MEASURE = {EntityType.DATASET, EntityType.METRIC}
 
 
 class Placed(NamedTuple):
@@ -37,60 +41,7 @@ class Placed(NamedTuple):
     corrected: bool
     """A reviewer gave the score, on its board's scale."""
     claimed: bool
-    """A reviewer said that the model is the paper's own."""
-
-
-class _Spelling:
-    """With no taxonomy, a reviewer's word for a board leads to that board: "ImageNet-1K" opens no second ImageNet."""
-
-    def __init__(self, glossary: Glossary, aliases: Aliases, unanswered: Iterable[Placement]) -> None:
-        self._glossary, self._aliases = glossary, aliases
-        self._boards = defaultdict[tuple[str, str], list[tuple[str, str, str]]](list)
-        for board in sorted({one.board for one in unanswered if not one.unranked}):
-            self._boards[self._key(Field.BENCHMARK, board[1]), self._key(Field.METRIC, board[2])].append(board)
-
-    def of(self, names: Names, before: Placement) -> Names:
-        task, dataset, metric = (
-            self._aliases.rewritten(names.get(kind, old)) for kind, old in zip(BOARD_TYPES, before.board, strict=True)
-        )
-        benchmark, dataset = self._dataset(dataset, before)
-        task_name, uses = self._glossary.named(Field.TASK, task), self._glossary.uses(benchmark)
-        of_task = [use for use in uses if name_key(use.task) == task_name.key]
-        metric_name = self._glossary.named(Field.METRIC, metric)
-        usual = (one.text for use in of_task or uses for one in self._glossary.metrics_of(use) if one == metric_name)
-        board = task_name.text, dataset, next(usual, metric)
-
-        alike = self._boards.get((self._key(Field.BENCHMARK, dataset), metric_name.key), [])
-        if same_task := [one for one in alike if self._key(Field.TASK, one[0]) == task_name.key]:
-            board = same_task[0]
-        elif before.board in alike and not of_task:
-            board = task_name.text, before.dataset, before.metric
-        elif len(alike) == 1 and not of_task and (uses or task == before.task):
-            # A column that moves to a board takes that board's task.
-            board = alike[0]
-        spelled = zip(BOARD_TYPES, map(self._aliases.restored, board), before.board, strict=True)
-        return {kind: name for kind, name, old in spelled if kind in names or (kind is EntityType.TASK and name != old)}
-
-    def _dataset(self, text: str, before: Placement) -> tuple[Name, str]:
-        """Its benchmark, and its name with no setting and no usual split in it."""
-        benchmark = self._glossary.named(Field.BENCHMARK, text)
-        if before.column.benchmark.listed and benchmark.key == before.column.subset.key:
-            return self._glossary.named(Field.BENCHMARK, before.column.benchmark.text), before.dataset
-        if benchmark.listed or not (parts := _WITH_DETAILS.fullmatch(text)):
-            return benchmark, self._aliases.rewritten(benchmark.text)
-        benchmark = self._glossary.named(Field.BENCHMARK, parts[1])
-        usual = next((use.split for use in self._glossary.uses(benchmark)), "")
-        if benchmark.key == before.column.benchmark.key:
-            usual = before.column.usual_split
-        details = (
-            detail
-            for detail in parts[2].split(", ")
-            if detail != ranked_as(usual) and not any(one[1:] == (0, len(detail)) for one in find_settings(detail))
-        )
-        return benchmark, dataset_name(self._aliases.rewritten(benchmark.text), ", ".join(details))
-
-    def _key(self, field: Field, text: str) -> str:
-        return self._glossary.named(field, self._aliases.rewritten(text)).key
+    """A reviewer said that the model is the paper's own, and a taxonomy's board asks which one the paper enters."""
 
 
 class Answering:
@@ -100,151 +51,183 @@ class Answering:
     def placed(
         self, proposals: Mapping[str, Proposal], placements: Mapping[Spot, Placement], ties: Ties
     ) -> Iterator[Placed]:
-        named, owners = self._given_names(proposals, placements), self._owners(proposals)
-        of_columns = {spot: names for spot, numbers in named.items() for names in numbers.values()}
-        spread, vouched = self._spread_names(of_columns, placements, ties), self._with_own_lines(proposals)
-        claimed = {key for said in owners.values() for key, own in said.items() if own and not is_nameless(key)}
-        for paper, proposal in proposals.items():
-            facts = self._facts.of(paper)
-            for table in proposal.tables:
-                renamed: dict[object, Placement] = {}
-                for number in table.numbers:
-                    spot, key = Spot(paper, table.number, number.column), _key(table, number)
-                    given = named.get(spot, {}).get(key, {})
-                    if (stamp := (spot, *given.items())) not in renamed:
-                        placement = self._undoubted(placements[spot]) if spot in vouched else placements[spot]
-                        renamed[stamp] = self._renamed(placement, spread.get(spot, {}), given)
-                    line = table.lines[number.line]
-                    model = name_key(line.model) if owners else ""
-                    if (own := facts.own.get(key, owners.get(paper, {}).get(model))) is not None:
-                        line = replace(line, own=float(own), unranked="" if facts.own.get(key) else line.unranked)
-                    elif model in claimed:
-                        line = replace(line, own=line.own / (line.own + _ODDS_AGAINST_ANOTHERS_MODEL * (1 - line.own)))
-                    if key in facts.models:
-                        line = replace(line, model=facts.models[key], unranked="")
-                    elif self._aliases.rows:
-                        line = replace(line, model=self._aliases.restored(line.model))
-                    placement = renamed[stamp]
-                    if number.doubts and (doubt := _open_doubt(number, key, facts)):
-                        placement = replace(placement, unranked=doubt)
-                    number = _answered(number, key, facts, renamed[stamp]) if paper in self._facts.papers else number
-                    yield Placed(
-                        paper, table.number, number, line, placement, key in facts.scores, bool(facts.own.get(key))
-                    )
-
-    def _answered_numbers(self, proposals: Mapping[str, Proposal]) -> Iterator[tuple[Spot, NumberKey, PaperFacts]]:
-        """All those of the papers that have an answer."""
-        for paper, facts in self._facts.papers.items():
-            for table in proposals[paper].tables:
-                yield from ((Spot(paper, table.number, one.column), _key(table, one), facts) for one in table.numbers)
-
-    def _given_names(
-        self, proposals: Mapping[str, Proposal], placements: Mapping[Spot, Placement]
-    ) -> dict[Spot, dict[NumberKey, Names]]:
-        given: dict[Spot, dict[NumberKey, Names]] = {}
-        for spot, key, facts in self._answered_numbers(proposals):
-            if key in facts.names:
-                given.setdefault(spot, {})[key] = facts.names[key]
-        if self._taxonomy or not given:
-            return given
-        spelling = _Spelling(self._glossary, self._aliases, (placements[spot] for spot in placements.keys() - given))
-        return {
-            spot: {key: spelling.of(names, placements[spot]) for key, names in numbers.items()}
-            for spot, numbers in given.items()
-        }
-
-    def _with_own_lines(self, proposals: Mapping[str, Proposal]) -> set[Spot]:
-        return {spot for spot, key, facts in self._answered_numbers(proposals) if facts.own.get(key)}
-
-    def _undoubted(self, placement: Placement) -> Placement:
-        """Whoever marks a model as the paper's own takes its columns for results."""
-        has_board = placement.dataset and placement.metric and placement.column.split != "train"
-        return replace(placement, unranked="") if (placement.listed if self._taxonomy else has_board) else placement
-
-    def _owners(self, proposals: Mapping[str, Proposal]) -> dict[str, dict[str, bool]]:
-        """A mark holds for the same name in the paper's other tables; and one paper's model is quoted in the others."""
-        return {
-            paper: {
-                key: own
-                for table in proposals[paper].tables
-                for number in table.numbers
-                if (own := facts.own.get(_key(table, number))) is not None
-                and (key := name_key(table.lines[number.line].model))
-            }
-            for paper, facts in self._facts.papers.items()
-            if facts.own
-        }
-
-    def _spread_names(
-        self, given: Mapping[Spot, Names], placements: Mapping[Spot, Placement], ties: Ties
-    ) -> dict[Spot, dict[EntityType, str]]:
-        """A corrected name also holds where other papers print the same column, and a task on the whole board."""
-        spread = {spot: {EntityType.TASK: task} for spot, task in self._spread_tasks(given, placements)}
-        for spot, names in given.items():
-            before = dict(zip(BOARD_TYPES, placements[spot].board, strict=True))
-            for other in ties.get(spot, ()):
-                theirs = dict(zip(BOARD_TYPES, placements[other].board, strict=True))
-                spread.setdefault(other, {}).update(
-                    {kind: name for kind, name in names.items() if theirs[kind] == before[kind] != name}
+        tables = {(paper, table.number): table for paper, one in proposals.items() for table in one.tables}
+        named, tasks = self._named(tables, placements)
+        columns = {**placements, **(spread := self._spread(named, tables, placements, ties))}
+        if spread.keys() & named.keys():
+            named, tasks = self._named(tables, columns)
+        moves = self._moves(tasks)
+        for (paper, _), table in tables.items():
+            facts, moved = self._facts.of(paper), dict[int, Placement]()
+            for number in table.numbers:
+                spot, key, line = (
+                    Spot(paper, table.number, number.column),
+                    _key(table, number),
+                    table.lines[number.line],
                 )
+                placement = named[spot].get(key, columns[spot]) if spot in named else columns[spot]
+                if moves:
+                    placement = moved.get(id(placement)) or moved.setdefault(
+                        id(placement), self._moved(placement, moves)
+                    )
+                if self._aliases.rows:
+                    line = replace(line, model=self._aliases.restored(line.model))
+                if key in facts.spoken_of:
+                    number, line = _answered(number, key, facts, placement), _answered_line(line, key, facts)
+                    placement = self._standing(placement, key, facts)
+                elif table.number in facts.no_results:
+                    number = replace(number, rejected="the review rejected its table")
+                if number.doubts and (doubt := _open_doubt(number, key, facts)):
+                    placement = replace(placement, unranked=doubt)
+                claimed = bool(placement.listed and facts.own.get(key))
+                yield Placed(paper, table.number, number, line, placement, key in facts.scores, claimed)
+
+    def _named(
+        self, tables: Mapping[tuple[str, int], ProposedTable], placements: Mapping[Spot, Placement]
+    ) -> tuple[dict[Spot, dict[NumberKey, Placement]], dict[BoardNames, str]]:
+        """Where the numbers with given names go; and the boards whose task was reworded, with the new words."""
+        given = defaultdict[Spot, dict[NumberKey, Names]](dict)
+        for (paper, _), table in tables.items():
+            for number in table.numbers if (names := self._facts.of(paper).names) else ():
+                if (key := _key(table, number)) in names:
+                    given[Spot(paper, table.number, number.column)][key] = names[key]
+        boards = {one.board for one in placements.values() if not one.unranked} if given else set()
+        spelling = Spelling(self._glossary, self._aliases, boards)
+        named, tasks = {}, {}
+        for spot, numbers in given.items():
+            before, after = placements[spot], {}
+            for said in dict.fromkeys(tuple(names.items()) for names in numbers.values()):
+                spelled = dict(said) if self._taxonomy else spelling.of(dict(said), before)
+                one = after[said] = self._given(before, spelled, dict(said).keys(), tables[spot[:2]])
+                is_reworded = one.board[1:] == before.board[1:] and one.task != before.task and before.board in boards
+                if is_reworded and not self._taxonomy and not spelling.is_another_task(one.board):
+                    tasks[before.board] = one.task
+            named[spot] = {key: after[tuple(names.items())] for key, names in numbers.items()}
+        return named, tasks
+
+    def _given(self, before: Placement, names: Names, given: Set[EntityType], table: ProposedTable) -> Placement:
+        """`names` are those `given`, as spelled, and those that follow from them."""
+        after = self._renamed(before, names)
+        if not after:
+            board = (names.get(kind, old) for kind, old in zip(BOARD_TYPES, before.board, strict=True))
+            return replace(self._on(before, *board), unranked="it fits no one of the taxonomy's boards")
+        after = replace(after, confirmed=given >= _MEASURE or bool(self._taxonomy and len(self._fitting(names)) == 1))
+        if after.confirmed or self._taxonomy:
+            return replace(after, unranked="")
+        return replace(after, unranked=_why_unranked(after, table)) if given & _MEASURE else after
+
+    def _spread(
+        self,
+        named: Mapping[Spot, Mapping[NumberKey, Placement]],
+        tables: Mapping[tuple[str, int], ProposedTable],
+        placements: Mapping[Spot, Placement],
+        ties: Ties,
+    ) -> dict[Spot, Placement]:
+        """The columns that learn from an answer on most of another. None loses its rank or crowds out a neighbour."""
+        wholes = {}
+        for spot, numbers in named.items():
+            scores = [one for one in tables[spot[:2]].numbers if one.column == spot.column and not one.rejected]
+            ((board, count),) = Counter(one.board for one in numbers.values()).most_common(1)
+            if 2 * count > len(scores):
+                wholes[spot] = next(one for one in numbers.values() if one.board == board)
+        taught = defaultdict[Spot, dict[EntityType, str]](dict)
+        vouched = defaultdict[Spot, set[BoardNames]](set)
+        if self._taxonomy and (
+            chosen := {(at.paper, one.listed) for at, one in wholes.items() if one.listed and one.confirmed}
+        ):
+            for spot, task in _likelier_tasks(chosen, placements, self._taxonomy):
+                taught[spot] |= {} if spot in named else {EntityType.TASK: task}
+        for spot, after in wholes.items():
+            for other in ties.get(spot, ()):
+                names = zip(BOARD_TYPES, placements[spot].board, after.board, placements[other].board, strict=True)
+                changes = {kind: new for kind, old, new, theirs in names if theirs == old != new}
+                theirs = dict(zip(BOARD_TYPES, placements[other].board, strict=True)) | changes
+                if self._taxonomy:
+                    taught[other] |= changes
+                elif tuple(theirs.values())[1:] == after.board[1:]:
+                    taught[other] |= changes | ({EntityType.TASK: after.task} if changes else {})
+                else:
+                    taught[other] |= {kind: name for kind, name in changes.items() if kind in _MEASURE}
+                vouched[other] |= {after.board} if after.confirmed and not self._taxonomy else set()
+        taken = {(spot.paper, one.board) for spot, one in placements.items() if not one.unranked} if taught else set()
+        spread = {}
+        for spot in taught.keys() | vouched.keys():
+            before, learned = placements[spot], self._renamed(placements[spot], taught[spot])
+            if not learned:
+                continue
+            if learned.board in vouched[spot] or not (before.dataset and before.metric):
+                learned = replace(learned, unranked=before.unranked and _why_unranked(learned, tables[spot[:2]]))
+            crowds = (spot.paper, learned.board) in taken and (learned.board != before.board or before.unranked)
+            if not crowds and not (learned.complement and learned.column.percent is None):
+                spread[spot] = replace(learned, answered=True) if before.unranked != learned.unranked else learned
         return spread
 
-    def _spread_tasks(
-        self, given: Mapping[Spot, Names], placements: Mapping[Spot, Placement]
-    ) -> Iterator[tuple[Spot, str]]:
-        after = {spot: self._renamed(placements[spot], {}, names) for spot, names in given.items()}
-        if self._taxonomy:
-            chosen = {(spot.paper, one.listed) for spot, one in after.items() if one.listed and one.confirmed}
-            others = {spot: one for spot, one in placements.items() if chosen and spot not in given}
-            yield from _likelier_tasks(chosen, others, self._taxonomy)
-            return
-        tasks = {
-            before.board: one.task
-            for spot, one in after.items()
-            if not (before := placements[spot]).unranked
-            and one.board[1:] == before.board[1:]
-            and one.task != before.task
-        }
-        yield from ((spot, tasks[one.board]) for spot, one in placements.items() if one.board in tasks)
+    def _moves(self, tasks: Mapping[BoardNames, str]) -> dict[BoardNames, BoardNames]:
+        """Where each board ends up, by its key, after the new words for tasks and all joins in their order."""
+        moves: dict[BoardNames, BoardNames] = {}
+        for board, into in (*((board, (task, *board[1:])) for board, task in tasks.items()), *self._facts.joins):
+            key = self._board_key(board)
+            moves = {one: into if self._board_key(end) == key else end for one, end in moves.items()}
+            moves.setdefault(key, into)
+        return moves
 
-    def _renamed(self, before: Placement, spread: Names, given: Names) -> Placement:
-        if not (names := {**spread, **given}):
+    def _board_key(self, board: BoardNames) -> BoardNames:
+        return board[0], board[1], self._glossary.named(Field.METRIC, board[2]).key
+
+    def _moved(self, placement: Placement, moves: Mapping[BoardNames, BoardNames]) -> Placement:
+        into = moves.get(self._board_key(placement.board), placement.board)
+        if into == placement.board:
+            return placement
+        names = zip(BOARD_TYPES, into, placement.board, strict=True)
+        return self._renamed(placement, {kind: new for kind, new, old in names if new != old}) or placement
+
+    def _standing(self, placement: Placement, key: NumberKey, facts: PaperFacts) -> Placement:
+        """Whoever marks a model as the paper's own takes its numbers for results."""
+        if facts.ranked.get(key) is False:
+            return replace(placement, unranked="the review keeps it off the boards")
+        if not (placement.unranked and (facts.ranked.get(key) or facts.own.get(key))):
+            return placement
+        has_board = (
+            placement.dataset and placement.metric and (key in facts.ranked or placement.column.split != "train")
+        )
+        if placement.listed if self._taxonomy else has_board:
+            return replace(placement, unranked="", answered=True)
+        return placement
+
+    def _renamed(self, before: Placement, names: Names) -> Placement | None:
+        """None where these names lead to no one of a taxonomy's boards."""
+        if not names:
             return before
-        task, dataset, metric = (names.get(kind, old) for kind, old in zip(BOARD_TYPES, before.board, strict=True))
-        sources = tuple(
-            REVIEWED if kind in names else old for kind, old in zip(BOARD_TYPES, before.sources, strict=True)
-        )
-        confirmed = {EntityType.DATASET, EntityType.METRIC} <= given.keys()
-        unknown = "" if dataset and metric else f"its {'metric' if dataset else 'dataset'} is unknown"
-        kind = self._glossary.metric(self._glossary.named(Field.METRIC, metric))
-        placement = replace(
-            before, task=task, dataset=dataset, metric=metric, kind=kind, listed=None, confirmed=confirmed
-        )
-        placement = replace(
-            placement, unranked=unknown or (before.unranked if not given and before.dataset and before.metric else "")
-        )
+        pairs = zip(BOARD_TYPES, before.board, before.sources, strict=True)
+        board, sources = zip(*((names[kind], REVIEWED) if kind in names else old for kind, *old in pairs), strict=True)
+        placement = self._on(before, *board)
         if self._taxonomy:
-            wanted = [(BOARD_TYPES.index(kind), name.casefold()) for kind, name in names.items()]
-            fitting = [
-                board
-                for board in self._taxonomy.boards
-                if all(board.names[at].casefold() == name for at, name in wanted)
-            ]
             kept = {
-                board: sum(
-                    name_key(one) == name_key(other) for one, other in zip(board.names, before.board, strict=True)
-                )
-                for board in fitting
+                one: sum(name_key(name) == name_key(old) for name, old in zip(one.names, before.board, strict=True))
+                for one in self._fitting(names)
             }
-            likeliest = [board for board in fitting if kept[board] == max(kept.values())]
-            if len(likeliest) != 1:
-                return replace(placement, unranked="it fits no one of the taxonomy's boards") if given else before
-            placement = replace(placement, confirmed=confirmed or bool(given and len(fitting) == 1))
-            placement = replace(
-                on_listed_board(placement, likeliest[0], self._glossary, False),
-                unranked="" if given else placement.unranked,
-            )
-        return replace(placement, sources=sources, complement=self._is_complement(placement))
+            if len(likeliest := [one for one in kept if kept[one] == max(kept.values())]) != 1:
+                return None
+            placement = on_listed_board(placement, likeliest[0], self._glossary, False)
+        return replace(
+            placement,
+            sources=sources,
+            complement=before.complement if placement.metric == before.metric else self._is_complement(placement),
+            answered=before.answered or bool(before.unranked) or placement.board[1:] != before.board[1:],
+        )
+
+    def _on(self, before: Placement, task: str, dataset: str, metric: str) -> Placement:
+        kind = self._glossary.metric(self._glossary.named(Field.METRIC, metric))
+        column, split = before.column, split_of(dataset)
+        stated = ranked_as(column.split or column.usual_split) != ranked_as(column.usual_split)
+        if dataset != before.dataset and not self._taxonomy and (split or stated):
+            column = replace(column, split=split)
+        return replace(before, task=task, dataset=dataset, metric=metric, column=column, kind=kind, listed=None)
+
+    def _fitting(self, names: Names) -> list[Board]:
+        wanted = [(BOARD_TYPES.index(kind), name.casefold()) for kind, name in names.items()]
+        boards = self._taxonomy.boards if self._taxonomy else ()
+        return [board for board in boards if all(board.names[at].casefold() == name for at, name in wanted)]
 
     def _is_complement(self, placement: Placement) -> bool:
         """Errors on a board of accuracies, or the reverse. If the numbers say otherwise, they were misnamed."""
@@ -287,19 +270,46 @@ def _key(table: ProposedTable, number: ProposedNumber) -> NumberKey:
     return NumberKey(table.number, number.row, number.col, number.part)
 
 
+def _why_unranked(placement: Placement, table: ProposedTable) -> str:
+    """Once its names are no longer in doubt."""
+    if not (placement.dataset and placement.metric):
+        return f"its {'metric' if placement.dataset else 'dataset'} is unknown"
+    if placement.column.split == "train":
+        return "it is scored on training data"
+    return "its table is an ablation or an analysis" if table.comparison < LEAST_COMPARISON else ""
+
+
 def _open_doubt(number: ProposedNumber, key: NumberKey, facts: PaperFacts) -> str:
-    """An answer lifts a doubt by giving what was misread."""
+    """An answer lifts a doubt by giving what was misread, or by ranking the number as it is."""
     given = {Doubted.CELL: facts.scores.keys(), Doubted.HEAD: facts.names.keys(), Doubted.LABEL: facts.models.keys()}
-    return next((doubt.why for doubt in number.doubts if key not in given[doubt.about]), "")
+    return "" if facts.ranked.get(key) else next((one.why for one in number.doubts if key not in given[one.about]), "")
+
+
+def _answered_line(line: ProposedLine, key: NumberKey, facts: PaperFacts) -> ProposedLine:
+    if key in facts.models:
+        unranked = "people, chance and oracles are not ranked" * is_no_system(facts.models[key])
+        line = replace(line, model=facts.models[key], unranked=unranked)
+    if key in facts.own:
+        line = replace(line, own=float(facts.own[key]))
+    return replace(line, unranked="") if facts.own.get(key) or facts.ranked.get(key) else line
 
 
 def _answered(number: ProposedNumber, key: NumberKey, facts: PaperFacts, placement: Placement) -> ProposedNumber:
-    if key.table in facts.no_results or key in facts.rejected:
-        return replace(number, rejected="the review rejected " + ("it" if key in facts.rejected else "its table"))
+    if key in facts.rejected:
+        return replace(number, rejected="the review rejected it")
+    if key in facts.settings:
+        number = replace(number, setting=usual_setting(facts.settings[key]))
     if key in facts.scores:
-        number = replace(number, value=facts.scores[key], spread=None, rejected="")
-    if key in facts.names and (
-        placement.confirmed or placement.column.holds_scores or EntityType.METRIC in facts.names[key]
-    ):
-        number = replace(number, rejected="", confidence=1.0 if placement.confirmed else max(number.confidence, 0.5))
+        number = replace(number, value=facts.scores[key], spread=None)
+    elif NO_SINGLE_NUMBER in number.doubts:
+        return replace(number, rejected=NO_SINGLE_NUMBER.why)
+    given = facts.names.get(key, {}).keys()
+    if given and placement.confirmed:
+        return replace(number, rejected="", confidence=1.0)
+    # A dataset says nothing against the reason for which one number of a named column was rejected.
+    was_unnamed = placement.column.holds_scores and not placement.column.benchmark.key
+    if key in facts.restored or key in facts.scores or EntityType.METRIC in given or (given & _MEASURE and was_unnamed):
+        number = replace(number, rejected="")
+    if key in facts.restored or key in facts.scores or given & _MEASURE:
+        number = replace(number, confidence=max(number.confidence, _CONFIDENCE_OF_A_PART))
     return number

@@ -17,6 +17,8 @@ from telin.records import Box, Cell, EntityType, Paper, PaperTable
 BOARD_TYPES = (EntityType.TASK, EntityType.DATASET, EntityType.METRIC)
 _SAME_TABLE_SHARE = 0.5
 
+BoardNames = tuple[str, str, str]
+
 
 class Kind(StrEnum):
     TYPE = "type"
@@ -25,12 +27,22 @@ class Kind(StrEnum):
     """`text`, in the caption, is a name of `type`."""
     NAME = "name"
     """The task, dataset or metric of these numbers is `text`."""
+    SETTING = "setting"
+    """The setting of these numbers is `text`; they have none if it is empty."""
+    MODEL = "model"
     OWN = "own"
     QUOTED = "quoted"
     CORRECT = "correct"
     """This number's score is `text` and its model `other`; an empty one stays as it is."""
     REJECT = "reject"
+    RESTORE = "restore"
+    """These numbers are results. With no cells, the table holds some after all."""
+    RANK = "rank"
+    UNRANK = "unrank"
+    """These numbers are results that stand on no board, as those of an ablation."""
     NO_RESULTS = "no-results"
+    JOIN = "join"
+    """The first of `boards` is the second."""
     MERGE = "merge"
     """`other` is an alias of `text`."""
     PART = "part"
@@ -57,6 +69,8 @@ class TableAnchor:
 
 @dataclass(frozen=True, slots=True)
 class Answer:
+    """It covers its cells and no others, and sets one thing of them."""
+
     kind: Kind
     table: TableAnchor | None = None
     cells: tuple[CellAnchor, ...] = ()
@@ -66,6 +80,7 @@ class Answer:
     simulated: bool = False
     by: str = ""
     """The language model that gave it; empty for a person."""
+    boards: tuple[BoardNames, ...] = ()
 
 
 class NumberKey(NamedTuple):
@@ -81,7 +96,12 @@ class PaperFacts:
     own: dict[NumberKey, bool] = field(default_factory=dict)
     scores: dict[NumberKey, Decimal] = field(default_factory=dict)
     models: dict[NumberKey, str] = field(default_factory=dict)
+    settings: dict[NumberKey, str] = field(default_factory=dict)
     rejected: set[NumberKey] = field(default_factory=set)
+    restored: set[NumberKey] = field(default_factory=set)
+    ranked: dict[NumberKey, bool] = field(default_factory=dict)
+    spoken_of: dict[NumberKey, str] = field(default_factory=dict)
+    """The numbers that have an answer, since their table was last said to hold no results; each with who gave it."""
     header_types: dict[NumberKey, EntityType] = field(default_factory=dict)
     in_captions: dict[tuple[int, str], EntityType] = field(default_factory=dict)
     no_results: set[int] = field(default_factory=set)
@@ -100,6 +120,7 @@ class Facts:
     types: dict[tuple[str, str], EntityType] = field(default_factory=dict)
     """By paper and text."""
     aliases: tuple[Alias, ...] = ()
+    joins: tuple[tuple[BoardNames, BoardNames], ...] = ()
     unfit: list[Answer] = field(default_factory=list)
     """Those whose paper, table or cells are no longer there, or whose name is not the taxonomy's."""
 
@@ -137,6 +158,9 @@ def facts_from(answers: Sequence[Answer], places: Places, taxonomy: Taxonomy | N
     boards = taxonomy.boards if taxonomy else ()
     listed = {pair for board in boards for pair in zip(BOARD_TYPES, map(str.casefold, board.names), strict=True)}
     for answer in _people_last(answers, places):
+        if answer.kind is Kind.JOIN:
+            facts.joins += ((answer.boards[0], answer.boards[1]),)
+            continue
         if not answer.table:
             facts.aliases += (Alias(answer.text, answer.other, answer.kind is Kind.MERGE),)
             continue
@@ -174,7 +198,7 @@ def _people_last(answers: Sequence[Answer], places: Places) -> Iterator[Answer]:
         if not answer.by:
             finished |= about if answer.kind in (Kind.DONE, Kind.NO_RESULTS) else set()
         elif finished.isdisjoint(about):
-            if answer.kind is not Kind.REJECT:
+            if answer.kind not in (Kind.REJECT, Kind.UNRANK):
                 yield answer
             elif cells := tuple(
                 cell
@@ -201,25 +225,41 @@ def _note(answer: Answer, tables: set[int], keys: Sequence[NumberKey], facts: Pa
     kind = answer.kind
     if kind in (Kind.SKIP, Kind.DONE, Kind.NO_RESULTS):
         (facts.skipped if kind is Kind.SKIP else facts.done).update(tables)
-        facts.no_results |= tables if kind is Kind.NO_RESULTS else set()
-        return
-    if kind is not Kind.REJECT:
+    if kind is Kind.NO_RESULTS:
+        facts.no_results |= tables
+        facts.spoken_of = {key: by for key, by in facts.spoken_of.items() if key.table not in tables}
+    elif kind in (Kind.TYPE, Kind.ENTITY) or (kind is Kind.RESTORE and not keys):
         facts.no_results -= tables
     if kind is Kind.ENTITY and answer.type:
         facts.in_captions |= {(table, answer.text): answer.type for table in tables}
-    for key in keys:
-        if kind is Kind.TYPE and answer.type:
-            facts.header_types[key] = answer.type
-        elif kind is Kind.NAME and answer.type:
-            facts.names.setdefault(key, {})[answer.type] = answer.text
-        elif kind in (Kind.OWN, Kind.QUOTED):
-            facts.own[key] = kind is Kind.OWN
-        elif kind is Kind.REJECT:
-            facts.rejected.add(key)
-        elif kind is Kind.CORRECT:
-            facts.rejected.discard(key)
-            facts.scores |= {key: Decimal(answer.text)} if answer.text else {}
-            facts.models |= {key: answer.other} if answer.other else {}
+    elif kind is Kind.TYPE and answer.type:
+        facts.header_types |= dict.fromkeys(keys, answer.type)
+    else:
+        for key in keys:
+            _note_number(answer, key, facts)
+
+
+def _note_number(answer: Answer, key: NumberKey, facts: PaperFacts) -> None:
+    kind = answer.kind
+    facts.spoken_of[key] = answer.by
+    if kind is Kind.NAME and answer.type:
+        facts.names.setdefault(key, {})[answer.type] = answer.text
+    elif kind is Kind.SETTING:
+        facts.settings[key] = answer.text
+    elif kind is Kind.MODEL:
+        facts.models[key] = answer.text
+    elif kind in (Kind.OWN, Kind.QUOTED):
+        facts.own[key] = kind is Kind.OWN
+    elif kind is Kind.REJECT:
+        facts.rejected.add(key)
+    elif kind is Kind.CORRECT:
+        facts.rejected.discard(key)
+        facts.scores |= {key: Decimal(answer.text)} if answer.text else {}
+        facts.models |= {key: answer.other} if answer.other else {}
+    elif kind in (Kind.RESTORE, Kind.RANK, Kind.UNRANK):
+        facts.rejected.discard(key)
+        facts.restored.add(key)
+        facts.ranked |= {} if kind is Kind.RESTORE else {key: kind is Kind.RANK}
 
 
 def _tables(anchor: TableAnchor, paper: Paper, *, moved: bool) -> list[PaperTable]:

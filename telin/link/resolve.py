@@ -49,6 +49,8 @@ class Placement:
     """A reviewer chose the board."""
     taught: bool = False
     """Its table is on the board only by what other papers taught."""
+    answered: bool = False
+    """It is on the board only by a review's answer, so the board's other columns decide its scale and direction."""
 
     @property
     def board(self) -> tuple[str, str, str]:
@@ -61,7 +63,7 @@ class Placement:
     @property
     def is_stated(self) -> bool:
         """Whether the metric is the paper's own word or a reviewer's, and no guess."""
-        return self.confirmed or self.column.metric.source not in GUESSED
+        return self.confirmed or self.answered or self.column.metric.source not in GUESSED
 
 
 class _Voted(NamedTuple):

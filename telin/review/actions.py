@@ -9,6 +9,7 @@ from telin.link.facts import BOARD_TYPES, Answer, CellAnchor, Kind, TableAnchor
 from telin.link.names import name_key
 from telin.link.proposals import ProposedNumber, ProposedTable
 from telin.link.taxonomy import Taxonomy
+from telin.link.unread import completed
 from telin.read.tables.numbers import parse_numbers
 from telin.records import EntityType, PaperTable
 
@@ -26,7 +27,8 @@ class Action:
     """Which of the cell's numbers; the first, if none is given."""
     type: EntityType | None = None
     names: Mapping[EntityType, str] = field(default_factory=dict)
-    whole_table: bool = False
+    cells: tuple[tuple[int, int, int], ...] = ()
+    """The numbers meant, by row, column and part. With none: the column, line or number at `row` and `col`."""
     text: str = ""
     other: str = ""
 
@@ -64,27 +66,17 @@ def table_answers(action: Action, subject: Subject, taxonomy: Taxonomy | None) -
         if not (action.type and name_key(text) and text in subject.item.table.caption):
             raise TelinError("Give a type, and a name just as the caption has it.")
         return [Answer(kind, anchor, type=action.type, text=text)]
-    if not (read := subject.read):
-        raise TelinError("No number of this table has a head or a label, so none can be a result.")
+    read = completed(subject.read, subject.item)
     if kind is Kind.TYPE:
         return [_type_answer(action, subject, read)]
-    chosen = _number(action, read)
-
-    def cells(numbers: Iterable[ProposedNumber]) -> tuple[CellAnchor, ...]:
-        return subject.anchors((one.row, one.col, one.part) for one in numbers)
-
+    cells = subject.anchors((one.row, one.col, one.part) for one in _numbers(action, read))
     if kind is Kind.NAME:
-        meant = cells(
-            one
-            for one in read.numbers
-            if one.column == chosen.column or (action.whole_table and read.columns[one.column].holds_scores)
-        )
-        return [Answer(kind, anchor, meant, field, name) for field, name in _names(action.names, taxonomy).items()]
-    if kind in (Kind.OWN, Kind.QUOTED):
-        return [Answer(kind, anchor, cells(one for one in read.numbers if one.line == chosen.line))]
-    if kind is Kind.REJECT:
-        return [Answer(kind, anchor, cells([chosen]))]
-    return [Answer(kind, anchor, cells([chosen]), text=_score(action.text), other=_checked(action.other))]
+        return [Answer(kind, anchor, cells, field, name) for field, name in _names(action.names, taxonomy).items()]
+    if kind is Kind.CORRECT:
+        return [Answer(kind, anchor, cells, text=_score(action.text), other=_checked(action.other))]
+    if kind is Kind.MODEL and not _checked(action.text):
+        raise TelinError("Give the model's name.")
+    return [Answer(kind, anchor, cells, text=_checked(action.text) if kind in (Kind.SETTING, Kind.MODEL) else "")]
 
 
 def _type_answer(action: Action, subject: Subject, read: ProposedTable) -> Answer:
@@ -99,11 +91,17 @@ def _type_answer(action: Action, subject: Subject, read: ProposedTable) -> Answe
     raise TelinError("Choose a head or a label, and a type for its row or column.")
 
 
-def _number(action: Action, read: ProposedTable) -> ProposedNumber:
-    for number in read.numbers:
-        if (number.row, number.col) == (action.row, action.col) and action.part in (None, number.part):
-            return number
-    raise TelinError("Choose a number that can be a score.")
+def _numbers(action: Action, read: ProposedTable) -> list[ProposedNumber]:
+    at = {(one.row, one.col, one.part): one for one in read.numbers}
+    pointed = [place for place in at if place[:2] == (action.row, action.col) and action.part in (None, place[2])]
+    if not (places := action.cells or pointed[:1]) or not at.keys() >= set(places):
+        raise TelinError("Choose a number that can be a score.")
+    chosen = [at[place] for place in dict.fromkeys(places)]
+    if not action.cells and action.kind in (Kind.NAME, Kind.SETTING):
+        return [one for one in read.numbers if one.column == chosen[0].column]
+    if not action.cells and action.kind in (Kind.MODEL, Kind.OWN, Kind.QUOTED):
+        return [one for one in read.numbers if one.line == chosen[0].line]
+    return chosen
 
 
 def _names(given: Mapping[EntityType, str], taxonomy: Taxonomy | None) -> dict[EntityType, str]:

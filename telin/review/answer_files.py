@@ -63,6 +63,8 @@ def import_answers(out: Path, path: Path) -> int:
 
 
 def _is_whole(answer: Answer) -> bool:
+    if answer.kind is Kind.JOIN:
+        return not answer.table and len(answer.boards) == 2
     if answer.kind in (Kind.MERGE, Kind.PART):
         return not answer.table and all(any(map(str.isalnum, text)) for text in (answer.text, answer.other))
     if (

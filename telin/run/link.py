@@ -20,6 +20,7 @@ from telin.link.propose import Hints, Proposer
 from telin.link.resolve import Resolver
 from telin.link.scorer import Scorer, load_scorer
 from telin.link.taxonomy import Taxonomy
+from telin.link.unread import with_answered_numbers
 from telin.options import DEFAULT_ENCODER, NO_CATALOGUE, Options
 from telin.read.entities.embedding import Embedder, Remembering, SentenceEmbedder
 from telin.read.runtime.garbage import no_garbage_collection
@@ -117,7 +118,8 @@ class Linking:
             own, informed = propagated(alone, facts, propose) if propagate else (alone, alone)
             # A taxonomy's boards have their names whatever is taught.
             resolver = Resolver(informed if options.taxonomy else own, proposer.glossary, aliases, options.taxonomy)
-            placements = resolver.placed(proposals := resolver.adopted(informed))
+            proposals = with_answered_numbers(resolver.adopted(informed), self._papers, facts)
+            placements = resolver.placed(proposals)
             ties = find_ties(proposals) if propagate and any(of.names for of in facts.papers.values()) else {}
             placed = Answering(facts, proposer.glossary, aliases, options.taxonomy).placed(proposals, placements, ties)
             results, rejections = as_results(list(placed), self._papers)

@@ -18,6 +18,7 @@ from telin.review.answer_files import described, export_answers, import_answers
 from telin.review.orders import Order
 from telin.store import open_workspace
 from tests.builders import paper, rows_of, table, taxonomy_of
+from tests.review.papers import on_images
 
 TEXT = """FooNet: Span Models for {task Named Entity Recognition}
 We propose {model FooNet}, a new model for {task named entity recognition}.
@@ -32,13 +33,6 @@ def rival(score="82.4", caption=CAPTION):
     """Another paper, with the same baselines."""
     grid = GRID.replace("Foo", "Bar").replace("80.1", score).replace("78.3", "79.5")
     return paper(TEXT.replace("Foo", "Bar"), table(grid, caption))
-
-
-def on_images(model, metric, scores, dataset="ImageNet"):
-    labels = ("ResNet-50 [1]", "DeiT-S [2]", "Swin-T [3]", f"{model} (ours)")
-    lines = "\n".join(f"{label} | {score}" for label, score in zip(labels, scores.split(), strict=True))
-    text = f"{model} for {{task Image Classification}}\nWe propose {{model {model}}}. We use {{dataset {dataset}}}."
-    return paper(text, table(f"Model | {metric}\n---\n{lines}", f"Comparison with the state of the art on {dataset}."))
 
 
 IMAGES = {
@@ -150,7 +144,7 @@ def test_a_model_marked_as_own_is_entered_whatever_the_linker_doubted(reviewing,
     session = reviewing(ONE)
     assert session.linked.leaderboards == []
     session.answer([Action(Kind.OWN, "a", 1, 4, 1)])
-    assert (best(session, "score"), len(session.linked.leaderboards[0].entries)) == ([("78.3",)], 4)
+    assert (best(session, "score"), len(session.linked.leaderboards[0].entries)) == ([("78.3",)], 1)
 
 
 def test_own_models_corrections_and_rejections(reviewing):
@@ -158,8 +152,9 @@ def test_own_models_corrections_and_rejections(reviewing):
     session.answer([Action(Kind.QUOTED, "a", 1, 3, 1)])
     assert best(session, "model") == [("FooNet-small",)]
     session.answer([Action(Kind.OWN, "a", 1, 2, 1)])
-    session.answer([Action(Kind.CORRECT, "a", 1, 2, 1, text="75,1", other="Birch")])
-    assert best(session, "model", "score", "printed") == [("Birch", "75.1", "74.6")]
+    assert best(session, "model") == [("FooNet-small",)]
+    session.answer([Action(Kind.CORRECT, "a", 1, 2, 1, text="79,1", other="Birch")])
+    assert best(session, "model", "score", "printed") == [("Birch", "79.1", "74.6")]
     session.answer([Action(Kind.REJECT, "a", 1, 2, 1)])
     assert rows_of(session.linked.results, "row") == [("1",), ("3",), ("4",)]
     session.answer([Action(Kind.NO_RESULTS, "a", 1)])

@@ -10,6 +10,22 @@ import msgspec
 from telin.run.link import LinkOptions
 from telin.store import open_workspace
 
+FIRST_KINDS = {
+    "type",
+    "entity",
+    "name",
+    "own",
+    "quoted",
+    "correct",
+    "reject",
+    "no-results",
+    "merge",
+    "part",
+    "skip",
+    "done",
+}
+"""Those of answers that formats 1 and 2 were first written with."""
+
 
 def selected(path, query):
     with closing(sqlite3.connect(f"{path.as_uri()}?mode=ro", uri=True)) as connection:

@@ -9,11 +9,10 @@ from pathlib import Path
 import pytest
 
 from telin import load
-from telin.link.facts import Kind
 from telin.review.session import Session
 from telin.run.saved import saved_findings
 from tests.builders import SAMPLES, link_models
-from tests.store.stored import has_the_tables_of_a_new_workspace, is_kept, loaded, selected, stored
+from tests.store.stored import FIRST_KINDS, has_the_tables_of_a_new_workspace, is_kept, loaded, selected, stored
 
 COMMITTED = Path(__file__).parent / "version_1" / "telin.db"
 
@@ -40,7 +39,7 @@ def assert_answers_hold(session):
 
 def test_all_that_it_holds_is_loaded(old):
     was = stored(COMMITTED)
-    assert (len(was["papers"]), {answer["kind"] for step in was["answers"] for answer in step}) == (4, set(Kind))
+    assert (len(was["papers"]), {answer["kind"] for step in was["answers"] for answer in step}) == (4, FIRST_KINDS)
     for result in was["results"]:
         # It said that the result had a board; the next test checks what it says now.
         del result["ranked"]

@@ -6,9 +6,8 @@ from pathlib import Path
 import pytest
 
 from telin import load
-from telin.link.facts import Kind
 from telin.run.collection import last_run
-from tests.store.stored import has_the_tables_of_a_new_workspace, is_kept, loaded, stored
+from tests.store.stored import FIRST_KINDS, has_the_tables_of_a_new_workspace, is_kept, loaded, stored
 
 COMMITTED = Path(__file__).parent / "version_2" / "telin.db"
 
@@ -21,7 +20,7 @@ def old(tmp_path):
 
 def test_all_that_it_holds_is_loaded(old):
     was = stored(COMMITTED)
-    assert (len(was["papers"]), {answer["kind"] for step in was["answers"] for answer in step}) == (4, set(Kind))
+    assert (len(was["papers"]), {answer["kind"] for step in was["answers"] for answer in step}) == (4, FIRST_KINDS)
     assert all((was["rejections"], was["setting"]["catalogue"]["benchmarks"], was["papers"][0]["tables"][-1]["roles"]))
     assert is_kept(was, loaded(old))
 
