@@ -1,19 +1,22 @@
 """The catalogue's names, ready to be found in text."""
 
 import re
-from collections import ChainMap, Counter
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from dataclasses import replace
+from functools import cached_property
+from itertools import accumulate, compress, pairwise
 
 from telin.link.catalogue import Benchmark, Catalogue, Metric, Use, pattern_key
 from telin.link.matching import NameIndex
-from telin.link.names import WORD, Field, Found, Name, is_number, name_key, name_words, plain_word
+from telin.link.names import FIELDS, Field, Found, Name, is_number, name_key, name_words, placed_words
 from telin.link.settings import find_settings, find_splits
 
 _MOST_WORDS = 9
 _SHORT_NAME = 4
-_GLUED_AFTER, _GLUED_BEFORE = re.compile(r"(?:[-_]?[^\W_]+(?:\.\d+)?)+\+*"), re.compile(r"(?:[^\W_]+[-_]?)+$")
+_GLUED_AFTER, _GLUED_BEFORE = re.compile(r"(?:[-_]?[^\W_]+(?:\.\d+)?)+\+*"), re.compile(r"(?:[^\W_]++[-_]?)++$")
+_NUMBER_SIGN = re.compile(r"[\d#]")
 _AROUND_A_NAME, _LONGEST_WORD = 24, 7
 _LENGTH = re.compile(r"[-_](?:4|8|16|32|64|128|256)k")
 _ONLY_SAY_SO = ("accuracy", "score", "error")
@@ -22,8 +25,8 @@ _ONLY_SAY_SO = ("accuracy", "score", "error")
 
 class Glossary:
     def __init__(self, catalogue: Catalogue) -> None:
-        self.benchmarks: ChainMap[str, Benchmark] = ChainMap()
-        self.metrics: ChainMap[str, Metric] = ChainMap()
+        self.benchmarks: dict[str, Benchmark] = {}
+        self.metrics: dict[str, Metric] = {}
         self.tasks = sorted({use.task for one in catalogue.benchmarks for use in one.uses if use.task})
         self._names: dict[str, dict[Field, Name]] = {
             name_key(task): {Field.TASK: _listed(Field.TASK, task)} for task in self.tasks
@@ -32,30 +35,46 @@ class Glossary:
         self._subsets: dict[str, dict[str, Name]] = {}
         self._metrics_of: dict[Use, tuple[Name, ...]] = {}
         self._enter(catalogue, self._names)
-        self._starts, self._learned_starts = _starts(self._names), set[str]()
-        spellings = (text for one in catalogue.entries for text in (one.name, *one.aliases))
-        self._first_words = {
+        self._learned_starts: set[str] = set()
+        self._catalogue = catalogue
+
+    @cached_property
+    def popularity(self) -> Counter[str]:
+        """Of each metric, among the benchmarks."""
+        return Counter(metric.base for use in self._uses() for metric in self.metrics_of(use))
+
+    @cached_property
+    def any_subset(self) -> set[str]:
+        return {name_key(text) for use in self._uses() for texts in use.subsets for text in texts}
+
+    @cached_property
+    def index(self) -> NameIndex:
+        return NameIndex(text for one in self._catalogue.benchmarks for text in (one.name, *one.aliases))
+
+    @cached_property
+    def _starts(self) -> set[str]:
+        return _starts(self._names)
+
+    @cached_property
+    def _first_words(self) -> set[str]:
+        spellings = (text for one in self._catalogue.entries for text in (one.name, *one.aliases))
+        return {
             *self._names,
             *(word for text in (*spellings, *self.tasks) for word in name_words(text)[:1]),
+            *(_NUMBER_SIGN.split(key)[0] for key in self._names),
         }
-        self._first_words |= {re.split(r"[\d#]", key)[0] for key in self._names}
-        self.popularity = Counter(
-            metric.base for one in catalogue.benchmarks for use in one.uses for metric in self.metrics_of(use)
-        )
-        self.any_subset = {
-            name_key(text)
-            for one in catalogue.benchmarks
-            for use in one.uses
-            for texts in use.subsets
-            for text in texts
-        }
-        self.index = NameIndex(text for one in catalogue.benchmarks for text in (one.name, *one.aliases))
+
+    def _uses(self) -> Iterator[Use]:
+        return (use for one in self._catalogue.benchmarks for use in one.uses)
 
     def with_learned(self, learned: Catalogue) -> "Glossary":
         """With what the collection has taught. It shares the rest, so it costs little."""
+        if not learned.entries:
+            return self
         wider = copy(self)
-        wider.benchmarks, wider.metrics = self.benchmarks.new_child(), self.metrics.new_child()
-        wider._learned = {}
+        wider.popularity, wider.any_subset = self.popularity, self.any_subset
+        wider._starts, wider._first_words = self._starts, self._first_words
+        wider.benchmarks, wider.metrics, wider._learned = dict(self.benchmarks), dict(self.metrics), {}
         wider._enter(learned, wider._learned)
         wider._learned_starts = _starts(wider._learned)
         return wider
@@ -113,32 +132,45 @@ class Glossary:
         """The longest names of each field. In prose, a name that is also a word must look like a name."""
         found = [*find_settings(text)]
         splits = [one for one in find_splits(text) if not (prose and one.name.key == "train")]
-        spans = [(plain_word(word[1] or word[2]), *word.span()) for word in WORD.finditer(text)]
+        words, starts, ends = placed_words(text)
         if found:
-            spans = [span for span in spans if not any(one.start <= span[1] < one.end for one in found)]
-        reached, firsts = dict.fromkeys(Field, 0), self._first_words if prose else self._starts
-        for first, (word, start, _) in enumerate(spans):
-            if word in firsts or word in self._learned_starts:
-                following = spans[first : first + _MOST_WORDS]
-                longest = self._longest(text, following, prose)
-                if splits and not prose and Field.METRIC in longest:
-                    # The "val" of "AP val 50".
-                    unsplit = [
-                        span
-                        for span in following
-                        if span[1] == start or not any(one.start == span[1] for one in splits)
-                    ]
-                    longest[Field.METRIC] = self._longest(text, unsplit, prose).get(Field.METRIC, longest[Field.METRIC])
-                for name, end in longest.values():
-                    if start >= reached[name.field]:
-                        if not (name.key in _ONLY_SAY_SO and 0 <= start - reached[name.field] <= 1 < start):
-                            found.append(Found(name, start, end))
-                        reached[name.field] = end
+            free = [not any(one.start <= start < one.end for one in found) for start in starts]
+            words, starts, ends = [*compress(words, free)], [*compress(starts, free)], [*compress(ends, free)]
+        reached = dict.fromkeys(FIELDS, 0)
+        for first in self._openings(words, prose):
+            start, near = starts[first], slice(first, first + _MOST_WORDS)
+            following = list(zip(words[near], starts[near], ends[near], strict=True))
+            longest = self._longest(text, following, prose)
+            if splits and not prose and Field.METRIC in longest:
+                # The "val" of "AP val 50".
+                unsplit = [
+                    span for span in following if span[1] == start or not any(one.start == span[1] for one in splits)
+                ]
+                longest[Field.METRIC] = self._longest(text, unsplit, prose).get(Field.METRIC, longest[Field.METRIC])
+            for name, end in longest.values():
+                if start >= reached[name.field]:
+                    if not (name.key in _ONLY_SAY_SO and 0 <= start - reached[name.field] <= 1 < start):
+                        found.append(Found(name, start, end))
+                    reached[name.field] = end
         found = [
             self._whole(text, one, [*found, *splits]) if one.name.field is Field.BENCHMARK else one for one in found
         ]
         found += splits
         return [one for one in found if not any(_holds(other, one) for other in found)] if len(found) > 1 else found
+
+    def _openings(self, words: Sequence[str], prose: bool) -> list[int]:
+        """The places at which a name may start: its first word, and more of it if that is not all."""
+        starts, learned = self._starts, self._learned_starts
+        firsts = self._first_words if prose else starts
+        return [
+            at
+            for at, (word, after) in enumerate(pairwise([*words, " "]))
+            if word in learned
+            or (
+                word in firsts
+                and (word in self._names or word + after in starts or is_number(after) or is_number(word))
+            )
+        ]
 
     def _longest(self, text: str, spans: Sequence[tuple[str, int, int]], prose: bool) -> dict[Field, tuple[Name, int]]:
         longest, key, pattern, number, start, before = {}, "", "?", "", spans[0][1], spans[0][1]
@@ -194,7 +226,7 @@ def _listed(field: Field, text: str) -> Name:
 
 
 def _starts(keys: Iterable[str]) -> set[str]:
-    return {key[:stop] for key in keys for stop in range(1, len(key) + 1)}
+    return {start for key in keys for start in accumulate(key)}
 
 
 def _looks_like(printed: str, name: Name, key: str) -> bool:
@@ -241,7 +273,7 @@ def find_subsets(text: str, subsets: Mapping[str, Name]) -> Iterator[Found]:
     """The longest at each place."""
     if not subsets:
         return
-    spans = [(plain_word(word[1] or word[2]), *word.span()) for word in WORD.finditer(text.replace("×", "x"))]
+    spans = list(zip(*placed_words(text.replace("×", "x")), strict=True))
     # "Image → Text" is image-to-text, and "En → De" is en-de.
     arrows = [("to", *arrow.span()) for arrow in re.finditer("→|->", text)]
     yield from list(_spelled_subsets(spans, subsets)) or _spelled_subsets(

@@ -2,16 +2,18 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass
 from dataclasses import field as attribute
 from enum import StrEnum
 from functools import lru_cache
+from itertools import accumulate
 from typing import NamedTuple
 
 from telin.read.entities.citations import bare_name
 
 # A version's "v" is no word, and a plus sign is one only where it ends a name.
-WORD = re.compile(r"(?:[vV](?=\d))?(\d+(?:\.\d+)?)|((?:(?![vV]\d)[^\W\d_])+|(?<![\w.])\.\d+|(?<=[\w+])\+(?![\w(]))")
+_WORD = re.compile(r"([^\W\d_]+(?<![vV](?=\d))|[vV]?\d+(?:\.\d+)?|\.(?<![\w.]\.)\d+|\+(?<=[\w+]\+)(?![\w(]))")
 OURS = re.compile(r"\b(?:ours?|proposed|this (?:work|paper|study))\b", re.IGNORECASE)
 _ROLES = re.compile(r"(?:base(?:line)?|best|full|single|ensemble|sota|previous|small|large|none|all|model|\d)*")
 _NO_SYSTEM = re.compile(
@@ -24,6 +26,8 @@ _NO_SYSTEM = re.compile(
 _RAISED = re.compile("[⁰¹²³⁴-⁹]+")
 _BOX_OR_MASK = re.compile(r"(?<=A[PR])\^([bm])(?![a-z])")
 """Raised after AP, these letters are no footnote."""
+_PLAIN = re.compile(r"[-+./@A-Za-z0-9]+")
+"""One word, so with no citation."""
 _SHORTEST_PART = 3
 
 
@@ -38,6 +42,9 @@ class Field(StrEnum):
     TASK = "task"
 
 
+FIELDS = tuple(Field)
+
+
 @dataclass(frozen=True, slots=True)
 class Name:
     field: Field
@@ -48,6 +55,9 @@ class Name:
     base: str = attribute(default="", compare=False)
     """The key of the listed name that it is made from: ImageNet's for "ImageNet-17", pass@#'s for "pass@8"."""
 
+    def __hash__(self) -> int:
+        return hash(self.key)
+
 
 class Found(NamedTuple):
     """A name in the characters `start:end` of a text."""
@@ -57,8 +67,16 @@ class Found(NamedTuple):
     end: int
 
 
+class PlacedWords(NamedTuple):
+    words: Sequence[str]
+    starts: Sequence[int]
+    ends: Sequence[int]
+
+
 @lru_cache(maxsize=1 << 17)
 def plain_word(word: str) -> str:
+    if word[0] in "vV" and word[1:2].isdecimal():
+        word = word[1:]
     if word[0] == "." or word[0].isdecimal():
         if "." in word:
             return (f"0{word}" if word[0] == "." else word).rstrip("0").rstrip(".")
@@ -69,12 +87,21 @@ def plain_word(word: str) -> str:
 
 
 def words(text: str) -> list[str]:
-    return [plain_word(number or letters) for number, letters in WORD.findall(text)]
+    return list(map(plain_word, _WORD.findall(text)))
+
+
+@lru_cache(maxsize=1024)
+def placed_words(text: str) -> PlacedWords:
+    parts = _WORD.split(text)
+    edges = list(accumulate(map(len, parts)))
+    return PlacedWords(list(map(plain_word, parts[1::2])), edges[:-1:2], edges[1::2])
 
 
 @lru_cache(maxsize=1 << 17)
 def plain_label(text: str) -> str:
     """A cell's text without citations and marks, in ordinary letters. A raised digit stands apart."""
+    if _PLAIN.fullmatch(text):
+        return text
     text = _BOX_OR_MASK.sub(lambda raised: " box " if raised[1] == "b" else " mask ", text) if "^" in text else text
     return unicodedata.normalize("NFKC", _RAISED.sub(r" \g<0>", bare_name(text)))
 

@@ -1,9 +1,9 @@
 """The learned part of the linker: a forest of boosted trees for each question, over named features."""
 
 import json
+import struct
 from collections.abc import Mapping, Sequence
 from enum import StrEnum
-from operator import itemgetter
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -48,8 +48,10 @@ class Scorer(Protocol):
 
 
 def as_matrix(rows: Sequence[Features], names: Sequence[str]) -> NDArray[np.float32]:
-    zeros, values = dict.fromkeys(names, 0.0), itemgetter(*names)
-    return np.array([values(zeros | row) for row in rows], dtype=np.float32)
+    # struct turns a row of mixed numbers into doubles several times as fast as NumPy does.
+    zeros, pack = dict.fromkeys(names, 0.0), struct.Struct(f"{len(names)}d").pack
+    packed = b"".join([pack(*[*(zeros | row).values()][: len(names)]) for row in rows])
+    return np.frombuffer(packed).reshape(-1, len(names)).astype(np.float32)
 
 
 def as_probabilities(shares: Array) -> list[Any]:
@@ -101,11 +103,11 @@ def load_scorer(folder: Path) -> Forests:
 
 def leads(rows: Sequence[Features], *names: str) -> None:
     """Adds by how much each row is ahead of the best other. Trees cannot compare rows."""
-    for name in names:
-        values = [row.get(name, 0.0) for row in rows]
+    for name in names if rows else ():
+        values, lead = [row.get(name, 0.0) for row in rows], f"{name}_lead"
         first, second, *_ = *sorted(values, reverse=True), 0.0, 0.0
         for row, value in zip(rows, values, strict=True):
-            row[f"{name}_lead"] = value - (second if value == first else first)
+            row[lead] = value - (second if value == first else first)
 
 
 def mean(values: Sequence[float]) -> float:

@@ -26,7 +26,10 @@ _SETTING = re.compile(
     )(?![^\W\d])""",
     re.IGNORECASE | re.VERBOSE,
 )
-_MAY_HAVE_SETTING = re.compile(r"shot|ex[ae]mpl|demonstrations|way|zs|[cp]ot|thought|@|consist|vot|linear|tun|ft")
+_MAY_HAVE_SETTING = re.compile(
+    r"shot|in-context|exemplars|demonstrations|way|zs|cot(?![a-z])|pot(?![a-z])|thought|maj|self[-\s]consist"
+    r"|linear[-\s](?:prob|eval)|fine[-\s]?tun|ft(?![a-z])"
+)
 _SPELLED = {
     "ways": ("ways", "{}-way"),
     "shots": ("shots", "{}-shot"),
@@ -51,6 +54,7 @@ _SPLIT = re.compile(
     r"(?:\s?20\d\d)?(?:\.?[-\s](?:sets?|splits?))?(?![^\W\d_]|-time)",
     re.IGNORECASE,
 )
+_MAY_HAVE_SPLIT = re.compile(r"test|dev|train|val(?!u)")
 
 
 def setting_name(kind: str, text: str) -> Name:
@@ -73,7 +77,7 @@ def spelled_setting(settings: Iterable[Name]) -> str:
 
 
 def find_splits(text: str) -> Iterator[Found]:
-    for found in _SPLIT.finditer(text):
+    for found in _SPLIT.finditer(text) if _MAY_HAVE_SPLIT.search(text.lower()) else ():
         split = (found.lastgroup or "").replace("_", "-")
         yield Found(Name(Field.SPLIT, split, split, listed=True), *found.span())
 

@@ -10,7 +10,7 @@ from telin.link.catalogue import Catalogue
 from telin.link.glossary import Glossary
 from telin.link.known import Known, as_percent, by_score, is_telling
 from telin.link.listed import ListedBoards, taxonomy_catalogue
-from telin.link.names import Field, name_key, same_model
+from telin.link.names import FIELDS, Field, name_key, same_model
 from telin.link.proposals import Proposal
 from telin.link.propose.boards import place_on_boards
 from telin.link.propose.claims import weigh_claims
@@ -181,7 +181,7 @@ def _weigh(table: StudiedTable, meanings: Meanings, all_lines: Sequence[Line]) -
         piece.label.cell
         for naming in table.namings
         for piece in naming.column.pieces
-        for start, _ in naming.taken(*Field)
+        for start, _ in naming.taken(*FIELDS)
         if piece.start <= start < piece.end and piece.label.place is not Place.BAND
     }
     table.namesakes = tell_models_apart(grid, run_of, explained)

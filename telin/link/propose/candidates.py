@@ -162,7 +162,7 @@ def metric_candidates(naming: Naming) -> list[Candidate]:
         for name in [*usual[:_MOST_USUAL_METRICS], *(glossary.metrics_of(use)[0] for use in uses if use.metrics)]:
             offers.add(name, IN_CATALOGUE)
     tasks = around.text.places
-    if WHOLE.search(column.text) and any(name.base == "ap#" for name in around.in_columns):
+    if column.says_whole and any(name.base == "ap#" for name in around.in_columns):
         offers.add(glossary.named(Field.METRIC, "mAP"), "the other heads", mean_of_siblings=1)
     for one in offers.candidates.values():
         ranks = [
@@ -250,16 +250,9 @@ def subset_candidates(naming: Naming, twins: Sequence[Naming]) -> list[Candidate
                 in_benchmark_label=beside["beside_benchmark"],
                 in_metric_label=beside["beside_metric"],
             )
-    if not any(one.name.listed for one in offers.candidates.values()):
-        # Over several benchmarks, a caption's "other" or "easy" is an everyday word.
-        alone = sum(name.field is Field.BENCHMARK for name in around.in_columns) <= 1
-        said = dict.fromkeys(
-            one.name
-            for text in (around.grid.frame.corner, around.caption)
-            for one in find_subsets(text, listed)
-            if len(one.name.key) > 1
-            and ((alone and one.name.key != "other") or not text[one.start : one.end].islower())
-        )
+    benchmark = naming.name(Field.BENCHMARK)
+    if benchmark and not any(one.name.listed for one in offers.candidates.values()):
+        said = around.subsets_said(benchmark)
         for name in said:
             offers.add(name, IN_CAPTION, subsets_in_caption=len(said))
     lines = {value.line for value in column.values}

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
@@ -15,7 +15,8 @@ from telin.link.propose.frames import Frame, Label, Place
 from telin.link.propose.text import PaperText
 from telin.link.scorer import Features, mean
 from telin.link.settings import setting_name
-from telin.link.vocabulary import CHANGE_LINE, QUOTED, TITLES
+from telin.link.vocabulary import CHANGE_LINE, QUOTED, TITLES, WHOLE
+from telin.read.tables.faults import faulty_cells
 from telin.read.tables.numbers import cell_parts
 from telin.records import Cell, Number, Role
 
@@ -103,9 +104,13 @@ class Column:
         highest, lowest = self.largest in bold, min(value.size for value in self.values) in bold
         return highest if highest != lowest else None
 
-    def share(self, *roles: Role) -> float:
-        """That of the label which most likely has one of these roles."""
-        return max((sum(piece.label.roles[role] for role in roles) for piece in self.pieces), default=0.0)
+    @cached_property
+    def says_whole(self) -> bool:
+        return bool(WHOLE.search(self.text))
+
+    def share(self, role: Role) -> float:
+        """That of the label which most likely has this role."""
+        return max([piece.label.roles[role] for piece in self.pieces], default=0.0)
 
 
 @dataclass(eq=False)
@@ -116,6 +121,10 @@ class Grid:
     rejections: dict[Cell, str]
     """Why a numerical cell gives no result."""
     features: Features = field(default_factory=dict)
+
+    @cached_property
+    def faults(self) -> Mapping[Cell, str]:
+        return faulty_cells(self.frame.item.table)
 
 
 def grid_of(frame: Frame, paper: PaperText) -> Grid:

@@ -9,7 +9,7 @@ from telin.link.propose.columns import Line, Value
 from telin.link.propose.naming import IN_CATALOGUE, Naming, fit, may_be_negative
 from telin.link.propose.surroundings import Surroundings
 from telin.link.scorer import Features, mean
-from telin.link.vocabulary import CAPTION_CUES, CHANGES, COSTS, WHOLE
+from telin.link.vocabulary import CAPTION_CUES, CHANGES, COSTS
 from telin.records import Role
 
 _OF_THE_LINES = (
@@ -103,7 +103,7 @@ def column_features(naming: Naming) -> Features:
         "tablelm_cost": max((piece.label.features["tablelm_cost"] for piece in column.pieces), default=-1),
         "says_cost": bool(COSTS.search(column.text)) or "#" in column.text,
         "says_change": bool(CHANGES.search(column.text)),
-        "says_whole": bool(WHOLE.search(column.text)),
+        "says_whole": column.says_whole,
         "collides": naming.collides,
         "numbers": len(column.values),
         "distinct": len({value.size for value in column.values}) / len(column.values),

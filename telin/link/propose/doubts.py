@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from telin.link.proposals import Doubt, Doubted
 from telin.link.propose.columns import Grid, Value
 from telin.link.propose.frames import Place
-from telin.read.tables.faults import faulty_cells
 from telin.records import Cell
 
 _LONGEST_QUOTE = 40
@@ -13,7 +12,7 @@ _SIGN_REACH_POINTS = 4.0
 
 
 def doubts_of(value: Value, grid: Grid) -> tuple[Doubt, ...]:
-    faults = faulty_cells(grid.frame.item.table)
+    faults = grid.faults
     if not faults:
         return ()
     return tuple(
@@ -26,7 +25,7 @@ def doubts_of(value: Value, grid: Grid) -> tuple[Doubt, ...]:
 def faulty_numbers(grid: Grid) -> dict[Cell, str]:
     """Why the faulty cells that gave no number, and describe none, give no result."""
     used = {label.cell for label in grid.frame.labels} | {value.cell for line in grid.lines for value in line.values}
-    faults = faulty_cells(grid.frame.item.table)
+    faults = grid.faults
     return {cell: f"it {why}" for cell, why in faults.items() if cell not in used and any(map(str.isdigit, cell.text))}
 
 

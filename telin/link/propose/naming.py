@@ -8,7 +8,7 @@ from statistics import median_low
 from telin.link.catalogue import SHARE, Use
 from telin.link.glossary import Glossary
 from telin.link.known import Known
-from telin.link.names import Field, Name, name_key
+from telin.link.names import FIELDS, Field, Name, name_key
 from telin.link.propose.columns import Column, Piece
 from telin.link.propose.surroundings import Surroundings
 from telin.link.scorer import Features, mean
@@ -44,8 +44,8 @@ class Naming:
     around: Surroundings
     quoted: Sequence[Known]
     """The known scores that it prints."""
-    chosen: dict[Field, list[Candidate]] = field(default_factory=lambda: {one: [] for one in Field})
-    ranked: dict[Field, list[Candidate]] = field(default_factory=lambda: {one: [] for one in Field})
+    chosen: dict[Field, list[Candidate]] = field(default_factory=lambda: {one: [] for one in FIELDS})
+    ranked: dict[Field, list[Candidate]] = field(default_factory=lambda: {one: [] for one in FIELDS})
     """All candidates, the likeliest first."""
     collides: bool = False
     """A sibling has the same names."""
@@ -59,7 +59,7 @@ class Naming:
 
     @property
     def board(self) -> tuple[tuple[Name, ...], ...]:
-        return tuple(tuple(one.name for one in self.chosen[field]) for field in Field if field is not Field.SETTING)
+        return tuple(tuple(one.name for one in self.chosen[field]) for field in FIELDS if field is not Field.SETTING)
 
     def taken(self, *fields: Field) -> list[Span]:
         return [one.span for field in fields for one in self.chosen[field] if one.span]

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from telin.link.acronyms import abbreviates
-from telin.link.names import Field, Name, is_number, name_key, name_words
+from telin.link.names import FIELDS, Field, Name, is_number, name_key, name_words
 from telin.link.propose.columns import Column, Piece
 from telin.link.propose.frames import ROLES, Place
 from telin.link.propose.naming import (
@@ -17,11 +17,12 @@ from telin.link.propose.naming import (
     Span,
 )
 from telin.link.scorer import Features, leads
-from telin.link.vocabulary import WHOLE
 from telin.records import EntityType, Role
 
 _SURE = 0.9
-_FIELDS, _PLACES = tuple(Field), tuple(Place)
+_PLACES = tuple(Place)
+_RIVALLED = ("after_on", "spert", "sentences", "own_benchmark", "has_subset", "usual_rank")
+_LABEL_ROLES = {f"label_{role}": role for role in ROLES}
 _ROLE_OF = {
     Field.BENCHMARK: Role.BENCHMARK,
     Field.METRIC: Role.METRIC,
@@ -50,8 +51,10 @@ class Offers:
 
     def add(self, name: Name, source: str, span: Span | None = None, **features: float) -> None:
         if name.key:
-            candidate = self.candidates.setdefault(name, Candidate(self.column, name, source, span))
-            candidate.features |= features
+            if known := self.candidates.get(name):
+                known.features |= features
+            else:
+                self.candidates[name] = Candidate(self.column, name, source, span, features)
 
     def add_around(self) -> None:
         for name, source in self.naming.around.offered(self.field).items():
@@ -95,25 +98,27 @@ class Offers:
         )
 
     def finished(self) -> list[Candidate]:
+        if not self.candidates:
+            return []
         naming, column, role = self.naming, self.column, _ROLE_OF[self.field]
         in_labels = [one for one in self.candidates.values() if one.span]
         shared = {
-            "field": _FIELDS.index(self.field),
+            "field": FIELDS.index(self.field),
             "labels": len(column.pieces),
             "role_in_labels": column.share(role),
             "subset_in_labels": column.share(Role.SUBSET),
             "names_in_labels": len(in_labels),
             "listed_in_labels": sum(one.name.listed for one in in_labels),
-            "whole_in_labels": bool(WHOLE.search(column.text)),
+            "whole_in_labels": column.says_whole,
             "columns": len(naming.around.grid.columns),
             "benchmark_listed": bool(naming.glossary.uses(naming.name(Field.BENCHMARK))),
         }
         benchmark = naming.name(Field.BENCHMARK)
         with_benchmark = set(naming.around.text.sentences_of(benchmark)) if benchmark else set()
         for one in list(self.candidates.values()):
-            one.features |= (
-                shared | naming.around.evidence(one.name) | naming.around.apart_in_caption(one.name, benchmark)
-            )
+            one.features |= shared
+            one.features |= naming.around.evidence(one.name)
+            one.features |= naming.around.apart_in_caption(one.name, benchmark)
             if one.span:
                 one.features |= _in_a_label(column, one, one.span)
                 if self.field in _CONFIRMS and (kind := piece_at(column, one.span).label.confirmed):
@@ -128,13 +133,11 @@ class Offers:
                 )
         candidates = list(self.candidates.values())
         # A head and the caption compete: each is told how strong the other is.
-        outside = [one.features for one in candidates if not one.span]
-        rivals = {
-            f"rival_{name}": max((row.get(name, 0) for row in outside), default=-1)
-            for name in ("after_on", "spert", "sentences", "own_benchmark", "has_subset", "usual_rank")
-        }
-        for one in in_labels:
-            one.features |= rivals
+        if in_labels:
+            outside = [one.features for one in candidates if not one.span]
+            rivals = {f"rival_{name}": max([row.get(name, 0) for row in outside], default=-1) for name in _RIVALLED}
+            for one in in_labels:
+                one.features |= rivals
         leads(
             [one.features for one in candidates],
             "sentences",
@@ -159,7 +162,7 @@ def piece_at(column: Column, span: Span) -> Piece:
 def _in_a_label(column: Column, candidate: Candidate, span: Span) -> Features:
     piece = piece_at(column, span)
     label = piece.label
-    return {f"label_{role}": label.roles[role] for role in ROLES} | {
+    return {name: label.roles[role] for name, role in _LABEL_ROLES.items()} | {
         "label_role": label.roles[_ROLE_OF[candidate.name.field]],
         "label_place": 1 + _PLACES.index(label.place),
         "label_level": len(column.pieces) - column.pieces.index(piece),

@@ -29,7 +29,6 @@ from telin.link.propose.surroundings import IN_CAPTION, Surroundings
 from telin.link.propose.text import PaperText
 from telin.link.settings import VOTING, spelled_setting
 from telin.link.vocabulary import CHANGES, NO_NAME, TYPES, WEAKENED, WHOLE
-from telin.read.tables.faults import faulty_cells
 from telin.records import EntityType, Role
 
 _DESCRIBES = re.compile(
@@ -97,7 +96,7 @@ def rejection(naming: Naming, siblings: Sequence[Naming]) -> str:
         and not any(one.source == REVIEWED for one in (*chosen, *naming.chosen[Field.METRIC]))
     ):
         return "its table holds statistics, hyper-parameters or times"
-    if WHOLE.search(column.text):
+    if column.says_whole:
         others = {
             one.name
             for other in siblings
@@ -129,7 +128,7 @@ def as_proposal(study: Study) -> Proposal:
             (),
             (),
             _unread(grid),
-            len(faulty_cells(grid.frame.item.table)),
+            len(grid.faults),
         )
         for grid in study.without_numbers
     ]
@@ -184,7 +183,7 @@ def _table(table: StudiedTable, study: Study, costs: Mapping[Line, Costs]) -> Pr
         tuple(ProposedLine(line.model, line.own, *costs[line], _unranked(line, table)) for line in grid.lines),
         tuple(sorted(numbers, key=lambda one: (one.row, one.col, one.part))),
         _unread(grid),
-        len(faulty_cells(grid.frame.item.table)),
+        len(grid.faults),
     )
 
 

@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 
+from telin.link.glossary import find_subsets
 from telin.link.known import is_telling
 from telin.link.names import Field, Found, Name, name_key
 from telin.link.propose.columns import Grid
@@ -21,7 +22,6 @@ _AFTER_ON = re.compile(r"\b(?:on|for|in|of) (?:the )?$", re.IGNORECASE)
 _TRAINED_ON = re.compile(
     r"(?:train|tun)\w* (?:\w+ ){0,3}(?:on|with|using|from) (?:\S+ ){0,2}$|\b(?:with|without|using) $", re.IGNORECASE
 )
-_EVALUATED = re.compile(r"evaluat|report|test|measur|result|metric", re.IGNORECASE)
 _BEFORE_A_NOUN = re.compile(
     r"\W*(?:\d+\W+)?(?:data ?set|benchmark|val|test|dev|corpus|set\b|split|task|result|perform|score|\(%)",
     re.IGNORECASE,
@@ -51,6 +51,7 @@ class Surroundings:
         self._models = {name_key(part) for line in grid.lines for part in (line.model, *line.model.split()[:1])}
         self._evidence: dict[Name, Features] = {}
         self._offered: dict[Field, dict[Name, str]] = {}
+        self._subsets: dict[str, list[Name]] = {}
 
     def offered(self, field: Field) -> Mapping[Name, str]:
         """The names that any column of the table may have, each with where it was found."""
@@ -78,6 +79,21 @@ class Surroundings:
             self._offered[field] = offered
         return self._offered[field]
 
+    def subsets_said(self, benchmark: Name) -> list[Name]:
+        """Its listed subsets that the corner or the caption names."""
+        if benchmark.base not in self._subsets:
+            # Over several benchmarks, a caption's "other" or "easy" is an everyday word.
+            alone = sum(name.field is Field.BENCHMARK for name in self.in_columns) <= 1
+            said = (
+                one.name
+                for text in (self.grid.frame.corner, self.caption)
+                for one in find_subsets(text, self.text.glossary.subsets(benchmark))
+                if len(one.name.key) > 1
+                and ((alone and one.name.key != "other") or not text[one.start : one.end].islower())
+            )
+            self._subsets[benchmark.base] = list(dict.fromkeys(said))
+        return self._subsets[benchmark.base]
+
     def evidence(self, name: Name) -> Features:
         if name not in self._evidence:
             self._evidence[name] = self._of_the_name(name) | self._in_the_caption(name) | self._in_the_text(name)
@@ -85,9 +101,9 @@ class Surroundings:
 
     def apart_in_caption(self, name: Name, other: Name | None) -> Features:
         """ "Accuracy on MMLU and pass@1 on HumanEval" gives each its own."""
-        theirs = [one for one in self.found if one.name == other]
-        if not theirs or name not in self.in_caption:
+        if name not in self.in_caption or other not in self.in_caption:
             return {}
+        theirs = [one for one in self.found if one.name == other]
         gaps = {
             one: min((one.start - near.start for near in theirs), key=abs)
             for one in self.found
@@ -183,7 +199,7 @@ class Surroundings:
             "near_citing": sum(1 / (1 + far) for far in near),
             "is_cited": bool(self.citing),
             "in_heading": len(name.key) > 2 and name.key in name_key(self.sections),
-            "beside_evaluation": sum(bool(_EVALUATED.search(text.sentences[index])) for index in having[:12]),
+            "beside_evaluation": len(text.evaluating.intersection(having[:12])),
         }
 
 

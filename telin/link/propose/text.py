@@ -8,7 +8,7 @@ from functools import cached_property
 
 from telin.link.acronyms import find_acronyms
 from telin.link.glossary import Glossary
-from telin.link.names import Field, Found, Name, name_key, plain_label, words
+from telin.link.names import Field, Found, Name, name_key, placed_words, plain_label, words
 from telin.link.vocabulary import COMMON_TERMS, DIRECTION, NO_NAME
 from telin.records import EntityType, Paper
 
@@ -42,26 +42,34 @@ _INTRODUCES = re.compile(
 )
 _POSSESSED = re.compile(rf"\b(?:[Oo]ur|proposed) (?:(?:model|method|system|approach|framework),? )?({_COINED})")
 _CLAIMS = re.compile(r"\b(?:[Oo]ur|proposed|[Ww]e (?:\w+ )?(?:propose|present|introduce))\b")
-_BEFORE_A_CITATION = re.compile(r"([\w+.-]+) ?(?:\[\d|\([A-Z][\w’'-]+(?: et al| and | &|, ?[12]))")
+_CITATION_START = re.compile(r"\[\d|\([A-Z][\w’'-]+(?: et al| and | &|, ?[12])")
+_LAST_WORD = re.compile(r"(?<![\w+.-])[\w+.-]+$")
+_EVALUATED = re.compile(r"evaluat|report|test|measur|result|metric")
 
 
 class PaperText:
     def __init__(self, paper: Paper, glossary: Glossary) -> None:
         self.paper, self.glossary = paper, glossary
         self.sentences = [one.text for one in paper.sentences]
-        self.words = [words(text) for text in self.sentences]
         self.acronyms = find_acronyms(self.sentences)
         self._long_forms = {name_key(short): long for short, long in self.acronyms.items()}
         self._short_forms = {name_key(long): short for short, long in self.acronyms.items()}
-        self._places: defaultdict[str, list[tuple[int, int]]] = defaultdict(list)
-        for index, sentence in enumerate(self.words):
-            for place, word in enumerate(sentence):
-                self._places[word].append((index, place))
         self._having: dict[str, list[int]] = {}
+        self._having_stem: dict[str, set[int]] = {}
+        self._in_labels: dict[str, list[Found]] = {}
         self.votes: dict[str, list[float]] = {}
         """By key, the sum of the distributions that SpERT gave its mentions."""
         self.places: defaultdict[Name, list[int]] = defaultdict(list)
         self.tracks = self._find_tracks()
+        self._words: list[str] = []
+        """Those of all sentences, each of which ends in a line break."""
+        self._sentence_at: list[int] = []
+        for index, text in enumerate(self.sentences):
+            self._words += [*placed_words(text).words, "\n"]
+            self._sentence_at += [index] * (len(self._words) - len(self._sentence_at))
+        self._places: defaultdict[str, list[int]] = defaultdict(list)
+        for place, word in enumerate(self._words):
+            self._places[word].append(place)
         self.found = [self.find(text) for text in self.sentences]
         self._add_mentions()
         for index, found in enumerate(self.found):
@@ -96,15 +104,17 @@ class PaperText:
         if found.name.field is Field.BENCHMARK and (track := _TRACK.match(text, found.end)):
             name = self.glossary.named(Field.BENCHMARK, text[found.start : track.end()])
             return Found(name, found.start, track.end())
-        return found._replace(name=self.tracks.get(found.name, found.name))
+        return found._replace(name=self.tracks[found.name]) if found.name in self.tracks else found
 
     def find_in_label(self, text: str) -> list[Found]:
-        return [
-            one
-            for one in self.glossary.find(text, prose=False)
-            if "_" in text or not self._is_a_word(text[one.start : one.end], one.name)
-            if not DIRECTION.fullmatch(text, one.start, one.end)
-        ]
+        if text not in self._in_labels:
+            self._in_labels[text] = [
+                one
+                for one in self.glossary.find(text, prose=False)
+                if "_" in text or not self._is_a_word(text[one.start : one.end], one.name)
+                if not DIRECTION.fullmatch(text, one.start, one.end)
+            ]
+        return self._in_labels[text]
 
     def _is_a_word(self, printed: str, name: Name) -> bool:
         """A head "Quality" is not QuALITY in a paper that speaks of quality, and never of that benchmark."""
@@ -144,8 +154,13 @@ class PaperText:
 
     def sentences_with(self, key: str) -> list[int]:
         if key not in self._having:
-            places = (place for stop in range(1, len(key) + 1) for place in self._places.get(key[:stop], ()))
-            self._having[key] = sorted({index for index, place in places if self._spells(index, place, key)})
+            places = [
+                place
+                for stop in range(1, len(key))
+                for place in self._places.get(key[:stop], ())
+                if self._words[place + 1][:1] == key[stop] and self._spells(place, key)
+            ]
+            self._having[key] = sorted({self._sentence_at[place] for place in (*places, *self._places.get(key, ()))})
         return self._having[key]
 
     def sentences_of(self, name: Name) -> list[int]:
@@ -155,13 +170,16 @@ class PaperText:
         return all(map(self.sentences_with_stem, words(name)))
 
     def sentences_with_stem(self, word: str) -> set[int]:
-        return self._by_stem.get(word[:STEM], set())
+        if (stem := word[:STEM]) not in self._having_stem:
+            places = (place for word in self._by_stem.get(stem, ()) for place in self._places[word])
+            self._having_stem[stem] = {self._sentence_at[place] for place in places}
+        return self._having_stem[stem]
 
     @cached_property
-    def _by_stem(self) -> dict[str, set[int]]:
-        having = defaultdict[str, set[int]](set)
-        for word, places in self._places.items():
-            having[word[:STEM]].update(index for index, _ in places)
+    def _by_stem(self) -> dict[str, list[str]]:
+        having = defaultdict(list)
+        for word in self._places:
+            having[word[:STEM]].append(word)
         return having
 
     def vote(self, key: str, kind: EntityType) -> float:
@@ -171,11 +189,19 @@ class PaperText:
     @cached_property
     def cited(self) -> Counter[str]:
         """How often a citation follows each word."""
-        return Counter(name_key(word) for text in self.sentences for word in _BEFORE_A_CITATION.findall(text))
+        before = (part.removesuffix(" ") for text in self.sentences for part in _CITATION_START.split(text)[:-1])
+        return Counter(name_key(word) for part in before for word in _LAST_WORD.findall(part, part.rfind(" ") + 1))
+
+    @cached_property
+    def evaluating(self) -> set[int]:
+        return {index for index, text in enumerate(self.sentences) if _EVALUATED.search(text.lower())}
 
     @cached_property
     def claiming(self) -> set[int]:
-        return {index for index, text in enumerate(self.sentences) if _CLAIMS.search(text)}
+        likely = {
+            self._sentence_at[place] for word in ("our", "proposed", "we") for place in self._places.get(word, ())
+        }
+        return {index for index in likely if _CLAIMS.search(self.sentences[index])}
 
     @cached_property
     def introduced(self) -> dict[str, tuple[str, float]]:
@@ -234,9 +260,9 @@ class PaperText:
                 )
                 yield from ((name, 2 if index < OPENING_SENTENCES else 1) for name in named[:1])
 
-    def _spells(self, index: int, place: int, key: str) -> bool:
+    def _spells(self, place: int, key: str) -> bool:
         spelled = ""
-        for word in self.words[index][place : place + 2 * _LONGEST_NAME]:
+        for word in self._words[place : place + 2 * _LONGEST_NAME]:
             if len(spelled := spelled + word) >= len(key):
                 break
         return spelled == key
