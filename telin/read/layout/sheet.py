@@ -1,18 +1,18 @@
 """A page's words, lines, rules and regions, turned so that the text of one direction is upright."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
-from operator import attrgetter
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from telin.read.pdf.arrays import Floats, boxes_of, rows_of, run_lengths, run_starts, sides
+from telin.read.pdf.fonts import DESCENT
 from telin.read.pdf.frame import turn_upright
 from telin.read.pdf.ink import Ink
-from telin.read.pdf.words import Word, glyphs_to_words, phrase_text
+from telin.read.pdf.words import SCRIPT_SIZE_SHARE, WORD_GAP_EMS, Word, glyphs_to_words, phrase_text
 from telin.records import Box, Region, RegionKind, enclosing
 
 LINE_GAP_EMS = 1.6
@@ -24,8 +24,7 @@ FEWEST_LINE_NUMBERS = 5
 FEWEST_TURNED_GLYPHS = 40
 
 
-@dataclass(frozen=True, slots=True)
-class Line:
+class Line(NamedTuple):
     text: str
     box: Box
     size: float
@@ -47,11 +46,22 @@ class Sheet:
     def words_in(self, box: Box) -> list[Word]:
         xs, ys = self._centres
         inside = (box.top <= ys) & (ys <= box.bottom) & (box.left <= xs) & (xs <= box.right)
-        return [self.words[index] for index in np.flatnonzero(inside).tolist()]
+        return list(map(self.words.__getitem__, inside.nonzero()[0].tolist()))
+
+    def lines_at(self, box: Box) -> list[Line]:
+        """Those that reach into the box or touch it."""
+        left, top, right, bottom = self._line_sides
+        touching = (box.top <= bottom) & (top <= box.bottom) & (box.left <= right) & (left <= box.right)
+        return list(map(self.lines.__getitem__, touching.nonzero()[0].tolist()))
 
     @cached_property
-    def _centres(self) -> NDArray[np.float64]:
-        return np.array([word.box.centre for word in self.words]).reshape(-1, 2).T.copy()
+    def _centres(self) -> tuple[Floats, Floats]:
+        left, top, right, bottom = sides([word.box for word in self.words])
+        return (left + right) / 2, (top + bottom) / 2
+
+    @cached_property
+    def _line_sides(self) -> tuple[Floats, ...]:
+        return tuple(sides([line.box for line in self.lines]).copy())
 
     def boxes_of(self, kind: RegionKind) -> list[Box]:
         return [region.box for region in self.regions if region.kind == kind]
@@ -59,60 +69,66 @@ class Sheet:
 
 def sheets_of(ink: Ink, regions: Sequence[Region]) -> Iterator[Sheet]:
     """The upright sheet, and one for each other direction that has enough text to hold a table."""
-    directions = Counter(map(attrgetter("angle"), ink.glyphs))
     for turn in range(4):
-        if directions[90 * turn] >= (FEWEST_TURNED_GLYPHS if turn else 1):
+        if np.count_nonzero(ink.glyphs.angle == 90 * turn) >= (FEWEST_TURNED_GLYPHS if turn else 1):
             rules = [turn_upright(rule, turn) for rule in ink.rules]
             level = sorted((rule for rule in rules if rule.width > rule.height), key=lambda rule: rule.top)
             words = _without_line_numbers(glyphs_to_words(ink.glyphs, turn), level)
-            sizes = sorted(word.size for word in words if word.upright)
-            if sizes:
+            if upright := tuple(word for word in words if word.upright):
                 yield Sheet(
                     turn,
                     tuple(words),
-                    tuple(map(_line, _runs([word for word in words if word.upright]))),
+                    tuple(_lines(upright)),
                     tuple(level),
                     tuple(rule for rule in rules if rule.width < rule.height),
                     tuple(replace(region, box=turn_upright(region.box, turn)) for region in regions),
-                    sizes[len(sizes) // 2],
+                    sorted([word.size for word in upright])[len(upright) // 2],
                 )
 
 
-def _runs(words: Sequence[Word]) -> Iterator[list[Word]]:
-    run = list(words[:1])
-    for previous, word in pairwise(words):
-        em = max(previous.size, word.size)
-        gap = word.box.left - previous.box.right
-        if -em <= gap <= LINE_GAP_EMS * em and abs(word.baseline - previous.baseline) <= BASELINE_SHIFT_EMS * em:
-            run.append(word)
-        else:
-            yield run
-            run = [word]
-    yield run
-
-
-def _line(words: Sequence[Word]) -> Line:
-    text = phrase_text(words)
-    usual = sorted(words, key=lambda word: word.size)[len(words) // 2]
-    widest_gap = max((word.box.left - previous.box.right for previous, word in pairwise(words)), default=0)
-    prose = (
-        len(text) >= PROSE_CHARACTERS
-        and widest_gap < PROSE_GAP_EMS * usual.size
-        and sum(map(str.isalpha, text)) >= PROSE_LETTER_SHARE * len(text)
+def _lines(words: tuple[Word, ...]) -> list[Line]:
+    texts, boxes, word_sizes, _, _, upright, word_colours = zip(*words, strict=True)
+    (left, top, right, bottom), size, colour = sides(boxes), np.array(word_sizes), np.array(word_colours)
+    ems, gaps = np.maximum(size[1:], size[:-1]), left[1:] - right[:-1]
+    level = np.abs(np.diff(bottom - DESCENT * size)) <= BASELINE_SHIFT_EMS * ems
+    firsts = run_starts((-ems <= gaps) & (gaps <= LINE_GAP_EMS * ems) & level)
+    lengths, bounds = run_lengths(firsts, len(words)), list(pairwise([*firsts.tolist(), len(words)]))
+    usual = np.lexsort((size, firsts.repeat(lengths)))[firsts + lengths // 2]
+    largest = np.maximum.reduceat(size, firsts).repeat(lengths)
+    gaps, recoloured = np.append(0, gaps), np.append(False, colour[1:] != colour[:-1])
+    gaps[firsts] = recoloured[firsts] = 0
+    spaced = [
+        " " + text if apart else text
+        for text, apart in zip(texts, (gaps > WORD_GAP_EMS * largest).tolist(), strict=True)
+    ]
+    line_texts = ["".join(spaced[first:end]) for first, end in bounds]
+    line_words = [words[first:end] for first, end in bounds]
+    mixed = np.logical_or.reduceat((size < SCRIPT_SIZE_SHARE * largest) | recoloured | np.logical_not(upright), firsts)
+    for index in np.flatnonzero(mixed).tolist():
+        line_texts[index] = phrase_text(line_words[index])
+    close = (np.maximum.reduceat(gaps, firsts) < PROSE_GAP_EMS * size[usual]).tolist()
+    prose = [
+        len(text) >= PROSE_CHARACTERS and is_close and sum(map(str.isalpha, text)) >= PROSE_LETTER_SHARE * len(text)
+        for text, is_close in zip(line_texts, close, strict=True)
+    ]
+    line_boxes = boxes_of(
+        np.minimum.reduceat(left, firsts), top[usual], np.maximum.reduceat(right, firsts), bottom[usual]
     )
-    box = enclosing(word.box for word in words)._replace(top=usual.box.top, bottom=usual.box.bottom)
-    return Line(text, box, usual.size, prose, tuple(words))
+    return rows_of(Line, line_texts, line_boxes, size[usual].tolist(), prose, line_words)
 
 
-def _without_line_numbers(words: Sequence[Word], rules: Sequence[Box]) -> list[Word]:
+def _without_line_numbers(words: list[Word], rules: Sequence[Box]) -> list[Word]:
     """Line numbers count up in a margin, beside the prose and outside every rule."""
-    boxes = [word.box for word in words if not word.text.isdecimal() and word.upright]
+    numbers = [word for word in words if word.text.isdecimal()]
+    if len(numbers) <= FEWEST_LINE_NUMBERS:
+        return words
+    boxes = [word.box for word in words if word.upright and not word.text.isdecimal()]
     if not boxes:
-        return list(words)
+        return words
     text = enclosing([*boxes, *rules])
-    if not rules and not any(_line(run).prose for run in _runs(words)):
-        return list(words)
-    margin = [word for word in words if word.text.isdecimal() and not word.box.shared_width(text)]
+    margin = [word for word in numbers if not word.box.shared_width(text)]
     counting = sum(int(word.text) == int(previous.text) + 1 for previous, word in pairwise(margin))
-    numbers = set(margin) if counting >= FEWEST_LINE_NUMBERS else set()
-    return [word for word in words if word not in numbers] if numbers else list(words)
+    if counting < FEWEST_LINE_NUMBERS or not (rules or any(line.prose for line in _lines(tuple(words)))):
+        return words
+    dropped = set(margin)
+    return [word for word in words if word not in dropped]

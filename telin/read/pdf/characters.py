@@ -128,9 +128,11 @@ class Characters:
 
 def along_each(points: Floats, angles: NDArray[Any]) -> tuple[Floats, Floats]:
     """Points measured along and across text of these angles, which are one for each row."""
+    xs, ys = points[..., 0], points[..., 1]
+    if not angles.any():
+        return xs, ys
     radians = np.radians(angles).reshape(-1, *[1] * (points.ndim - 2))
     cos, sin = np.cos(radians).round(12), np.sin(radians).round(12)
-    xs, ys = points[..., 0], points[..., 1]
     return xs * cos - ys * sin, xs * sin + ys * cos
 
 

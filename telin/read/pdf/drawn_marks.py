@@ -1,13 +1,12 @@
 """Ticks and crosses that are drawings or small pictures, as glyphs."""
 
-from collections.abc import Callable, Sequence
-from operator import attrgetter
+from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import NDArray
 
 from telin.read.pdf.frame import Frame
-from telin.read.pdf.ink import Glyph, along
+from telin.read.pdf.ink import Glyph, Glyphs, along
 from telin.read.pdf.pdfium_paint import Drawn, bounds_of
 from telin.read.pdf.shapes import CROSS, TICK, sign_of
 from telin.records import Box, enclosing
@@ -24,7 +23,7 @@ FONT = "drawn"
 Crop = Callable[[Box, float], NDArray[np.uint8]]
 
 
-def drawn_marks(drawn: Drawn, glyphs: Sequence[Glyph], frame: Frame, crop: Crop) -> list[Glyph]:
+def drawn_marks(drawn: Drawn, glyphs: Glyphs, frame: Frame, crop: Crop) -> list[Glyph]:
     """Those that stand in a line of text, as the markers of a plot seldom do."""
     in_one_form = len(drawn.texts_in_forms) == len(drawn.texts)
     sides = bounds_of([*drawn.paths, *drawn.pictures] if in_one_form else drawn.outermost, frame)
@@ -32,15 +31,13 @@ def drawn_marks(drawn: Drawn, glyphs: Sequence[Glyph], frame: Frame, crop: Crop)
     pieces = sides[(extents.min(axis=1) >= SMALLEST / 2) & (extents.max(axis=1) <= LARGEST)]
     if not (glyphs and 0 < len(pieces) <= MOST_PIECES):
         return []
-    angles = np.array([*map(attrgetter("angle"), glyphs)])
-    places = np.array([*map(attrgetter("start", "end", "baseline", "size"), glyphs)])
     signs: dict[tuple[float, float, int], str] = {}
     marks = []
     for box, count in _joined(pieces):
         shape = round(box.width, 1), round(box.height, 1), count
         if min(box.width, box.height) < SMALLEST or not signs.get(shape, len(signs) < MOST_PICTURES):
             continue
-        if not (frame.visible.shared_area(box) == box.area and (glyph := _in_line(box, angles, places))):
+        if not (frame.visible.shared_area(box) == box.area and (glyph := _in_line(box, glyphs))):
             continue
         if shape not in signs:
             signs[shape] = _sign(crop(box, PIXELS_A_SIDE / max(box.width, box.height)), glyph.angle)
@@ -60,15 +57,14 @@ def _joined(pieces: NDArray[np.float64]) -> list[tuple[Box, int]]:
     return [(enclosing(group), len(group)) for group in groups]
 
 
-def _in_line(box: Box, angles: NDArray[np.int_], places: NDArray[np.float64]) -> Glyph | None:
+def _in_line(box: Box, glyphs: Glyphs) -> Glyph | None:
     """A glyph in the box, on the baseline of the nearest text beside it."""
+    starts, ends, baselines, sizes = glyphs.start, glyphs.end, glyphs.baseline, glyphs.size
     for angle in (0, 90, 270):
-        starts, ends, baselines, sizes = places[angles == angle].T
         (x, y), ems = along(*box.centre, angle), max(box.width, box.height) / sizes
         half = (box.height if angle else box.width) / 2
-        beside = np.flatnonzero(
-            (abs(baselines - MIDDLE_EMS * sizes - y) <= REACH_EMS * sizes) & (SIZE_EMS[0] <= ems) & (ems <= SIZE_EMS[1])
-        )
+        level = (glyphs.angle == angle) & (abs(baselines - MIDDLE_EMS * sizes - y) <= REACH_EMS * sizes)
+        beside = np.flatnonzero(level & (SIZE_EMS[0] <= ems) & (ems <= SIZE_EMS[1]))
         if len(beside):
             distances = abs((starts + ends)[beside] / 2 - x)
             nearest = beside[distances.argmin()]

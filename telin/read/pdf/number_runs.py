@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from telin.read.pdf.ink import Glyph
+from telin.read.pdf.ink import Glyph, Glyphs
 
 STRAY_SPACE_EMS = 0.36
 LEAST_GAP_EMS = 0.05
@@ -18,26 +18,32 @@ _RIGHT = re.compile(r"[-−]?\d+\.\d+(?![\d.]*[^\W\d])")
 Run = list[Glyph]
 
 
-def mended_numbers(runs: Sequence[Run], texts: Sequence[str], upright_angle: int) -> Iterator[tuple[slice, list[Run]]]:
-    """The runs of glyphs to replace, and by what, from the last to the first."""
-    done = len(runs)
+def mended_numbers(
+    glyphs: Glyphs, bounds: Sequence[int], texts: Sequence[str], upright_angle: int
+) -> Iterator[tuple[slice, list[Run]]]:
+    """The runs of glyphs to replace, and by what, from the last to the first. Each run goes up to the next bound."""
+
+    def run(index: int) -> Run:
+        return list(glyphs[bounds[index] : bounds[index + 1]])
+
+    done = len(texts)
     for index in reversed([index for index, text in enumerate(texts) if "." in text]):
         text = texts[index]
         first = index - (text[0] == ".")
-        if index >= done or runs[index][0].angle != upright_angle:
+        if index >= done or glyphs.angle[bounds[index]] != upright_angle:
             continue
         if (
             "." in (text[0], text[-1])
             and 0 <= first < done - 1
             and _BROKEN.fullmatch(" ".join(texts[first : first + 2]))
         ):
-            left, right = runs[first : first + 2]
+            left, right = run(first), run(first + 1)
             if _near(left[-1], right[0]):
                 # The glyph before the space takes it up, so that nothing later sees one.
                 yield slice(first, first + 2), [[*left[:-1], left[-1]._replace(end=right[0].start), *right]]
                 done = first
         elif _GLUED.search(text):
-            yield slice(index, index + 1), _parted(runs[index])
+            yield slice(index, index + 1), _parted(run(index))
             done = index
 
 

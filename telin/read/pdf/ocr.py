@@ -9,7 +9,7 @@ import numpy as np
 
 from telin.read.pdf.bitmap_fonts import stem_pixels
 from telin.read.pdf.fonts import UNKNOWN_CHARACTER, printable
-from telin.read.pdf.ink import Glyph, Ink
+from telin.read.pdf.ink import Glyph, Glyphs, Ink
 from telin.read.pdf.lines import PlacedWord, words_to_lines
 from telin.read.pdf.rules import paint_to_rules
 from telin.read.pdf.scans import INK_LEVEL, Grey, lift_rules, skew_degrees, turned
@@ -57,7 +57,7 @@ def recognise(program: str, picture: Grey, page: Box) -> Recognised:
         for word in words
         for text, start in ((word.text, word.start), (" ", word.end))
     ]
-    return Recognised(words_to_lines(words, page), Ink(tuple(glyphs), paint_to_rules(paints)), skew)
+    return Recognised(words_to_lines(words, page), Ink(Glyphs.of(glyphs), paint_to_rules(paints)), skew)
 
 
 def _strays(program: str, image: Grey, dpi: float, seen: Sequence[SeenWord]) -> list[SeenWord]:

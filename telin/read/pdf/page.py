@@ -18,19 +18,19 @@ from telin.read.pdf.characters import Characters
 from telin.read.pdf.drawn_marks import drawn_marks
 from telin.read.pdf.frame import Frame
 from telin.read.pdf.hidden import hidden_characters
-from telin.read.pdf.ink import (
-    Glyph,
-    Ink,
+from telin.read.pdf.ink import Glyphs, Ink
+from telin.read.pdf.legibility import illegible_as
+from telin.read.pdf.lines import read_lines
+from telin.read.pdf.misprints import (
     visible_glyphs,
     with_signs_in_order,
     with_true_sizes,
     without_overprints,
     without_places,
 )
-from telin.read.pdf.legibility import illegible_as
-from telin.read.pdf.lines import read_lines
 from telin.read.pdf.pdfium_glyphs import read_glyphs
-from telin.read.pdf.pdfium_paint import Drawn, drawn_objects, read_paint
+from telin.read.pdf.pdfium_paint import Drawn, drawn_objects
+from telin.read.pdf.pdfium_paths import read_paint
 from telin.read.pdf.plumber import has_damaged_content, read_with_plumber
 from telin.read.pdf.rules import Paint, paint_to_rules, shades_of
 from telin.read.pdf.scans import turned
@@ -140,7 +140,8 @@ class Page:
                 image = self.crop(self._frame.visible, bitmap_fonts.PIXELS_PER_POINT)
                 glyphs = bitmap_fonts.with_measured_weights(bitmap_fonts.with_maths_punctuation(glyphs), image)
             marks = drawn_marks(self._objects, glyphs, self._frame, self.crop)
-            self._ink = Ink((*with_signs_in_order(glyphs), *marks), paint_to_rules(paints))
+            glyphs = with_signs_in_order(glyphs)
+            self._ink = Ink(Glyphs.of([*glyphs, *marks]) if marks else glyphs, paint_to_rules(paints))
         return self._ink
 
     def close(self) -> None:
@@ -160,7 +161,7 @@ class Page:
     def _objects(self) -> Drawn:
         return drawn_objects(self._page)
 
-    def _drawn(self) -> tuple[list[Glyph], list[Paint]]:
+    def _drawn(self) -> tuple[Glyphs, list[Paint]]:
         glyphs, reliable = read_glyphs(self._characters, self._objects)
         if not reliable and self._objects.segments() <= MOST_SEGMENTS_FOR_PLUMBER and (source := self._plumber_page()):
             try:

@@ -2,14 +2,17 @@
 
 import ctypes
 import re
-from collections.abc import Mapping, Sequence
-from functools import cache
-from typing import Any, NamedTuple
+from collections import deque
+from dataclasses import replace
+from functools import lru_cache
+from itertools import repeat
+from typing import NamedTuple
 
 import numpy as np
 import pypdfium2.raw as raw
 
-from telin.read.pdf.characters import Characters, address_of, along_each
+from telin.read.pdf.arrays import Floats, Ints, Strings, kinds_of
+from telin.read.pdf.characters import Characters, address_of, along_each, by_address, pointer, row_pointers
 from telin.read.pdf.fonts import (
     BITMAP_FONT,
     UNKNOWN_CHARACTER,
@@ -20,19 +23,25 @@ from telin.read.pdf.fonts import (
     unmapped_character,
 )
 from telin.read.pdf.frame import snapped_angle
-from telin.read.pdf.ink import Glyph
-from telin.read.pdf.pdfium_paint import Drawn, text_colour
+from telin.read.pdf.ink import Glyphs
+from telin.read.pdf.pdfium_paint import Drawn, fill_colours, text_colour
 
 LEAST_ADVANCE_SHARE = 0.65
 MOST_UNMAPPED_SHARE = 0.1
 _LINE_END_HYPHEN = "\x02"
-_SPACE = re.compile(r"[ \r\n]")
 # A letter of the maths alphabets comes as the two halves of its UTF-16.
-_SECOND_HALF = re.compile(r"(?<=[\ud800-\udbff])[\udc00-\udfff]")
+_HALVES = re.compile(r"[\ud800-\udbff][\udc00-\udfff]")
+
+_font = by_address(raw.FPDFTextObj_GetFont, ctypes.c_size_t)
+_render_mode = by_address(raw.FPDFTextObj_GetTextRenderMode, ctypes.c_int)
+_font_size = by_address(raw.FPDFText_GetFontSize, ctypes.c_double)
+_matrix = by_address(raw.FPDFText_GetMatrix, None)
+_glyph_width = by_address(raw.FPDFFont_GetGlyphWidth, None)
+_is_embedded = by_address(raw.FPDFFont_GetIsEmbedded, ctypes.c_int)
 
 
-class _Run(NamedTuple):
-    """One text object."""
+class _Look(NamedTuple):
+    """What the glyphs of one text object share."""
 
     size: float
     angle: int
@@ -43,76 +52,116 @@ class _Run(NamedTuple):
     font_address: int
 
 
-def read_glyphs(characters: Characters, drawn: Drawn) -> tuple[list[Glyph], bool]:
+def read_glyphs(characters: Characters, drawn: Drawn) -> tuple[Glyphs, bool]:
     """The glyphs in the order of drawing, and whether those outside figures can be relied on.
 
     They cannot where PDFium dropped overprinted text, which is bold, or where the fonts are bitmaps or have no map.
     """
-    text = characters.text
-    added = {found.start() for found in _SECOND_HALF.finditer(text)}
-    added.update(characters.hidden, characters.generated([found.start() for found in _SPACE.finditer(text)]))
-    printed = [index for index in range(len(text)) if index not in added]
-    owner_of = dict(zip(printed, characters.owners(printed), strict=True))
-    # PDFium sorts the pieces of a line from the left, which parts an accent from its letter.
-    ranks = {owner: rank for rank, owner in enumerate(drawn.texts)}
-    printed.sort(key=lambda index: ranks.get(owner_of[index], 0))
-    runs = {owner: _run(characters, owner, index) for owner, index in _one_index_each(owner_of).items()}
-    unmapped = characters.unmapped(printed)
-    glyphs = _glyphs(characters, printed, unmapped, [runs[owner_of[index]] for index in printed]) if printed else []
-    shown = ranks.keys() - (set(characters.owners(list(characters.hidden))) - runs.keys())
+    printed, codes = _printed(characters)
+    addresses = np.array(characters.owners(printed.tolist()), dtype=np.uintp)
+    distinct, firsts, owner = np.unique(addresses, return_index=True, return_inverse=True)
+    owners, ranks = distinct.tolist(), {address: rank for rank, address in enumerate(drawn.texts)}
+    shown = ranks.keys() - set(characters.owners(list(characters.hidden))).difference(owners)
     own = (shown - drawn.texts_in_forms) or shown
-    if not own <= runs.keys() or any(runs[owner].font.startswith(BITMAP_FONT) for owner in own):
-        return glyphs, False
-    judged = [flag for index, flag in zip(printed, unmapped, strict=True) if owner_of[index] in own]
-    return glyphs, sum(judged) <= MOST_UNMAPPED_SHARE * len(judged)
+    if not owners:
+        return Glyphs.of(()), not own
+    looks, look = _looks(characters, owners, printed[firsts].tolist())
+    # PDFium sorts the pieces of a line from the left, which parts an accent from its letter.
+    order = np.array([ranks.get(address, 0) for address in owners])[owner].argsort(kind="stable")
+    indexes, owner = printed[order].tolist(), owner[order]
+    unmapped = np.array(characters.unmapped(indexes), dtype=bool)
+    glyphs = _glyphs(characters, indexes, 2 * codes[order] + unmapped, looks, look[owner])
+    judged = np.fromiter(map(own.__contains__, owners), bool)[owner]
+    bitmaps = glyphs.font.where(lambda font: font.startswith(BITMAP_FONT))[judged].any()
+    reliable = own.issubset(owners) and not bitmaps and unmapped[judged].sum() <= MOST_UNMAPPED_SHARE * judged.sum()
+    return _with_ligatures_whole(glyphs, owner), bool(reliable)
 
 
-def _one_index_each(owner_of: Mapping[int, int]) -> dict[int, int]:
-    return dict(zip(owner_of.values(), owner_of, strict=True))
+def _printed(characters: Characters) -> tuple[Ints, Ints]:
+    """The indexes and the code points of the characters that the page itself prints."""
+    codes = np.frombuffer(characters.text.encode("utf-32-le", "surrogatepass"), dtype="<u4").astype(np.intp)
+    blanks = np.flatnonzero((codes == ord(" ")) | (codes == ord("\r")) | (codes == ord("\n"))).tolist()
+    printed = np.ones(len(codes), dtype=bool)
+    printed[[*characters.hidden, *characters.generated(blanks)]] = False
+    for found in _HALVES.finditer(characters.text):
+        codes[found.start()], printed[found.start() + 1] = ord(printable(found[0])), False
+    return np.flatnonzero(printed), codes[printed]
 
 
-def _run(characters: Characters, owner: int, index: int) -> _Run:
+def _looks(characters: Characters, owners: list[int], indexes: list[int]) -> tuple[list[_Look], Ints]:
+    """The few looks of these text objects, given a character of each, and which of them each object has."""
+    objects, page = list(map(pointer, owners)), repeat(pointer(address_of(characters.handle)))
+    matrices = np.zeros((len(owners), 6), dtype=np.float32)
+    deque(map(_matrix, page, indexes, row_pointers(matrices)), 0)
+    modes = np.fromiter(map(_render_mode, objects), int)
+    _, look = kinds_of(
+        np.fromiter(map(_font, objects), np.uintp),
+        np.fromiter(map(_font_size, page, indexes), float),
+        modes,
+        # The colour of outlined text is not that of its fill.
+        np.arange(len(owners)) * (modes == raw.FPDF_TEXTRENDERMODE_STROKE),
+        *matrices.T[:4],
+        *fill_colours(owners).T,
+    )
+    firsts = np.unique(look, return_index=True)[1].tolist()
+    return [_look(characters, owners[first], indexes[first]) for first in firsts], look
+
+
+def _look(characters: Characters, owner: int, index: int) -> _Look:
     style, text_object = characters.style(owner, index), raw.FPDFText_GetTextObject(characters.handle, index)
     font_address = address_of(raw.FPDFTextObj_GetFont(text_object))
     font = style.font or f"{BITMAP_FONT}{font_address}"
     bold = is_bold(font) or raw.FPDFTextObj_GetTextRenderMode(text_object) == raw.FPDF_TEXTRENDERMODE_FILL_STROKE
     colour = text_colour(text_object)
-    return _Run(round(style.size, 2), snapped_angle(style.angle), bold, font, colour, style.stretch, font_address)
+    return _Look(round(style.size, 2), snapped_angle(style.angle), bold, font, colour, style.stretch, font_address)
 
 
-def _glyphs(
-    characters: Characters, indexes: Sequence[int], unmapped: Sequence[int], runs: Sequence[_Run]
-) -> list[Glyph]:
-    @cache
-    def meaning(letter: str, unmapped: int, font: str, font_address: int) -> tuple[str, float]:
-        handle = ctypes.cast(font_address, raw.FPDF_FONT)
-        text = _text(letter, unmapped, font)
-        if has_dingbats(font) or not raw.FPDFFont_GetIsEmbedded(handle):
-            text = mended_character(font, ord(letter), text)
-        return text, 0.0 if text == UNKNOWN_CHARACTER else _advance_ems(handle, letter)
-
-    sizes, angles, bolds, fonts, colours, stretches, addresses = zip(*runs, strict=True)
-    pairs = {
-        found.start() - 1: printable(characters.text[found.start() - 1 : found.end()])
-        for found in _SECOND_HALF.finditer(characters.text)
-    }
-    letters = [pairs.get(index) or characters.text[index] for index in indexes]
-    texts, ems = zip(*map(meaning, letters, unmapped, fonts, addresses), strict=True)
-    turned, corners = np.array(angles), characters.boxes(indexes)
+def _glyphs(characters: Characters, indexes: list[int], letters: Ints, looks: list[_Look], look: Ints) -> Glyphs:
+    """A letter is twice its code point, and one more if it is unmapped."""
+    sizes, angles, bolds, fonts, colours, stretches, addresses = zip(*looks, strict=True)
+    in_its_font = letters * len(looks) + np.array([*map(addresses.index, addresses)])[look]
+    kinds, kind = np.unique(in_its_font, return_inverse=True)
+    texts, ems = _meanings(kinds // len(looks), [looks[number] for number in (kinds % len(looks)).tolist()])
+    turned = np.array(angles)[look]
     starts, baselines = along_each(characters.origins(indexes), turned)
-    widths = along_each(corners, turned)[0].max(axis=1) - starts
+    widths = np.maximum(*along_each(characters.boxes(indexes), turned)[0].T) - starts
     # PDFium's box takes in ink that overhangs, as an f's does, and would narrow the space after it.
-    advances = np.multiply(ems, stretches)
+    advances = ems[kind] * np.array(stretches)[look]
     overhanging = (LEAST_ADVANCE_SHARE * widths < advances) & (advances < widths)
     ends = starts + np.where(overhanging | ((turned % 90 > 0) & (advances > 0)), advances, widths.clip(0))
-    fields = zip(texts, starts.tolist(), ends.tolist(), baselines.tolist(), sizes, angles, bolds, fonts, colours)  # noqa: B905
-    glyphs = list(map(Glyph._make, fields))
-    # The letters of a ligature come one by one, all in one place.
-    for index in np.flatnonzero((starts[1:] == starts[:-1]) & (baselines[1:] == baselines[:-1]))[::-1].tolist():
-        if runs[index] is runs[index + 1]:
-            first, second = glyphs[index], glyphs.pop(index + 1)
-            glyphs[index] = first._replace(text=first.text + second.text, end=max(first.end, second.end))
-    return glyphs
+    size, bold, colour = (np.array(values)[look] for values in (sizes, bolds, colours))
+    return Glyphs(texts[kind], starts, ends, baselines, size, turned, bold, Strings.of(fonts)[look], colour)
+
+
+def _meanings(letters: Ints, looks: list[_Look]) -> tuple[Strings, Floats]:
+    """The text of each letter, and its advance in ems."""
+    codes, fonts = (letters // 2).tolist(), [pointer(look.font_address) for look in looks]
+    names = [look.font for look in looks]
+    texts = Strings.of(map(_mended_text, codes, (letters % 2).tolist(), names, map(_is_embedded, fonts)))
+    ems = np.zeros(len(codes), dtype=np.float32)
+    deque(map(_glyph_width, fonts, codes, repeat(ctypes.c_float(1)), row_pointers(ems)), 0)
+    return texts, np.where(texts.where(UNKNOWN_CHARACTER.__eq__), 0, ems.astype(np.float64))
+
+
+def _with_ligatures_whole(glyphs: Glyphs, owner: Ints) -> Glyphs:
+    """The letters of a ligature come one by one, all in one place."""
+    start, baseline, end = glyphs.start, glyphs.baseline, glyphs.end.copy()
+    seconds = (
+        np.flatnonzero((start[1:] == start[:-1]) & (baseline[1:] == baseline[:-1]) & (owner[1:] == owner[:-1])) + 1
+    )
+    texts: dict[int, str] = {}
+    for second in seconds[::-1].tolist():
+        texts[second - 1] = glyphs.text.at(second - 1) + texts.pop(second, glyphs.text.at(second))
+        end[second - 1] = max(end[second - 1], end[second])
+    kept = np.ones(len(glyphs), dtype=bool)
+    kept[seconds] = False
+    return replace(glyphs, text=glyphs.text.changed(texts), end=end).only(kept)
+
+
+@lru_cache(maxsize=4096)
+def _mended_text(code: int, unmapped: int, font: str, embedded: int) -> str:
+    text = _text(chr(code), unmapped, font)
+    return mended_character(font, code, text) if has_dingbats(font) or not embedded else text
 
 
 def _text(letter: str, unmapped: int, font: str) -> str:
@@ -121,9 +170,3 @@ def _text(letter: str, unmapped: int, font: str) -> str:
     if unmapped and not (font.startswith(BITMAP_FONT) and letter.isprintable()):
         return unmapped_character(font, ord(letter))
     return printable(letter) or unmapped_character(font, ord(letter))
-
-
-def _advance_ems(font: Any, letter: str) -> float:
-    advance = ctypes.c_float()
-    raw.FPDFFont_GetGlyphWidth(font, ord(letter), 1, advance)
-    return advance.value

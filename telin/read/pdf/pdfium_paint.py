@@ -1,8 +1,8 @@
-"""What a page draws, from PDFium: its paths and pictures as paint."""
+"""What a page draws, from PDFium: its objects, with their places and colours."""
 
 import ctypes
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby, repeat
 from operator import itemgetter
@@ -13,15 +13,10 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 from numpy.typing import NDArray
 
-from telin.read.pdf.characters import Floats, address_of, by_address, row_addresses
+from telin.read.pdf.characters import Floats, address_of, by_address, pointer, row_pointers
 from telin.read.pdf.frame import Frame
-from telin.read.pdf.ink import BLACK
-from telin.read.pdf.rules import Paint, Point, is_plain_picture, path_to_paint
 from telin.records import Box
 
-MOST_SEGMENTS_IN_A_RULING = 2000
-MOST_SEGMENTS_IN_A_DASH = 6
-LARGEST_MARKER = 8.0
 DEEPEST_FORM = 8
 
 _POINTER = ctypes.c_void_p
@@ -29,8 +24,8 @@ _page_object = by_address(raw.FPDFPage_GetObject, ctypes.c_size_t, _POINTER, cty
 _form_object = by_address(raw.FPDFFormObj_GetObject, ctypes.c_size_t, _POINTER, ctypes.c_ulong)
 _kind = by_address(raw.FPDFPageObj_GetType, ctypes.c_int, _POINTER)
 _segment_count = by_address(raw.FPDFPath_CountSegments, ctypes.c_int, _POINTER)
-_bounds = by_address(raw.FPDFPageObj_GetBounds, ctypes.c_int, *[_POINTER] * 5)
-_fill_colour = by_address(raw.FPDFPageObj_GetFillColor, ctypes.c_int, *[_POINTER] * 5)
+_bounds = by_address(raw.FPDFPageObj_GetBounds, None)
+_fill_colour = by_address(raw.FPDFPageObj_GetFillColor, None)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -78,22 +73,6 @@ def drawn_objects(page: pdfium.PdfPage) -> Drawn:
     return drawn
 
 
-def read_paint(drawn: Drawn, frame: Frame, most_objects: int | None = None) -> list[Paint]:
-    paints: list[Paint] = []
-    for address, outer in drawn.paths[:most_objects]:
-        handle = handle_of(address)
-        if not _is_marker(address, outer.matrix) and (runs := list(_straight_runs(handle))):
-            matrix, colours = _matrix(handle).multiply(outer.matrix), _path_colours(handle)
-            for run in runs:
-                paints += path_to_paint([frame.point(*matrix.on_point(*point)) for point in run], *colours)
-    pictures, width, height = drawn.pictures[:most_objects], ctypes.c_uint(), ctypes.c_uint()
-    for (address, _), box in zip(pictures, picture_boxes(pictures, frame), strict=True):
-        raw.FPDFImageObj_GetImagePixelSize(handle_of(address), width, height)
-        if is_plain_picture(Paint(box, BLACK), width.value * height.value):
-            paints.append(Paint(box, BLACK))
-    return paints
-
-
 def picture_boxes(pictures: Sequence[Placed], frame: Frame) -> list[Box]:
     return list(map(Box._make, bounds_of(pictures, frame).tolist()))
 
@@ -103,23 +82,30 @@ def bounds_of(objects: Sequence[Placed], frame: Frame) -> Floats:
     if not objects:
         return np.zeros((0, 4))
     sides = np.zeros((4, len(objects)), dtype=np.float32)
-    deque(map(_bounds, map(itemgetter(0), objects), *map(row_addresses, sides)), 0)
-    runs = [(form.matrix.get(), len(list(run))) for form, run in groupby(map(itemgetter(1), objects))]
-    a, b, c, d, e, f = np.repeat([matrix for matrix, _ in runs], [count for _, count in runs], axis=0).T
+    deque(map(_bounds, map(pointer, map(itemgetter(0), objects)), *map(row_pointers, sides)), 0)
+    a, b, c, d, e, f = outer_matrices(objects)
     sides[np.isinf(sides)] = np.nan
     xs, ys = sides[[0, 0, 2, 2]], sides[[1, 3, 1, 3]]
     return frame.boxes((a * xs + c * ys + e).T, (b * xs + d * ys + f).T)
 
 
+def outer_matrices(objects: Sequence[Placed]) -> Floats:
+    """A column for each object, with the matrix of its form."""
+    runs = [(form.matrix.get(), len(list(run))) for form, run in groupby(map(itemgetter(1), objects))]
+    return np.array([matrix for matrix, _ in runs], dtype=np.float64).repeat([count for _, count in runs], axis=0).T
+
+
 def fill_colours(addresses: Sequence[int]) -> NDArray[np.uint32]:
     """Rows of red, green, blue and opacity."""
     levels = np.full((4, len(addresses)), 255, dtype=np.uint32)
-    deque(map(_fill_colour, addresses, *map(row_addresses, levels)), 0)
+    deque(map(_fill_colour, map(pointer, addresses), *map(row_pointers, levels)), 0)
     return levels.T
 
 
 def is_filled(path: int) -> bool:
-    return _path_colours(handle_of(path))[1] is not None
+    filled, stroked = ctypes.c_int(), ctypes.c_int()
+    raw.FPDFPath_GetDrawMode(handle_of(path), filled, stroked)
+    return bool(filled.value)
 
 
 def text_colour(handle: Any) -> int:
@@ -131,12 +117,6 @@ def text_colour(handle: Any) -> int:
     if (share := (alpha.value or 255) / 255) == 1:
         return red.value << 16 | green.value << 8 | blue.value
     return int.from_bytes(bytes(255 - round((255 - level.value) * share) for level in (red, green, blue)))
-
-
-def _colour_of(get_colour: Callable[..., object], handle: Any) -> int:
-    red, green, blue, alpha = ctypes.c_uint(), ctypes.c_uint(), ctypes.c_uint(), ctypes.c_uint()
-    get_colour(handle, red, green, blue, alpha)
-    return red.value << 16 | green.value << 8 | blue.value
 
 
 def _gather(drawn: Drawn, addresses: Iterator[int], outer: Form, depth: int) -> None:
@@ -170,40 +150,3 @@ def _matrix(handle: Any) -> pdfium.PdfMatrix:
     matrix = raw.FS_MATRIX()
     raw.FPDFPageObj_GetMatrix(handle, matrix)
     return pdfium.PdfMatrix.from_raw(matrix)
-
-
-def _is_marker(address: int, outer: pdfium.PdfMatrix) -> bool:
-    """A plot has thousands of these small shapes, and none is part of a rule."""
-    if _segment_count(address) <= MOST_SEGMENTS_IN_A_DASH:
-        return False
-    sides = [ctypes.c_float() for _ in range(4)]
-    raw.FPDFPageObj_GetBounds(handle_of(address), *sides)
-    left, bottom, right, top = (side.value for side in sides)
-    width, height = right - left, top - bottom
-    across, down = abs(outer.a) * width + abs(outer.c) * height, abs(outer.b) * width + abs(outer.d) * height
-    return bool(max(across, down) <= LARGEST_MARKER)
-
-
-def _straight_runs(path: Any) -> Iterator[list[Point]]:
-    count = raw.FPDFPath_CountSegments(path)
-    x, y = ctypes.c_float(), ctypes.c_float()
-    run: list[Point] = []
-    for index in range(count if count <= MOST_SEGMENTS_IN_A_RULING else 0):
-        segment = raw.FPDFPath_GetPathSegment(path, index)
-        raw.FPDFPathSegment_GetPoint(segment, x, y)
-        if raw.FPDFPathSegment_GetType(segment) != raw.FPDF_SEGMENT_LINETO:
-            if len(run) > 1:
-                yield run
-            run = []
-        run.append((x.value, y.value))
-    if len(run) > 1:
-        yield run
-
-
-def _path_colours(path: Any) -> tuple[int | None, int | None]:
-    filled, stroked = ctypes.c_int(), ctypes.c_int()
-    raw.FPDFPath_GetDrawMode(path, filled, stroked)
-    return (
-        _colour_of(raw.FPDFPageObj_GetStrokeColor, path) if stroked.value else None,
-        _colour_of(raw.FPDFPageObj_GetFillColor, path) if filled.value else None,
-    )

@@ -8,8 +8,9 @@ import io
 import logging
 import math
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
+import numpy as np
 import pdfplumber.page
 from pdfminer.pdfcolor import PDFColorSpace
 from pdfminer.pdfdevice import PDFTextDevice
@@ -21,22 +22,24 @@ from pdfminer.utils import Matrix, PathSegment, apply_matrix_pt
 from telin.read.pdf.checksums import fails_checksum
 from telin.read.pdf.fonts import BITMAP_FONT, is_bold, mended_character, printable, unmapped_character
 from telin.read.pdf.frame import Frame, snapped_angle
-from telin.read.pdf.ink import BLACK, Glyph, along
-from telin.read.pdf.rules import Paint, Point, is_plain_picture, path_to_paint
+from telin.read.pdf.ink import BLACK, Glyph, Glyphs, along
+from telin.read.pdf.rules import NO_COLOUR, Paint, is_plain_picture, paths_to_paint
 
 FILLED_AND_STROKED = 2
 TINTED_SPACES = ("Separation", "DeviceN", "Indexed")
 UNIT_SQUARE = ((0, 0), (1, 0), (1, 1), (0, 1), (0, 0))
 
+Point = tuple[float, float]
+
 # The parser warns of every odd colour and font box, none of which a user can mend.
 logging.getLogger("pdfminer").setLevel(logging.ERROR)
 
 
-def read_with_plumber(page: pdfplumber.page.Page, frame: Frame) -> tuple[list[Glyph], list[Paint]]:
+def read_with_plumber(page: pdfplumber.page.Page, frame: Frame) -> tuple[Glyphs, list[Paint]]:
     listener = _Listener(page.pdf.rsrcmgr, frame)
     source = page.page_obj
     PDFPageInterpreter(page.pdf.rsrcmgr, listener).render_contents(source.resources, source.contents)
-    return listener.glyphs, listener.paints
+    return Glyphs.of(listener.glyphs), [*_paint(listener.paths), *listener.pictures]
 
 
 def has_damaged_content(page: pdfplumber.page.Page, blank: bool) -> bool:
@@ -62,11 +65,25 @@ def _is_corrupt(stream: PDFStream) -> bool:
     return fails_checksum(io.BytesIO(data))
 
 
+class _Path(NamedTuple):
+    points: list[Point]
+    stroke: int
+    fill: int
+
+
+def _paint(paths: Sequence[_Path]) -> list[Paint]:
+    xs, ys = np.array([point for path in paths for point in path.points], dtype=np.float64).reshape(-1, 2).T
+    rows = [(len(path.points), path.stroke, path.fill) for path in paths]
+    lengths, strokes, fills = np.array(rows, dtype=np.intp).reshape(-1, 3).T
+    return paths_to_paint(xs, ys, lengths.cumsum() - lengths, strokes, fills)
+
+
 class _Listener(PDFTextDevice):
     def __init__(self, resources: PDFResourceManager, frame: Frame) -> None:
         super().__init__(resources)
         self.glyphs: list[Glyph] = []
-        self.paints: list[Paint] = []
+        self.paths: list[_Path] = []
+        self.pictures: list[Paint] = []
         self._frame = frame
         self._outer_matrices: list[Matrix | None] = []
         self._bitmap_fonts: dict[PDFFont, str] = {}
@@ -109,15 +126,14 @@ class _Listener(PDFTextDevice):
     def paint_path(
         self, graphicstate: PDFGraphicState, stroke: bool, fill: bool, evenodd: bool, path: Sequence[PathSegment]
     ) -> None:
-        stroke_colour = _packed(graphicstate.scolor, graphicstate.scs) if stroke else None
-        fill_colour = _packed(graphicstate.ncolor, graphicstate.ncs) if fill else None
-        for points in _straight_runs(path):
-            self.paints += path_to_paint(self._placed(points), stroke_colour, fill_colour)
+        stroke_colour = _packed(graphicstate.scolor, graphicstate.scs) if stroke else NO_COLOUR
+        fill_colour = _packed(graphicstate.ncolor, graphicstate.ncs) if fill else NO_COLOUR
+        self.paths += (_Path(self._placed(run), stroke_colour, fill_colour) for run in _straight_runs(path) if run)
 
     def render_image(self, name: str, stream: PDFStream) -> None:
         pixels = int_value(stream.get_any(("W", "Width"), 0)) * int_value(stream.get_any(("H", "Height"), 0))
-        pictures = path_to_paint(self._placed(UNIT_SQUARE), None, BLACK)
-        self.paints += (picture for picture in pictures if is_plain_picture(picture, pixels))
+        pictures = _paint([_Path(self._placed(UNIT_SQUARE), NO_COLOUR, BLACK)])
+        self.pictures += (picture for picture in pictures if is_plain_picture(picture, pixels))
 
     def _placed(self, points: Sequence[Point]) -> list[Point]:
         return [self._frame.point(*apply_matrix_pt(self.ctm or (1, 0, 0, 1, 0, 0), point)) for point in points]

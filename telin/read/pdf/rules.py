@@ -1,12 +1,11 @@
 """From a page's painted paths to its rules."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
+from telin.read.pdf.arrays import Floats, Ints, Mask, boxes_of, rows_of, run_lengths, sides
 from telin.read.pdf.ink import WHITE
 from telin.records import Box
 
@@ -19,8 +18,7 @@ SHORTEST_RULE = 2.0
 STRAIGHT = 0.3
 MOST_PIXELS_IN_A_SHADE = 16
 MOST_SHADES = 1500
-
-Point = tuple[float, float]
+NO_COLOUR = -1
 
 
 class Paint(NamedTuple):
@@ -31,20 +29,28 @@ class Paint(NamedTuple):
 
     @property
     def is_shade(self) -> bool:
-        return min(self.box.width, self.box.height) > THICKEST_RULE
+        left, top, right, bottom = self.box
+        return right - left > THICKEST_RULE and bottom - top > THICKEST_RULE
 
 
-def path_to_paint(points: Sequence[Point], stroke: int | None, fill: int | None) -> Iterator[Paint]:
-    """The level and plumb parts of a path of straight lines, given the colours that it is stroked and filled with."""
-    sides = [Box(min(x0, x1), min(y0, y1), max(x0, x1), max(y0, y1)) for (x0, y0), (x1, y1) in pairwise(points)]
-    straight = [side for side in sides if min(side.width, side.height) <= STRAIGHT]
-    if stroke is not None:
-        yield from (Paint(side, stroke) for side in straight)
-    if fill is not None and len(sides) >= 3:
-        xs, ys = zip(*points, strict=True)
-        paint = Paint(Box(min(xs), min(ys), max(xs), max(ys)), fill)
-        if len(straight) == len(sides) or not paint.is_shade:
-            yield paint
+def paths_to_paint(xs: Floats, ys: Floats, firsts: Ints, strokes: Ints, fills: Ints) -> list[Paint]:
+    """The level and plumb parts of paths of straight lines.
+
+    The points of all lie end to end. Each path has its first point, and the colours that it is stroked and filled with.
+    """
+    if not len(firsts):
+        return []
+    lengths = run_lengths(firsts, len(xs))
+    straight = np.concatenate([[True], np.minimum(np.abs(np.diff(xs)), np.abs(np.diff(ys))) <= STRAIGHT])
+    straight[firsts] = True
+    colours = strokes.repeat(lengths)
+    colours[firsts] = NO_COLOUR
+    ends = np.flatnonzero(straight & (colours != NO_COLOUR))
+    lines = [edge(places[ends - 1], places[ends]) for edge in (np.minimum, np.maximum) for places in (xs, ys)]
+    areas = np.array([edge.reduceat(places, firsts) for edge in (np.minimum, np.maximum) for places in (xs, ys)])
+    filled = (fills != NO_COLOUR) & (lengths > 3) & (np.logical_and.reduceat(straight, firsts) | ~_are_shades(areas))
+    boxes = boxes_of(*np.concatenate([lines, areas[:, filled]], axis=1))
+    return rows_of(Paint, boxes, [*colours[ends].tolist(), *fills[filled].tolist()])
 
 
 def is_plain_picture(picture: Paint, pixels: int) -> bool:
@@ -57,14 +63,21 @@ def shades_of(paints: Iterable[Paint]) -> list[Paint]:
 
 
 def paint_to_rules(paints: Sequence[Paint]) -> tuple[Box, ...]:
-    shades = shades_of(paints)[:MOST_SHADES]
-    strokes = [
-        paint.box for paint in paints if not paint.is_shade and (paint.colour != WHITE or _borders(paint.box, shades))
-    ]
-    level = _joined([box for box in strokes if box.width > box.height] + _level_edges(shades))
-    flipped_shades = [Paint(flip(shade.box), shade.colour) for shade in shades]
-    plumb = _joined([flip(box) for box in strokes if box.width < box.height] + _level_edges(flipped_shades))
-    return (*level, *map(flip, plumb))
+    if not paints:
+        return ()
+    boxes, colours = sides([paint.box for paint in paints]), np.array([paint.colour for paint in paints])
+    wide, white = _are_shades(boxes), colours == WHITE
+    shades = np.flatnonzero(wide & ~white)[:MOST_SHADES]
+    stroked = ~wide & ~white
+    for index in np.flatnonzero(~wide & white).tolist() if len(shades) else ():
+        stroked[index] = _borders(boxes[:, index], boxes[:, shades])
+
+    def level_rules(left: Floats, top: Floats, right: Floats, bottom: Floats) -> list[Box]:
+        lines = np.array([left, (top + bottom) / 2, right])[:, stroked & (right - left > bottom - top)]
+        edges = _level_edges(left[shades], top[shades], right[shades], bottom[shades], colours[shades])
+        return _joined(*np.concatenate([lines, *edges], axis=1))
+
+    return (*level_rules(*boxes), *map(flip, level_rules(*boxes[[1, 0, 3, 2]])))
 
 
 def flip(box: Box) -> Box:
@@ -72,44 +85,44 @@ def flip(box: Box) -> Box:
     return Box(box.top, box.left, box.bottom, box.right)
 
 
-def _borders(box: Box, shades: Sequence[Paint]) -> bool:
-    wider = Box(box.left - JOINT, box.top - JOINT, box.right + JOINT, box.bottom + JOINT)
-    return any(wider.shared_area(shade.box) for shade in shades)
+def _are_shades(boxes: Floats) -> Mask:
+    left, top, right, bottom = boxes
+    return np.asarray(np.minimum(right - left, bottom - top) > THICKEST_RULE)
 
 
-def _level_edges(shades: Sequence[Paint]) -> list[Box]:
-    """The tops and bottoms of shades, but not where the same colour goes on."""
-    by_colour = defaultdict(list)
-    for shade in shades:
-        by_colour[shade.colour].append(shade.box)
-    edges = []
-    for boxes in by_colour.values():
-        left, top, right, bottom = np.array(boxes).T
-        for box in boxes:
-            above_or_below = (left <= box.centre[0]) & (box.centre[0] <= right)
-            for y, beyond in ((box.top, box.top - STRAIGHT), (box.bottom, box.bottom + STRAIGHT)):
-                if not (above_or_below & (top <= beyond) & (beyond <= bottom)).any():
-                    edges.append(Box(box.left, y, box.right, y))
-    return edges
+def _borders(box: Floats, shades: Floats) -> bool:
+    return bool(((box[:2, None] - JOINT < shades[2:]) & (shades[:2] < box[2:, None] + JOINT)).all(axis=0).any())
 
 
-def _joined(pieces: Sequence[Box]) -> list[Box]:
+def _level_edges(left: Floats, top: Floats, right: Floats, bottom: Floats, colours: Ints) -> Iterator[Floats]:
+    """The left, height and right of the tops and bottoms of shades, but not where the same colour goes on."""
+    if len(colours):
+        middles = (left + right)[:, None] / 2
+        in_line = (colours[:, None] == colours) & (left <= middles) & (middles <= right)
+        for ys, beyond in ((top, top[:, None] - STRAIGHT), (bottom, bottom[:, None] + STRAIGHT)):
+            yield np.array([left, ys, right])[:, ~(in_line & (top <= beyond) & (beyond <= bottom)).any(axis=1)]
+
+
+def _joined(lefts: Floats, ys: Floats, rights: Floats) -> list[Box]:
     """Level pieces and dashes as whole rules."""
-    lines: list[list[Box]] = []
-    for piece in sorted(pieces, key=lambda piece: piece.top + piece.bottom):
-        if lines and piece.centre[1] - lines[-1][0].centre[1] <= SAME_LINE:
+    lines: list[list[tuple[float, float, float]]] = []
+    for piece in zip(*np.array([lefts, ys, rights])[:, ys.argsort(kind="stable")].tolist(), strict=True):
+        if lines and piece[1] - lines[-1][0][1] <= SAME_LINE:
             lines[-1].append(piece)
         else:
             lines.append([piece])
-    return [rule for line in lines for rule in _runs(sorted(line)) if rule.width >= SHORTEST_RULE]
+    return [rule for line in lines for rule in _runs(sorted(line))]
 
 
-def _runs(pieces: Sequence[Box]) -> Iterator[Box]:
-    left, right, y = pieces[0].left, pieces[0].right, pieces[0].centre[1]
-    for previous, piece in pairwise(pieces):
-        dashed = max(previous.width, piece.width) <= LONGEST_DASH
-        if piece.left - right > (DASH_GAP if dashed else JOINT):
-            yield Box(left, y, right, y)
-            left, y = piece.left, piece.centre[1]
-        right = max(right, piece.right)
-    yield Box(left, y, right, y)
+def _runs(pieces: Sequence[tuple[float, float, float]]) -> Iterator[Box]:
+    left, y, right = pieces[0]
+    after_a_dash = False
+    for start, height, end in pieces:
+        dash = end - start <= LONGEST_DASH
+        if start - right > (DASH_GAP if dash and after_a_dash else JOINT):
+            if right - left >= SHORTEST_RULE:
+                yield Box(left, y, right, y)
+            left, y = start, height
+        right, after_a_dash = max(right, end), dash
+    if right - left >= SHORTEST_RULE:
+        yield Box(left, y, right, y)

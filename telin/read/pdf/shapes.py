@@ -5,8 +5,9 @@ from functools import cache
 from itertools import pairwise, product
 
 import numpy as np
-from numpy.typing import NDArray
 from PIL import Image
+
+from telin.read.pdf.arrays import Floats, Mask
 
 TICK, CROSS, MINUS = "✓", "✗", "−"
 SIDE = 24
@@ -18,7 +19,6 @@ FARTHEST_INK, FARTHEST_STROKE = 0.19, 0.09
 MOST_STROKED_FILL = 0.8
 THICK_FILL, THICK_SHRINK = 0.42, 0.82
 
-Mask = NDArray[np.bool_]
 _Stroke = Sequence[tuple[float, float]]
 _YS, _XS = (np.mgrid[:SIDE, :SIDE] + 0.5) / SIDE
 _SOLIDS = {
@@ -47,24 +47,30 @@ def sign_of(mask: Mask) -> str:
         return max(overlaps, key=overlaps.__getitem__)
     if not 0 < square.mean() <= MOST_STROKED_FILL:
         return ""
-    misfits = [(1.0, "")]
-    for sign, distances in _stroked_signs(THICK_SHRINK if square.mean() > THICK_FILL else 1.0):
+    # Thick strokes reach farther from their middles.
+    slack = FARTHEST_INK * (0.5 + 1.4 * square.mean())
+    misfits, inked = [(1.0, "")], np.flatnonzero(square)
+    for sign, distances, nearest in _stroked_signs(THICK_SHRINK if square.mean() > THICK_FILL else 1.0):
         if _ASPECTS[sign][0] <= aspect <= _ASPECTS[sign][1]:
-            near = distances[square.ravel()]
-            # Thick strokes reach farther from their middles.
-            slack = FARTHEST_INK * (0.5 + 1.4 * square.mean())
-            misfits.append((max(near.min(axis=1).max() / slack, near.min(axis=0).max() / FARTHEST_STROKE), sign))
+            stray_ink = nearest[inked].max() / slack
+            if stray_ink < 1:
+                misfits.append((max(stray_ink, distances[inked].min(axis=0).max() / FARTHEST_STROKE), sign))
     return min(misfits)[1]
 
 
 @cache
-def _stroked_signs(shrink: float) -> list[tuple[str, NDArray[np.float64]]]:
-    """With the distance from each pixel to each point along the strokes. Thick ones end farther from the edges."""
+def _stroked_signs(shrink: float) -> list[tuple[str, Floats, Floats]]:
+    """With the distance from each pixel to each point along the strokes, and to the nearest.
+
+    Thick strokes end farther from the edges.
+    """
     signs = []
     for sign, strokes in _drawings():
         points = np.concatenate([np.linspace(*ends, 12) for stroke in strokes for ends in pairwise(stroke)])
         xs, ys = 0.5 + shrink * (points.T - 0.5)
-        signs.append((sign, np.hypot(_XS.reshape(-1, 1) - xs, _YS.reshape(-1, 1) - ys)))
+        across, down = (_XS[0, :, None] - xs) ** 2, (_YS[:, 0, None] - ys) ** 2
+        distances = np.sqrt(across[None] + down[:, None]).reshape(SIDE * SIDE, -1)
+        signs.append((sign, distances, distances.min(axis=1)))
     return signs
 
 

@@ -3,16 +3,16 @@
 import ctypes
 import unicodedata
 from collections import defaultdict
-from collections.abc import Sequence
-from operator import attrgetter
+from dataclasses import replace
 
 import numpy as np
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
+from telin.read.pdf.arrays import Ints
 from telin.read.pdf.characters import Characters
 from telin.read.pdf.fonts import BITMAP_FONT, ICON, UNKNOWN_CHARACTER, has_icons
-from telin.read.pdf.ink import Glyph, along
+from telin.read.pdf.ink import Glyph, Glyphs, along
 from telin.read.pdf.shapes import CROSS, MINUS, TICK, sign_of
 
 MOST_SYMBOLS_IN_A_FONT = 12
@@ -29,19 +29,19 @@ _NO_CODES = "\0" + UNKNOWN_CHARACTER
 _BITMAP_SYMBOLS = frozenset('!"#$%&')
 
 
-def with_symbols_read(glyphs: Sequence[Glyph], characters: Characters, page: pdfium.PdfPage) -> list[Glyph]:
-    read = list(glyphs)
-    doubtful = {pair for pair in set(map(attrgetter("font", "text"), glyphs)) if _is_doubtful(*pair)}
-    if not doubtful:
-        return read
+def with_symbols_read(glyphs: Glyphs, characters: Characters, page: pdfium.PdfPage) -> Glyphs:
+    if not len(numbers := _doubtful(glyphs)):
+        return glyphs
+    doubtful = dict(zip(numbers.tolist(), glyphs[numbers], strict=True))
     printed = characters.printed()
-    origins = characters.origins(printed)
+    xs, ys = characters.origins(printed).T.copy()
     fonts: dict[str, dict[tuple[object, ...], list[tuple[int, int]]]] = defaultdict(lambda: defaultdict(list))
-    for number, glyph in enumerate(glyphs):
-        if printed and (glyph.font, glyph.text) in doubtful and len(fonts[glyph.font]) <= MOST_SYMBOLS_IN_A_FONT:
-            distances = abs(origins - along(glyph.start, glyph.baseline, -glyph.angle)).max(axis=1)
-            if distances.min() <= SAME_PLACE_POINTS and not glyph.angle % 90:
-                index = printed[int(distances.argmin())]
+    for number, glyph in doubtful.items():
+        if printed and len(fonts[glyph.font]) <= MOST_SYMBOLS_IN_A_FONT and not glyph.angle % 90:
+            x, y = along(glyph.start, glyph.baseline, -glyph.angle)
+            distances = np.maximum(abs(xs - x), abs(ys - y))
+            if distances[nearest := int(distances.argmin())] <= SAME_PLACE_POINTS:
+                index = printed[nearest]
                 left, bottom, right, top = characters.inked_sides(index)
                 shape = characters.text[index], round(right - left, 1), round(top - bottom, 1), glyph.angle
                 fonts[glyph.font][shape].append((number, index))
@@ -52,23 +52,25 @@ def with_symbols_read(glyphs: Sequence[Glyph], characters: Characters, page: pdf
         for places in symbols
         for alike in ([[one] for one in places] if characters.text[places[0][1]] in _NO_CODES else [places])
     ]
+    texts = {number: ICON for number, glyph in doubtful.items() if has_icons(glyph.font)}
     for places in symbols[:MOST_PICTURES]:
         first, index = places[0]
-        if sign := _sign(glyphs[first], index, characters, page):
-            for number, _ in places:
-                read[number] = read[number]._replace(text=sign)
-    return [
-        glyph._replace(text=ICON) if (glyph.font, glyph.text) in doubtful and has_icons(glyph.font) else glyph
-        for glyph in read
-    ]
+        if sign := _sign(doubtful[first], index, characters, page):
+            texts |= {number: sign for number, _ in places}
+    return replace(glyphs, text=glyphs.text.changed(texts))
 
 
-def _is_doubtful(font: str, text: str) -> bool:
-    if not text.strip():
-        return False
-    if text[0] == UNKNOWN_CHARACTER or unicodedata.category(text[0]) == "Co":
-        return True
-    return text in _BITMAP_SYMBOLS if font.startswith(BITMAP_FONT) else text.isascii() and has_icons(font)
+def _doubtful(glyphs: Glyphs) -> Ints:
+    doubtful = glyphs.text.where(lambda text: text[:1] == UNKNOWN_CHARACTER or _is_private(text))
+    if (bitmaps := glyphs.font.where(lambda font: font.startswith(BITMAP_FONT))).any():
+        doubtful |= bitmaps & glyphs.text.where(_BITMAP_SYMBOLS.__contains__)
+    if (icons := glyphs.font.where(has_icons)).any():
+        doubtful |= icons & glyphs.text.where(lambda text: text.isascii() and text.strip())
+    return np.flatnonzero(doubtful)
+
+
+def _is_private(text: str) -> bool:
+    return not text.isascii() and unicodedata.category(text[0]) == "Co"
 
 
 def _sign(glyph: Glyph, index: int, characters: Characters, page: pdfium.PdfPage) -> str:

@@ -2,14 +2,16 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import compress, groupby, pairwise
-from operator import attrgetter
+from collections.abc import Iterable, Sequence
+from itertools import chain, groupby, islice, pairwise
 from typing import NamedTuple
 
+import numpy as np
+
+from telin.read.pdf.arrays import Floats, Ints, Mask, boxes_of, rows_of, run_lengths, run_starts
 from telin.read.pdf.fonts import ASCENT, DESCENT, is_italic
 from telin.read.pdf.frame import turn_upright
-from telin.read.pdf.ink import Glyph, on_page
+from telin.read.pdf.ink import Glyph, Glyphs, on_page
 from telin.read.pdf.number_runs import mended_numbers
 from telin.records import Box
 
@@ -44,21 +46,31 @@ class Word(NamedTuple):
         return self.box.bottom - DESCENT * self.size
 
 
-def glyphs_to_words(glyphs: Sequence[Glyph], turn: int = 0) -> list[Word]:
+def glyphs_to_words(glyphs: Glyphs, turn: int = 0) -> list[Word]:
     """The words of a page turned so that text of `turn` anticlockwise quarter turns is upright.
 
     Text that is still not upright comes as whole phrases.
     """
-    runs = list(_runs(glyphs, 90 * turn))
-    words = [_word(run, turn) for run in runs]
-    for place, mended in mended_numbers(runs, [word.text for word in words], 90 * turn):
-        words[place] = [_word(run, turn) for run in mended]
+    printed = glyphs.text.where(str.strip)
+    if not printed.any():
+        return []
+    spaces_before = np.cumsum(~printed & (glyphs.angle == 90 * turn))[printed]
+    glyphs = glyphs.only(printed)
+    firsts = _word_starts(glyphs, spaces_before[1:] == spaces_before[:-1], 90 * turn)
+    words = _words(glyphs, firsts, turn)
+    mends = list(mended_numbers(glyphs, [*firsts.tolist(), len(glyphs)], [word.text for word in words], 90 * turn))
+    if runs := [run for _, mended in mends for run in mended]:
+        new = iter(_words(Glyphs.of(chain(*runs)), np.cumsum([0, *map(len, runs[:-1])]), turn))
+        for place, mended in mends:
+            words[place] = islice(new, len(mended))
     return words
 
 
 def phrase_text(words: Sequence[Word]) -> str:
-    main = max(words, key=lambda word: word.size)
     text = words[0].text
+    if len(words) == 1:
+        return text
+    main = max(words, key=lambda word: word.size)
     for previous, word in pairwise(words):
         space = " " if word.box.left - previous.box.right > WORD_GAP_EMS * main.size else ""
         small = word.upright and word.size < SCRIPT_SIZE_SHARE * main.size and previous.size == main.size
@@ -100,66 +112,93 @@ def _script_text(text: str, rise_ems: float, before: str) -> str:
     return text
 
 
-def _runs(glyphs: Sequence[Glyph], upright_angle: int) -> Iterator[list[Glyph]]:
-    run: list[Glyph] = []
-    end = last_start = last_baseline = last_size = last_angle = 0.0
-    # The last of the run's largest glyphs, which may carry one script above and another below.
-    base_end = base_baseline = base_size = 0.0
-    for glyph in glyphs:
-        text, start, stop, baseline, size, angle, _, _, _ = glyph
-        upright, blank = angle == upright_angle, not text.strip()
-        em = size if size > last_size else last_size
-        if run and not (
-            angle == last_angle
-            and not (blank and upright)
-            and start - end <= (WORD_GAP_EMS if upright else TURNED_PHRASE_GAP_EMS) * em
-            and (
-                (start >= last_start - BACKSTEP_EMS * em and abs(baseline - last_baseline) <= SCRIPT_REACH_EMS * em)
-                or (
-                    size < SCRIPT_SIZE_SHARE * base_size
-                    and abs(start - base_end) <= WORD_GAP_EMS * base_size
-                    and abs(baseline - base_baseline) <= STACKED_SCRIPT_REACH_EMS * base_size
-                )
-            )
-        ):
-            yield run
-            run = []
-        if not blank:
-            if not run or stop > end:
-                end = stop
-            if not run or size >= base_size:
-                base_end, base_baseline, base_size = stop, baseline, size
-            run.append(glyph)
-            last_start, last_baseline, last_size, last_angle = start, baseline, size, angle
-    if run:
-        yield run
+def _word_starts(glyphs: Glyphs, unspaced: Mask, upright_angle: int) -> Ints:
+    start, baseline, size, angle = glyphs.start, glyphs.baseline, glyphs.size, glyphs.angle
+    em = np.maximum(size[1:], size[:-1])
+    reach = np.where(angle[1:] == upright_angle, WORD_GAP_EMS, TURNED_PHRASE_GAP_EMS) * em
+    reach[~unspaced | (angle[1:] != angle[:-1])] = -np.inf
+    in_line = (start[1:] >= start[:-1] - BACKSTEP_EMS * em) & (np.abs(np.diff(baseline)) <= SCRIPT_REACH_EMS * em)
+    firsts = run_starts(in_line & (start[1:] - glyphs.end[:-1] <= reach))
+    return np.delete(firsts, _going_on(glyphs, firsts, reach[firsts[1:] - 1], in_line[firsts[1:] - 1]))
 
 
-def _word(glyphs: Sequence[Glyph], turn: int) -> Word:
-    texts, starts, ends, _, sizes, _, _, _, colours = zip(*glyphs, strict=True)
-    one_style = min(sizes) == max(sizes) and colours[0] == colours[-1]
-    letters = list(compress(glyphs, map(str.isalnum, texts)))
-    main = max(letters or glyphs, key=attrgetter("size"))
-    # TeX's radical, which authors use as a tick, hangs from its baseline.
-    hangs = main.text == "√" and _TEX_SYMBOLS.search(main.font)
-    baseline = main.baseline + (RADICAL_DROP_EMS * main.size if hangs else 0)
-    own_box = Box(min(starts), baseline - ASCENT * main.size, max(ends), baseline + DESCENT * main.size)
-    box = turn_upright(on_page(own_box, main.angle), turn)
-    if main.angle % 90:
-        # Slanted headers lean over their neighbours, but each stands for one column.
-        box = box._replace(left=box.centre[0] - main.size / 2, right=box.centre[0] + main.size / 2)
-    weights = [glyph.bold for glyph in letters if glyph.size == main.size] or [glyph.bold for glyph in glyphs]
-    upright = main.angle == 90 * turn
-    text = "".join(texts) if one_style and upright else _text(glyphs, main)
-    return Word(
-        text if text.isascii() else _ACCENTED.sub(_accented_letter, text),
-        box,
-        main.size,
-        bold=2 * sum(weights) >= len(weights),
-        italic=is_italic(main.font),
-        upright=upright,
-        colour=main.colour,
+def _going_on(glyphs: Glyphs, firsts: Ints, reach: Floats, in_line: Mask) -> list[int]:
+    """The runs that do not go on from the glyph before them but do from its word, as after an accent or a script."""
+    ends, sizes = np.maximum.reduceat(glyphs.end, firsts), np.maximum.reduceat(glyphs.size, firsts)
+    # The last of a word's largest glyphs may carry one script above and another below.
+    largest = glyphs.size == sizes.repeat(run_lengths(firsts, len(glyphs)))
+    bases = np.maximum.reduceat(np.arange(len(glyphs)) * largest, firsts)
+    near = np.flatnonzero(glyphs.start[firsts[1:]] - ends[:-1] <= reach) + 1
+    going_on: list[int] = []
+    for run in near.tolist():
+        if going_on and run <= going_on[-1] + 1:
+            continue
+        end, base = ends[run - 1], bases[run - 1]
+        while run < len(firsts) and glyphs.start[firsts[run]] - end <= reach[run - 1]:
+            if not (in_line[run - 1] or _is_script(glyphs, firsts[run], base)):
+                break
+            going_on.append(run)
+            end, base = max(end, ends[run]), bases[run] if sizes[run] >= glyphs.size[base] else base
+            run += 1
+    return going_on
+
+
+def _is_script(glyphs: Glyphs, index: int, base: int) -> bool:
+    em = glyphs.size[base]
+    return bool(
+        glyphs.size[index] < SCRIPT_SIZE_SHARE * em
+        and abs(glyphs.start[index] - glyphs.end[base]) <= WORD_GAP_EMS * em
+        and abs(glyphs.baseline[index] - glyphs.baseline[base]) <= STACKED_SCRIPT_REACH_EMS * em
     )
+
+
+def _words(glyphs: Glyphs, firsts: Ints, turn: int) -> list[Word]:
+    lengths, letters = run_lengths(firsts, len(glyphs)), glyphs.text.where(str.isalnum)
+    # A word's main glyph is the first of its largest letters, or else of its largest signs.
+    signs = ~np.logical_or.reduceat(letters, firsts).repeat(lengths)
+    sizes = np.where(letters | signs, glyphs.size, 0)
+    largest = sizes == np.maximum.reduceat(sizes, firsts).repeat(lengths)
+    main = glyphs[np.minimum.reduceat(np.where(largest, np.arange(len(glyphs)), len(glyphs)), firsts)]
+    bold = np.add.reduceat((largest | signs) * (2 * glyphs.bold - 1), firsts) >= 0
+    upright = main.angle == 90 * turn
+    return rows_of(
+        Word,
+        _texts(glyphs, firsts, main, upright),
+        _boxes(glyphs, firsts, main, turn),
+        *(column.tolist() for column in (main.size, bold, main.font.where(is_italic), upright, main.colour)),
+    )
+
+
+def _boxes(glyphs: Glyphs, firsts: Ints, main: Glyphs, turn: int) -> list[Box]:
+    # TeX's radical, which authors use as a tick, hangs from its baseline.
+    hangs = main.text.where("√".__eq__) & main.font.where(_TEX_SYMBOLS.search)
+    baseline = main.baseline + hangs * RADICAL_DROP_EMS * main.size
+    left, right = np.minimum.reduceat(glyphs.start, firsts), np.maximum.reduceat(glyphs.end, firsts)
+    boxes = boxes_of(left, baseline - ASCENT * main.size, right, baseline + DESCENT * main.size)
+    for index in np.flatnonzero(main.angle | turn).tolist():
+        angle, size = main.angle.item(index), main.size.item(index)
+        boxes[index] = box = turn_upright(on_page(boxes[index], angle), turn)
+        if angle % 90:
+            # Slanted headers lean over their neighbours, but each stands for one column.
+            boxes[index] = box._replace(left=box.centre[0] - size / 2, right=box.centre[0] + size / 2)
+    return boxes
+
+
+def _texts(glyphs: Glyphs, firsts: Ints, main: Glyphs, upright: Mask) -> list[str]:
+    lengths = run_lengths(firsts, len(glyphs))
+    lasts, whole = firsts + lengths - 1, "".join(glyphs.text.tolist())
+    ends = np.array([*map(len, glyphs.text.distinct)])[glyphs.text.codes].cumsum()[lasts]
+    texts = [whole[start:end] for start, end in pairwise([0, *ends.tolist()])]
+    plain = np.minimum.reduceat(glyphs.size, firsts) == np.maximum.reduceat(glyphs.size, firsts)
+    mixed = ~(plain & upright & (glyphs.colour[firsts] == glyphs.colour[lasts]))
+    theirs = iter(glyphs[mixed.repeat(lengths)])
+    for index, length, glyph in zip(np.flatnonzero(mixed).tolist(), lengths[mixed].tolist(), main[mixed], strict=True):
+        texts[index] = _text(list(islice(theirs, length)), glyph)
+    accented = np.logical_or.reduceat(glyphs.text.where(lambda text: not _ACCENTS.keys().isdisjoint(text)), firsts)
+    for index in np.flatnonzero(accented).tolist():
+        if not texts[index].isascii():
+            texts[index] = _ACCENTED.sub(_accented_letter, texts[index])
+    return texts
 
 
 def _text(glyphs: Sequence[Glyph], main: Glyph) -> str:

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from telin.read.tables.evidence import Array, sides
+from telin.read.pdf.arrays import sides
+from telin.read.tables.evidence import Array
 from telin.read.tables.grid import Grid
 from telin.records import Cell
 

@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 
 from telin.read.tables.content import BULLETS
 from telin.read.tables.numbers import parse_numbers
-from telin.records import Box
 
 Array = NDArray[Any]
 Evidence = dict[str, Array]
@@ -46,11 +45,6 @@ def _shape(text: str) -> tuple[float, ...]:
     text = _BULLET.sub("-", text)
     found = (float(pattern.search(text) is not None) for pattern in _SHAPES.values())
     return float(bool(parse_numbers(text))), float(np.log1p(len(text))), *found
-
-
-def sides(boxes: Sequence[Box]) -> Array:
-    """The lefts, tops, rights and bottoms."""
-    return np.array(boxes, dtype=np.float64).reshape(-1, 4).T
 
 
 def overlaps(starts: Array, ends: Array, other_starts: Array, other_ends: Array) -> Array:

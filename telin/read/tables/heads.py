@@ -8,7 +8,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from telin.read.tables.evidence import Array, Evidence, sides, text_shapes
+from telin.read.pdf.arrays import sides
+from telin.read.tables.evidence import Array, Evidence, text_shapes
 from telin.read.tables.grid import Grid
 from telin.read.tables.pieces import Piece, words_to_phrase
 

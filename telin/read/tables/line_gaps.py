@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from telin.read.pdf.arrays import sides
 from telin.read.tables.content import Content
 from telin.read.tables.drawing_order import describe_drawn_lines
-from telin.read.tables.evidence import Array, Evidence, overlaps, picked, projected, sides, squashed, text_shapes
+from telin.read.tables.evidence import Array, Evidence, overlaps, picked, projected, squashed, text_shapes
 from telin.read.tables.pieces import Piece
 from telin.read.tables.word_gaps import mutually_nearest
 

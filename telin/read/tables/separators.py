@@ -5,9 +5,10 @@ from itertools import pairwise
 
 import numpy as np
 
+from telin.read.pdf.arrays import sides
 from telin.read.pdf.rules import flip
 from telin.read.tables.content import Content
-from telin.read.tables.evidence import Array, overlaps, sides
+from telin.read.tables.evidence import Array, overlaps
 from telin.read.tables.pieces import Piece
 from telin.records import Box
 

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from telin.read.tables.evidence import Array, Evidence, picked, sides, squashed, text_shapes
+from telin.read.pdf.arrays import sides
+from telin.read.tables.evidence import Array, Evidence, picked, squashed, text_shapes
 from telin.read.tables.grid import Grid
 from telin.read.tables.spans import by_block
 

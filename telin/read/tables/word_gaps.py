@@ -4,8 +4,9 @@ import re
 
 import numpy as np
 
+from telin.read.pdf.arrays import sides
 from telin.read.tables.content import Content
-from telin.read.tables.evidence import Array, Evidence, overlaps, picked, projected, sides, squashed, text_shapes
+from telin.read.tables.evidence import Array, Evidence, overlaps, picked, projected, squashed, text_shapes
 from telin.read.tables.word_runs import describe_runs
 
 SAME_LINE_SHARE = 0.55
