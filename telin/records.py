@@ -34,10 +34,10 @@ class Box(NamedTuple):
         return (self.left + self.right) / 2, (self.top + self.bottom) / 2
 
     def shared_width(self, other: "Box") -> float:
-        return max(0.0, min(self.right, other.right) - max(self.left, other.left))
+        return _shared(self.left, self.right, other.left, other.right)
 
     def shared_height(self, other: "Box") -> float:
-        return max(0.0, min(self.bottom, other.bottom) - max(self.top, other.top))
+        return _shared(self.top, self.bottom, other.top, other.bottom)
 
     def shared_area(self, other: "Box") -> float:
         return self.shared_width(other) * self.shared_height(other)
@@ -49,6 +49,12 @@ class Box(NamedTuple):
     def holds_centre_of(self, other: "Box") -> bool:
         x, y = other.centre
         return self.left <= x <= self.right and self.top <= y <= self.bottom
+
+
+def _shared(start: float, end: float, other_start: float, other_end: float) -> float:
+    # Calls of `min` and `max` would take three times as long.
+    length = (other_end if other_end < end else end) - (other_start if other_start > start else start)
+    return length if length > 0 else 0.0
 
 
 def enclosing(boxes: Iterable[Box]) -> Box:

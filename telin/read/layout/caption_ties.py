@@ -1,8 +1,6 @@
 """Which caption belongs to which table."""
 
-from collections.abc import Sequence
-
-import networkx
+from collections.abc import Mapping, Sequence
 
 from telin.read.layout.captions import Caption, Subject
 from telin.read.layout.sheet import Sheet
@@ -44,7 +42,7 @@ def tie_part_captions(sheet: Sheet, tables: Sequence[Box], captions: Sequence[Ca
 
 
 def _matched(sheet: Sheet, tables: Sequence[Box], captions: Sequence[Caption], reach: float) -> list[Caption | None]:
-    graph: networkx.Graph[int] = networkx.Graph()
+    gains: dict[tuple[int, int], int] = {}
     for index, table in enumerate(tables):
         for number, caption in enumerate(captions):
             others = [*(box for box in tables if box != table), *(other.box for other in captions if other != caption)]
@@ -52,9 +50,22 @@ def _matched(sheet: Sheet, tables: Sequence[Box], captions: Sequence[Caption], r
             if cost <= reach:
                 # A figure's caption has its figure already, so nothing is lost by leaving it untied.
                 gain = UNTIED_COST_EMS if caption.subject in (Subject.TABLE, Subject.PART) else reach
-                graph.add_edge(index, len(tables) + number, weight=round(100 * (gain - cost)) + 1)
-    pairs = dict(map(sorted, networkx.max_weight_matching(graph)))
-    return [captions[pairs[index] - len(tables)] if index in pairs else None for index in range(len(tables))]
+                gains[index, number] = round(100 * (gain - cost)) + 1
+    pairs = _best_pairs(gains, len(tables))
+    return [captions[pairs[index]] if index in pairs else None for index in range(len(tables))]
+
+
+def _best_pairs(gains: Mapping[tuple[int, int], int], table_count: int) -> dict[int, int]:
+    """The caption of each table, for the most gain in all."""
+    favourites = dict(sorted(gains, key=gains.__getitem__))
+    if len(set(favourites.values())) == len(favourites):
+        return favourites
+    # Tables seldom want the same caption, and this import takes longer than a paper's tables do.
+    import networkx
+
+    graph: networkx.Graph[int] = networkx.Graph()
+    graph.add_weighted_edges_from((table, table_count + caption, gain) for (table, caption), gain in gains.items())
+    return {min(pair): max(pair) - table_count for pair in networkx.max_weight_matching(graph)}
 
 
 def _cost(sheet: Sheet, table: Box, caption: Caption, others: Sequence[Box]) -> float:
@@ -95,7 +106,7 @@ def _obstructed(sheet: Sheet, one: Box, other: Box, obstacles: Sequence[Box]) ->
     if between.width <= 0 or between.height <= 0:
         return False
     prose_lines = sum(
-        line.prose and 2 * line.box.shared_area(between) > line.size * between.width for line in sheet.lines
+        line.prose and 2 * line.box.shared_area(between) > line.size * between.width for line in sheet.lines_at(between)
     )
     return prose_lines > MOST_NOTE_LINES or any(
         between.shared_width(box) > 0 and between.top < box.centre[1] < between.bottom for box in obstacles

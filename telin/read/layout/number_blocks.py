@@ -2,7 +2,12 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
+import numpy as np
+
+from telin.read.pdf.arrays import run_starts, sides
+from telin.read.pdf.fonts import DESCENT
 from telin.read.pdf.words import Word
 from telin.records import Box, TextLine, enclosing
 
@@ -34,16 +39,16 @@ def number_blocks(words: Sequence[Word]) -> list[Box]:
     return [enclosing(rows) for rows in blocks if len(rows) >= FEWEST_ROWS]
 
 
-def _drawn_rows(words: Sequence[Word]) -> Iterator[list[Word]]:
-    row: list[Word] = []
-    for word in words:
-        if row and (word.box.left < row[-1].box.left or abs(word.baseline - row[-1].baseline) > word.size / 2):
-            yield row
-            row = []
-        row.append(word)
-    yield row
+def _drawn_rows(words: Sequence[Word]) -> Iterator[Sequence[Word]]:
+    left, _, _, bottom = sides([word.box for word in words])
+    sizes = np.array([word.size for word in words])
+    level = np.abs(np.diff(bottom - DESCENT * sizes)) <= sizes[1:] / 2
+    firsts = run_starts(level & (left[1:] >= left[:-1])).tolist()
+    return (words[first:end] for first, end in pairwise([*firsts, len(words)]))
 
 
 def _is_numerical(row: Sequence[Word]) -> bool:
-    numbers = sum(word.upright and _NUMBER.fullmatch(word.text) is not None for word in row[1:])
+    numbers = len(
+        [word for word in row[1:] if not word.text.isalpha() and word.upright and _NUMBER.fullmatch(word.text)]
+    )
     return numbers >= max(FEWEST_NUMBERS_IN_A_ROW, NUMBER_SHARE * len(row))

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from itertools import pairwise
+from operator import attrgetter
 
 from telin.read.layout.captions import Caption
 from telin.read.layout.ruled_areas import DOUBLE_RULE_EMS
@@ -22,6 +23,8 @@ FEWEST_UNRULED_ROWS = 3
 RULES_OF_A_CLOSED_TABLE = 3
 FEWEST_WORDS_OF_PROSE = 4
 
+_left, _bottom = attrgetter("box.left"), attrgetter("box.bottom")
+
 
 def grown_over_rows(sheet: Sheet, box: Box, barriers: Sequence[Box]) -> Box:
     for downwards in (False, True):
@@ -31,12 +34,11 @@ def grown_over_rows(sheet: Sheet, box: Box, barriers: Sequence[Box]) -> Box:
 
 def rows_within(sheet: Sheet, box: Box, barriers: Sequence[Box]) -> Box | None:
     """A detected box cut back to its first and last row of several cells, and widened to whole words."""
-    words = [word for word in sheet.words_in(box) if not any(other.holds_centre_of(word.box) for other in barriers)]
-    rows = [row for row in words_to_rows(words) if has_cells(row) and not _is_prose(sheet, row)]
+    rows = [row for row in words_to_rows(sheet.words_in(box, barriers)) if has_cells(row) and not _is_prose(sheet, row)]
     if not rows:
         return None
     tight = enclosing(word.box for row in rows for word in row)
-    lines = (line.box for line in sheet.lines if not line.prose and line.box.shared_area(tight))
+    lines = (line.box for line in sheet.lines_at(tight) if not line.prose and line.box.shared_area(tight))
     wide = enclosing([tight, *lines])
     return tight._replace(left=wide.left, right=wide.right)
 
@@ -57,12 +59,12 @@ def rows_beside_caption(sheet: Sheet, caption: Caption, barriers: Sequence[Box])
 
 def words_to_rows(words: Sequence[Word]) -> list[list[Word]]:
     rows: list[list[Word]] = []
-    for word in sorted(words, key=lambda word: word.box.bottom):
+    for word in sorted(words, key=_bottom):
         if rows and word.box.bottom - rows[-1][0].box.bottom < word.size / 2:
             rows[-1].append(word)
         else:
             rows.append([word])
-    return [sorted(row, key=lambda word: word.box.left) for row in rows]
+    return [sorted(row, key=_left) for row in rows]
 
 
 def has_cells(row: Sequence[Word]) -> bool:
@@ -136,14 +138,14 @@ def _parted(sheet: Sheet, table: Box, row: Box, em: float, vouched: bool) -> boo
 def _overhangs(sheet: Sheet, row: Box, table: Box) -> bool:
     return any(
         line.box.width - line.box.shared_width(table) > OVERHANG_EMS * line.size
-        for line in sheet.lines
+        for line in sheet.lines_at(row)
         if line.box.shared_width(row) and 2 * line.box.shared_height(row) > line.size
     )
 
 
 def _is_prose(sheet: Sheet, row: Sequence[Word]) -> bool:
     box = enclosing(word.box for word in row)
-    prose = [line.box for line in sheet.lines if line.prose and 2 * line.box.shared_height(box) > line.size]
+    prose = [line.box for line in sheet.lines_at(box) if line.prose and 2 * line.box.shared_height(box) > line.size]
     return all(any(line.shared_width(word.box) for line in prose) for word in row)
 
 

@@ -61,7 +61,9 @@ def _holds_rows(sheet: Sheet, band: Box, captions: Sequence[Caption], allow_pros
         return band.height <= (TALLEST_BLANK_EMS if plumb else DOUBLE_RULE_EMS) * sheet.em
     em = sorted(word.size for word in words)[len(words) // 2]
     lines = [
-        line for line in sheet.lines if band.top < line.box.centre[1] < band.bottom and line.box.shared_width(band)
+        line
+        for line in sheet.lines_at(band)
+        if band.top < line.box.centre[1] < band.bottom and line.box.shared_width(band)
     ]
     if inside and not plumb and band.height > TITLE_ROW_EMS * em:
         in_captions = sum(caption.box.holds_centre_of(word.box) for word in words for caption in inside)

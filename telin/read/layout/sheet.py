@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from telin.read.pdf.arrays import Floats, boxes_of, rows_of, run_lengths, run_starts, sides
+from telin.read.pdf.arrays import Floats, Mask, boxes_of, rows_of, run_lengths, run_starts, sides
 from telin.read.pdf.fonts import DESCENT
 from telin.read.pdf.frame import turn_upright
 from telin.read.pdf.ink import Ink
@@ -43,9 +43,10 @@ class Sheet:
     regions: tuple[Region, ...]
     em: float
 
-    def words_in(self, box: Box) -> list[Word]:
-        xs, ys = self._centres
-        inside = (box.top <= ys) & (ys <= box.bottom) & (box.left <= xs) & (xs <= box.right)
+    def words_in(self, box: Box, but: Sequence[Box] = ()) -> list[Word]:
+        inside = self._holds(box)
+        for other in but:
+            inside &= ~self._holds(other)
         return list(map(self.words.__getitem__, inside.nonzero()[0].tolist()))
 
     def lines_at(self, box: Box) -> list[Line]:
@@ -53,6 +54,10 @@ class Sheet:
         left, top, right, bottom = self._line_sides
         touching = (box.top <= bottom) & (top <= box.bottom) & (box.left <= right) & (left <= box.right)
         return list(map(self.lines.__getitem__, touching.nonzero()[0].tolist()))
+
+    def _holds(self, box: Box) -> Mask:
+        xs, ys = self._centres
+        return (box.top <= ys) & (ys <= box.bottom) & (box.left <= xs) & (xs <= box.right)
 
     @cached_property
     def _centres(self) -> tuple[Floats, Floats]:

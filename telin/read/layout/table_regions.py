@@ -81,16 +81,19 @@ def _joined_sideways(sheet: Sheet, tables: Sequence[Box]) -> list[Box]:
     """Rules may break between groups of columns. A part that starts with numbers has its labels in the part before."""
     joined: list[Box] = []
     for table in sorted(tables):
-        starts = [row[0].text for row in words_to_rows(sheet.words_in(table))]
-        unlabelled = 2 * sum(_NO_LABEL.fullmatch(text) is not None for text in starts) > len(starts)
         for index, other in enumerate(joined):
             level = other.shared_height(table) > LEVEL_SHARE * max(other.height, table.height)
-            if unlabelled and level and table.left - other.right < BROKEN_RULE_EMS * sheet.em:
+            if level and table.left - other.right < BROKEN_RULE_EMS * sheet.em and _is_unlabelled(sheet, table):
                 joined[index] = enclosing([other, table])
                 break
         else:
             joined.append(table)
     return sorted(joined, key=lambda box: -box.area)
+
+
+def _is_unlabelled(sheet: Sheet, table: Box) -> bool:
+    starts = [row[0].text for row in words_to_rows(sheet.words_in(table))]
+    return 2 * sum(_NO_LABEL.fullmatch(text) is not None for text in starts) > len(starts)
 
 
 def _without_notes(sheet: Sheet, table: Box) -> Box:
@@ -111,8 +114,8 @@ def _refined(sheet: Sheet, detected: Box, ruled: Sequence[Box], captions: Sequen
     inside = [table for table in ruled if _same_area(table, detected) or (rows and _same_area(table, rows))]
     if rows is None:
         return inside
-    words = [word for word in sheet.words_in(rows) if not any(box.holds_centre_of(word.box) for box in barriers)]
-    explained = sum(any(table.holds_centre_of(word.box) for table in inside) for word in words)
+    words = sheet.words_in(rows, but=barriers)
+    explained = len(words) - len(sheet.words_in(rows, but=[*barriers, *inside]))
     whole = enclosing([rows, *inside])
     titled = any(whole.holds_centre_of(caption.box) for caption in captions if caption.subject != Subject.PART)
     if inside and (explained >= EXPLAINED_SHARE * len(words) or titled):
@@ -187,6 +190,5 @@ def _same_area(one: Box, other: Box) -> bool:
 
 def _mostly_upright(sheet: Sheet, box: Box) -> bool:
     words = sheet.words_in(box)
-    return 2 * sum(word.upright for word in words) > len(words) and 4 * sum(
-        len(word.text) for word in words if word.upright
-    ) > sum(len(word.text) for word in words)
+    upright = [word.text for word in words if word.upright]
+    return 2 * len(upright) > len(words) and 4 * len("".join(upright)) > len("".join([word.text for word in words]))

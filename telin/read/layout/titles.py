@@ -19,7 +19,11 @@ _NUMBERED = re.compile(r"\(\w\)|[A-Z\d]+\.[\d.]* |\d [A-Z]")
 def title_of(sheet: Sheet, table: Box, taken: Sequence[Box]) -> Caption | None:
     """`taken` are the page's tables and captions."""
     strip = table._replace(top=table.top - (FURTHEST_TITLE_EMS + 1) * sheet.em, bottom=table.top)
-    above = [line for line in sheet.lines if line.box.shared_width(strip) and strip.top < line.box.top < strip.bottom]
+    above = [
+        line
+        for line in sheet.lines_at(strip)
+        if line.box.shared_width(strip) and strip.top < line.box.top < strip.bottom
+    ]
     if not above:
         return None
     line = max(above, key=lambda line: line.box.bottom)

@@ -1,6 +1,5 @@
 """The words and rules inside one table, upright."""
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import groupby
@@ -21,7 +20,7 @@ UNDERLINED_SHARE = 0.75
 WIDEST_UNDERSCORE_EMS = 0.6
 UNDERSCORE_REACH_EMS = 0.2
 
-_MARKER = re.compile(f"[{BULLETS}★⋆*∗†‡\ufffd]")
+_MARKERS = frozenset(f"{BULLETS}★⋆*∗†‡\ufffd")
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,10 +41,15 @@ def gather_content(words: Sequence[Word], rules: Iterable[Box]) -> Content:
     reach = grown(box, RULE_REACH_EMS * em)
     near = [rule for rule in rules if touches(rule, reach)]
     level = [rule for rule in near if rule.width > rule.height]
+    baselines = [word.baseline for word in words]
     underscores = [word for rule in level if (word := _as_underscore(rule, words, em))]
     return Content(
         (*words, *underscores),
-        tuple(rule for rule in level if rule.width > WIDEST_UNDERSCORE_EMS * em and not _underlines(rule, words)),
+        tuple(
+            rule
+            for rule in level
+            if rule.width > WIDEST_UNDERSCORE_EMS * em and not _underlines(rule, words, baselines)
+        ),
         tuple(rule for rule in near if rule.height > rule.width),
         box,
         em,
@@ -62,11 +66,13 @@ def touches(one: Box, other: Box) -> bool:
 
 def _with_markers_attached(words: Sequence[Word]) -> list[Word]:
     """A bullet or a star before a name belongs to it, however well the markers line up."""
+    if not (markers := [(number, word) for number, word in enumerate(words) if word.text in _MARKERS]):
+        return list(words)
     attached = dict(enumerate(words))
     names = [(index, word) for index, word in enumerate(words) if word.upright and word.text[0].isalpha()]
-    for number, marker in enumerate(words):
+    for number, marker in markers:
         reach = (BULLET_REACH_EMS if marker.text in BULLETS else STAR_REACH_EMS) * marker.size
-        for index, word in names if _MARKER.fullmatch(marker.text) else ():
+        for index, word in names:
             if 0 <= word.box.left - marker.box.right <= reach and 2 * word.box.shared_height(marker.box) > marker.size:
                 box = word.box._replace(left=marker.box.left)
                 attached[index] = word._replace(text=f"{marker.text} {word.text}", box=box)
@@ -77,6 +83,8 @@ def _with_markers_attached(words: Sequence[Word]) -> list[Word]:
 
 def _without_leaders(words: Sequence[Word]) -> list[Word]:
     """Dots that lead the eye from a label to its numbers are no text."""
+    if not any(word.text[-1] in ".…" for word in words):
+        return list(words)
     kept = []
     for dotted, group in groupby(words, lambda word: not word.text.strip(".…")):
         run = list(group)
@@ -93,8 +101,11 @@ def _without_trailing_dots(word: Word) -> Word:
     return word._replace(text=text, box=word.box._replace(right=right))
 
 
-def _underlines(rule: Box, words: Sequence[Word]) -> bool:
-    above = [word.box for word in words if 0 <= rule.top - word.baseline <= UNDERLINE_DEPTH_EMS * word.size]
+def _underlines(rule: Box, words: Sequence[Word], baselines: Sequence[float]) -> bool:
+    top = rule.top
+    above = [
+        word.box for word, y in zip(words, baselines, strict=True) if 0 <= top - y <= UNDERLINE_DEPTH_EMS * word.size
+    ]
     inside = [box for box in above if box.shared_width(rule)]
     return bool(inside) and (
         (len(inside) == 1 and rule.width <= inside[0].width + UNDERLINE_FIT_POINTS)

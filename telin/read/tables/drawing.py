@@ -77,7 +77,7 @@ def _cell_frames(reading: SplitTable) -> list[tuple[Box, bool]]:
     grid = reading.grid
     xs, ys = grid.column_edges, grid.row_edges
     places = [(*rows, *columns) for rows, columns in zip(grid.rows, grid.columns, strict=True)]
-    places += [(row, row, column, column) for row, column in zip(*(grid.owners() < 0).nonzero(), strict=True)]
+    places += [(row, row, column, column) for row, column in zip(*(grid.owners < 0).nonzero(), strict=True)]
     return [
         (
             turn_upright(Box(xs[left], ys[top], xs[right + 1], ys[bottom + 1]), -reading.turn),

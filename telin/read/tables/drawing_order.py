@@ -14,8 +14,8 @@ OTHER_LINE_EMS = 0.3
 def describe_drawn_lines(middles: Array, gaps: Array) -> Evidence:
     """For each phrase and the one beneath it. `middles` are the phrases' heights, in ems."""
     uppers, lowers = gaps.T
-    highest_later = np.r_[np.minimum.accumulate(middles[::-1])[::-1], np.inf][lowers + 1]
-    lowest_earlier = np.r_[-np.inf, np.maximum.accumulate(middles)][uppers]
+    highest_later = np.append(np.minimum.accumulate(middles[::-1])[::-1], np.inf)[lowers + 1]
+    lowest_earlier = np.append(-np.inf, np.maximum.accumulate(middles))[uppers]
     together = lowers == uppers + 1
     return {
         "drawn_together": together,
@@ -45,6 +45,7 @@ def describe_drawn_rows(grid: Grid, spans: Array) -> Evidence:
 
 def _drawn_rows(grid: Grid) -> Array:
     """The row that most of a pass from left to right stands in, for each block of that pass."""
-    starts = np.flatnonzero(grid.columns[1:, 0] <= grid.columns[:-1, 0]) + 1
-    passes = np.split(grid.rows[:, 0], starts)
-    return np.concatenate([np.full(len(rows), np.bincount(rows).argmax()) for rows in passes])
+    passes = np.append(0, np.cumsum(grid.columns[1:, 0] <= grid.columns[:-1, 0]))
+    counts = np.zeros((passes[-1] + 1, len(grid.row_edges)), dtype=int)
+    np.add.at(counts, (passes, grid.rows[:, 0]), 1)
+    return np.asarray(counts.argmax(axis=1)[passes])

@@ -1,8 +1,10 @@
 """What a splitter is shown: named measurements, one value for each choice that it has to make."""
 
+import math
 import re
-from collections.abc import Iterable, Mapping, Sequence
-from functools import lru_cache
+from array import array
+from collections.abc import Iterable, Mapping
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
@@ -32,19 +34,24 @@ _SHAPES = {
     "citation": re.compile(r"^\[\d|^[(\[].*(?:19|20)\d\d"),
 }
 _BULLET = re.compile(f"^[{BULLETS}]")
+_BARE_NUMBER = re.compile(r"[0-9]+(?:\.[0-9]+)?")
+_ONES = str.maketrans("023456789", "1" * 9)
 SHAPE_NAMES = ("numeric", "length", *_SHAPES)
 
 
 def text_shapes(texts: Iterable[str]) -> Evidence:
     """How each text looks, with nothing of what it says."""
-    return dict(zip(SHAPE_NAMES, np.array([_shape(text) for text in texts]).T, strict=True))
+    shapes = np.frombuffer(b"".join(map(_shape, texts))).reshape(-1, len(SHAPE_NAMES))
+    return dict(zip(SHAPE_NAMES, shapes.T, strict=True))
 
 
 @lru_cache(maxsize=65536)
-def _shape(text: str) -> tuple[float, ...]:
+def _shape(text: str) -> bytes:
+    if _BARE_NUMBER.fullmatch(text) and (like := text.translate(_ONES)) != text:
+        return _shape(like)
     text = _BULLET.sub("-", text)
-    found = (float(pattern.search(text) is not None) for pattern in _SHAPES.values())
-    return float(bool(parse_numbers(text))), float(np.log1p(len(text))), *found
+    found = [pattern.search(text) is not None for pattern in _SHAPES.values()]
+    return array("d", [bool(parse_numbers(text)), math.log1p(len(text)), *found]).tobytes()
 
 
 def overlaps(starts: Array, ends: Array, other_starts: Array, other_ends: Array) -> Array:
@@ -55,20 +62,36 @@ def overlaps(starts: Array, ends: Array, other_starts: Array, other_ends: Array)
 
 def squashed(ems: Array) -> Array:
     """A distance on a scale that tells small ones apart and large ones hardly."""
-    return np.asarray(np.sign(ems) * np.log1p(8 * np.minimum(np.abs(ems), 30)))
+    return np.asarray(np.copysign(np.log1p(8 * np.minimum(np.abs(ems), 30)), ems))
 
 
-def picked(prefix: str, evidence: Mapping[str, Array], indexes: Array) -> Evidence:
-    return {f"{prefix}_{name}": values[indexes] for name, values in evidence.items()}
+def all_squashed(**ems: Array) -> Evidence:
+    return dict(zip(ems, squashed(np.array(list(ems.values()))), strict=True))
 
 
-def projected(prefix: str, evidence: Mapping[str, Array], names: Sequence[str], together: Array) -> Evidence:
+def picked(prefix: str, evidence: Mapping[str, Array], indexes: Array | int) -> Evidence:
+    return dict(zip(prefixed(prefix, tuple(evidence)), [values[indexes] for values in evidence.values()], strict=True))
+
+
+@cache
+def prefixed(prefix: str, names: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(f"{prefix}_{name}" for name in names)
+
+
+def bordered(values: Array, filler: int) -> Array:
+    """With one more place on every side. `np.pad` takes twenty times as long."""
+    wider = np.full([length + 2 for length in values.shape], filler, dtype=values.dtype)
+    wider[(slice(1, -1),) * values.ndim] = values
+    return wider
+
+
+def projected(prefix: str, evidence: Mapping[str, Array], names: tuple[str, ...], together: Array) -> Evidence:
     """Projection pooling: for each choice, the mean of these measurements over the choices in line with it."""
     weights = together.astype(np.float32)
-    values = np.stack([evidence[name] for name in names], axis=1).astype(np.float32)
+    values = np.array([evidence[name] for name in names], dtype=np.float32).T
     means = weights @ values / np.maximum(weights.sum(axis=1, keepdims=True), 1)
-    return {f"{prefix}_{name}": means[:, index] for index, name in enumerate(names)}
+    return dict(zip(prefixed(prefix, names), means.T, strict=True))
 
 
 def as_matrix(evidence: Evidence) -> NDArray[np.float32]:
-    return np.stack(list(evidence.values()), axis=1).astype(np.float32)
+    return np.array(list(evidence.values()), dtype=np.float32).T

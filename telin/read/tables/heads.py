@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
+from statistics import median
 
 import numpy as np
 
@@ -34,9 +35,11 @@ def within_a_head(gap: Evidence) -> Array:
 
 def with_heads_parted(phrases: Sequence[Piece], columns: Array, em: float) -> list[Piece]:
     """Words that stand right over the numbers of several columns, each in line with its own, are several heads."""
+    if (single := columns[:, 0] == columns[:, 1]).all():
+        return list(phrases)
     left, top, right, _ = sides([phrase.box for phrase in phrases])
-    single, numeric = columns[:, 0] == columns[:, 1], text_shapes(phrase.text for phrase in phrases)["numeric"] > 0
-    places = np.stack([left, (left + right) / 2, right], axis=1)
+    numeric = text_shapes([phrase.text for phrase in phrases])["numeric"] > 0
+    places = np.array([left, (left + right) / 2, right]).T
 
     def parts(index: int) -> Iterator[Piece]:
         words, (first, last) = list(phrases[index].words), columns[index]
@@ -45,12 +48,13 @@ def with_heads_parted(phrases: Sequence[Piece], columns: Array, em: float) -> li
             under = np.flatnonzero(single & (columns[:, 0] == column) & (top > top[index] + em / 2))
             if not len(under) or (column and not numeric[under[top[under].argmin()]]):
                 return
+            below, middle = places[under], median(places[under, 1].tolist())
             for count in range(len(words), 0, -1):
                 part = words_to_phrase(words[:count])
                 own = part.box.left, part.box.centre[0], part.box.right
-                aligned = 2 * (np.abs(places[under] - own) < ALIGNED_EMS * em).sum(axis=0).max() > len(under)
+                aligned = 2 * (np.abs(below - own) < ALIGNED_EMS * em).sum(axis=0).max() > len(under)
                 # Heads that are wider than their columns stick out to one side.
-                off_centre = abs(own[1] - np.median(places[under, 1]))
+                off_centre = abs(own[1] - middle)
                 reach = part.box.width / 2 if last - first > 1 else NEARLY_CENTRED_EMS * em
                 aligned |= a_word_each and count == 1 and off_centre < reach
                 if aligned and (count == len(words)) == (column == last):
@@ -60,11 +64,11 @@ def with_heads_parted(phrases: Sequence[Piece], columns: Array, em: float) -> li
             else:
                 return
 
-    parted = []
-    for index, phrase in enumerate(phrases):
-        may_be_heads = not single[index] and not numeric[index] and (np.abs(top - top[index]) < em / 2).sum() > 1
-        found = list(parts(index)) if may_be_heads else []
-        parted += found if len(found) == np.ptp(columns[index]) + 1 > 1 else [phrase]
+    parted = list(phrases)
+    for index in np.flatnonzero(~single & ~numeric)[::-1].tolist():
+        found = list(parts(index)) if (np.abs(top - top[index]) < em / 2).sum() > 1 else []
+        if len(found) == columns[index, 1] - columns[index, 0] + 1:
+            parted[index : index + 1] = found
     return parted
 
 
@@ -82,11 +86,11 @@ def wraps_in_heads(
         upper_line, lower_line = (np.abs(top - top[ends[gap]]) < SAME_LINE_EMS * em for ends in (uppers, lowers))
         peers = heads & upper_line[uppers] & lower_line[lowers]
         texts = Counter(phrases[other].text for other in np.flatnonzero(lower_line).tolist())
-        recurs = np.array([texts[phrases[other].text] > 1 for other in lowers])
+        recurs = np.array([texts[phrases[other].text] > 1 for other in lowers.tolist()])
         # A short head over the middle of its group has neighbours with nothing above them.
         beside = np.abs(columns[:, 0] - columns[uppers[gap], 0]) == 1
         headed = columns[beside & ~lower_line & (top < top[lowers[gap]]), 0]
-        over_a_group = not np.isin(columns[beside & lower_line, 0], headed).all()
+        over_a_group = not {*headed.tolist()}.issuperset(columns[beside & lower_line, 0].tolist())
         if over_a_group:
             joined[gap] &= not recurs[gap] or evidence["drawn_together"][gap]
         elif recurs[peers].mean() < 0.5:
@@ -97,7 +101,7 @@ def wraps_in_heads(
 
 def with_groups_whole(grid: Grid) -> Grid:
     """Authors add a column and forget to widen the head over it, which stays centred on the others."""
-    owners, columns = grid.owners(), grid.columns.copy()
+    owners, columns = grid.owners.copy(), grid.columns.copy()
     for head, ((_, row), (first, last)) in enumerate(zip(grid.rows.tolist(), grid.columns.tolist(), strict=True)):
         if last - first + 1 < FEWEST_IN_A_SERIES or row + 1 == len(owners) or not first:
             continue
@@ -114,15 +118,14 @@ def with_groups_whole(grid: Grid) -> Grid:
 
 def with_titles_whole(grid: Grid) -> Grid:
     """The title of a group of rows has all columns, if it is centred on them or has most."""
-    owners, columns = grid.owners(), grid.columns.copy()
-    shapes, count = text_shapes(block.text for block in grid.blocks), owners.shape[1]
-    first_scores = grid.rows[shapes["decimal"] > 0, 0].min(initial=len(owners))
+    owners, columns, (left, _, right, _) = grid.owners, grid.columns.copy(), grid.sides
+    (tops, bottoms), (firsts, lasts), count = grid.rows.T, grid.columns.T, owners.shape[1]
+    first_scores = tops[grid.shapes["decimal"] > 0].min(initial=len(owners))
     middle = (grid.column_edges[0] + grid.column_edges[-1]) / 2
-    for block, ((top, bottom), (first, last)) in enumerate(zip(grid.rows.tolist(), grid.columns.tolist(), strict=True)):
-        if top == bottom and top >= max(first_scores - 1, 2) and not shapes["numeric"][block]:
-            centred = abs(grid.boxes[block].centre[0] - middle) < CENTRED_EMS * grid.em
-            if (centred or 2 * (last - first + 1) > count) and set(owners[top]) <= {-1, block}:
-                columns[block] = 0, count - 1
+    labels = (tops == bottoms) & (tops >= max(first_scores - 1, 2)) & (grid.shapes["numeric"] == 0)
+    alone = (owners >= 0).sum(axis=1)[tops] == lasts - firsts + 1
+    centred = np.abs((left + right) / 2 - middle) < CENTRED_EMS * grid.em
+    columns[labels & alone & (centred | (2 * (lasts - firsts + 1) > count))] = 0, count - 1
     return replace(grid, columns=columns)
 
 

@@ -27,7 +27,9 @@ class Network:
             raise TelinError("the splitter's weights were trained by another version: run `telin train splitter`")
         values = as_matrix(evidence)
         for weight, bias in zip(self.weights[:-1], self.biases[:-1], strict=True):
-            values = np.maximum(values @ weight + bias, 0)
+            values = values @ weight
+            values += bias
+            np.maximum(values, 0, out=values)
         return np.asarray(values @ self.weights[-1] + self.biases[-1])[:, 0]
 
 

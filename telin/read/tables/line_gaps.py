@@ -1,6 +1,7 @@
 """The gaps between a phrase and the one beneath it, each of which may be a row separator or a cell's own line break."""
 
 from collections.abc import Sequence
+from statistics import median
 
 import numpy as np
 
@@ -77,19 +78,20 @@ def describe_line_gaps(content: Content, phrases: Sequence[Piece], columns: Arra
 
 
 def _looks(phrases: Sequence[Piece], columns: Array, middles: Array, em: float) -> Evidence:
-    looks = text_shapes(phrase.text for phrase in phrases)
+    looks = text_shapes([phrase.text for phrase in phrases])
     same_line = np.abs(middles[:, None] - middles) < SAME_LINE_EMS * em
+    on_line, numbers, column_count = same_line.sum(axis=1), same_line @ looks["numeric"], columns.max() + 1
     return looks | {
         "size": np.array([phrase.main_word.size / em for phrase in phrases]),
         "bold": np.array([phrase.bold for phrase in phrases]),
         "italic": np.array([phrase.main_word.italic for phrase in phrases]),
         "upright": np.array([phrase.main_word.upright for phrase in phrases]),
         "spanning": columns[:, 0] < columns[:, 1],
-        "alone": same_line.sum(axis=1) == 1,
-        "line_fill": same_line.sum(axis=1) / (columns.max() + 1),
-        "line_numbers": same_line @ looks["numeric"] / (columns.max() + 1),
-        "line_has_number": same_line @ looks["numeric"] > 0,
-        "line_has_stub": (same_line & (columns[:, 0] == 0)).any(axis=1),
+        "alone": on_line == 1,
+        "line_fill": on_line / column_count,
+        "line_numbers": numbers / column_count,
+        "line_has_number": numbers > 0,
+        "line_has_stub": same_line @ (columns[:, 0] == 0),
     }
 
 
@@ -100,7 +102,7 @@ def _pitches(middles: Array, gaps: Array) -> Evidence:
     return {
         "pitch": np.minimum(pitches, 4),
         "over_least_pitch": squashed(2 * (pitches - pitches.min())),
-        "over_usual_pitch": squashed(2 * (pitches - np.median(pitches))),
+        "over_usual_pitch": squashed(2 * (pitches - median(pitches.tolist()))),
         "over_previous_pitch": squashed(2 * (pitches - before[gaps[:, 0]])),
         "over_next_pitch": squashed(2 * (pitches - after[gaps[:, 1]])),
     }
@@ -121,7 +123,7 @@ def _bands(content: Content, phrases: Sequence[Piece], columns: Array, gaps: Arr
     counts = in_band.astype(np.float32) @ by_column
     numbers = (in_band * numeric).astype(np.float32) @ by_column
     inner = (ends - starts > LONG_RULE_SHARE * content.box.width) & (middles.min() < ys) & (ys < middles.max())
-    inner_ys = np.unique(np.round(ys[inner] / em))
+    inner_ys = set((ys[inner] / em).round().tolist())
     return {
         "ruled": (over & between).any(axis=1),
         "ruled_elsewhere": (~over & between).any(axis=1),

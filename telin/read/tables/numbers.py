@@ -46,6 +46,8 @@ _NUMBER = re.compile(
 )
 DECIMAL_COMMA = re.compile(r"(?<![\d,.])(\d{1,3}(?:\.\d{3})+(?=,\d)|0|\d{4,}|\d+(?!,\d{3}(?!\d))),(\d+)(?![\d.]|,\d)")
 """One that cannot part thousands."""
+_DIGIT = re.compile(r"\d")
+_PLAIN_NUMBER = re.compile(r"(?:0|[1-9][0-9]{0,8})(?:\.[0-9]{1,9})?")
 _SEPARATOR = re.compile(r"\s?[/|]\s?|[;,]\s")
 _BLANK = re.compile(r"(?:-+|n/?a|\?)(?=\s?[/|]|$)", re.IGNORECASE)
 _ENCLOSED = re.compile(rf"\(([^()]*)\)({_MARK}*)")
@@ -54,6 +56,10 @@ _ENCLOSED = re.compile(rf"\(([^()]*)\)({_MARK}*)")
 @lru_cache(maxsize=65536)
 def parse_numbers(text: str) -> tuple[Number, ...]:
     """The numbers of a numerical cell, as in "77.3±0.2" or "81.2/88.5"; none for any other cell."""
+    if _PLAIN_NUMBER.fullmatch(text):
+        return (Number(text),)
+    if not _DIGIT.search(text):
+        return ()
     rest = " ".join(re.sub(_CITATION, " ", text.translate(_PLAIN)).split())
     rest = DECIMAL_COMMA.sub(lambda found: f"{found[1].replace('.', '')}.{found[2]}", rest)
     rest = _GLUED_CHANGE.sub(_parted_change, _CHANGE_FIRST.sub("", rest))

@@ -1,8 +1,8 @@
 """A piece is the text that is known to belong to one cell: first a phrase on one line, then a block of lines."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from typing import TypeVar
+from operator import attrgetter
+from typing import NamedTuple, TypeVar
 
 from telin.read.pdf.words import Word, join_lines, phrase_text
 from telin.records import Box, enclosing
@@ -10,40 +10,43 @@ from telin.records import Box, enclosing
 Item = TypeVar("Item")
 
 
-@dataclass(frozen=True, slots=True)
-class Piece:
+_size = attrgetter("size")
+
+
+class Piece(NamedTuple):
     text: str
     box: Box
     words: tuple[Word, ...]
+    main_word: Word
+    """The first of the largest."""
+    bold: bool
+    """Whether it starts in bold: a spread or a citation after a bold number or name is often light."""
     lines: int = 1
 
-    @property
-    def main_word(self) -> Word:
-        return max(self.words, key=lambda word: word.size)
 
-    @property
-    def bold(self) -> bool:
-        """Whether it starts in bold: a spread or a citation after a bold number or name is often light."""
-        return next((word for word in self.words if any(map(str.isalnum, word.text))), self.words[0]).bold
+def word_to_piece(word: Word) -> Piece:
+    return Piece(word.text, word.box, (word,), word, word.bold)
 
 
 def words_to_phrase(words: Sequence[Word]) -> Piece:
-    main = max(words, key=lambda word: word.size)
-    box = enclosing(word.box for word in words)
-    return Piece(
-        phrase_text(words),
-        box._replace(top=main.box.top, bottom=main.box.bottom) if main.upright else box,
-        tuple(words),
-    )
+    if len(words) == 1:
+        return word_to_piece(words[0])
+    main, box = max(words, key=_size), enclosing([word.box for word in words])
+    if main.upright:
+        box = Box(box.left, main.box.top, box.right, main.box.bottom)
+    return Piece(phrase_text(words), box, tuple(words), main, _starts_bold(words))
 
 
 def pieces_to_block(pieces: Sequence[Piece]) -> Piece:
     if len(pieces) == 1:
         return pieces[0]
+    words = tuple(word for piece in pieces for word in piece.words)
     return Piece(
         join_lines(piece.text for piece in pieces),
         enclosing(piece.box for piece in pieces),
-        tuple(word for piece in pieces for word in piece.words),
+        words,
+        max(words, key=_size),
+        _starts_bold(words),
         sum(piece.lines for piece in pieces),
     )
 
@@ -60,3 +63,7 @@ def chains(items: Sequence[Item], links: Iterable[tuple[int, int]]) -> list[list
                 index = following[index]
                 runs[-1].append(items[index])
     return runs
+
+
+def _starts_bold(words: Sequence[Word]) -> bool:
+    return next((word for word in words if any(map(str.isalnum, word.text))), words[0]).bold

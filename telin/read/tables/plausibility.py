@@ -63,13 +63,13 @@ def is_table(grid: Grid, region: TableRegion, sheet: Sheet) -> bool:
 
 
 def _looks(grid: Grid, region: TableRegion) -> _Looks:
-    rows, columns = grid.owners().shape
+    (rows, columns), (starts, _, ends, _) = grid.owners.shape, grid.level_rules
     return _Looks(
         rows,
         columns,
         density=len(grid.blocks) / (rows * columns),
         numeric=sum(bool(parse_numbers(block.text)) for block in grid.blocks) / len(grid.blocks),
-        long_rules=sum(rule.width > LONG_RULE_SHARE * region.box.width for rule in grid.level_rules),
+        long_rules=int((ends - starts > LONG_RULE_SHARE * region.box.width).sum()),
     )
 
 

@@ -57,7 +57,7 @@ class TableReader:
             if not limit.allows(page.number, len(sheet.words_in(region.box)), "words"):
                 continue
             grid = self._grid(sheet, region.box)
-            if grid and is_table(grid, region, sheet) and limit.allows(page.number, grid.owners().size, "cells"):
+            if grid and is_table(grid, region, sheet) and limit.allows(page.number, grid.owners.size, "cells"):
                 for box in stacked_parts(grid, region.box):
                     if part := grid if box == region.box else self._grid(sheet, box):
                         yield SplitTable(_table(part, replace(region, box=box), sheet.turn, page), part, sheet.turn)
@@ -84,13 +84,14 @@ def load_splitter(splitter: str) -> Splitter:
 
 def _table(grid: Grid, region: TableRegion, turn: int, page: Page) -> Table:
     def on_page(box: Box) -> Box:
-        return Box(*(round(side, 2) for side in turn_upright(box, -turn)))
+        left, top, right, bottom = turn_upright(box, -turn)
+        return Box(round(left, 2), round(top, 2), round(right, 2), round(bottom, 2))
 
     caption = region.caption
     return Table(
         page.number,
         on_page(region.box),
-        tuple(replace(cell, box=cell.box and page.as_printed(on_page(cell.box))) for cell in grid_to_cells(grid)),
+        grid_to_cells(grid, lambda box: page.as_printed(on_page(box))),
         caption=" ".join(part.text for part in (caption, region.part_caption) if part),
         caption_box=on_page(caption.box) if caption else None,
         label=caption.label if caption and caption.subject == Subject.TABLE else "",

@@ -1,7 +1,11 @@
 """From the gaps that part cells to the fewest separators that pass through them all."""
 
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import accumulate
+from math import inf
+from operator import itemgetter
 
 import numpy as np
 
@@ -20,6 +24,8 @@ SIDE_BY_SIDE_EMS = 0.15
 PIECES_IN_A_LONE_COLUMN = 2
 FEWEST_RULES_IN_A_GRID = 3
 RULED_SHARE = 0.9
+
+_Gap = tuple[float, float]
 
 
 def split_columns(content: Content, phrases: Sequence[Piece]) -> tuple[Array, Array]:
@@ -49,26 +55,26 @@ def split_rows(content: Content, blocks: Sequence[Piece], columns: Array) -> tup
     return _without_empty_tracks(np.array(completed), starts, ends)
 
 
-def _gaps_to_next(starts: Array, ends: Array, in_line: Array) -> Array:
+def _gaps_to_next(starts: Array, ends: Array, in_line: Array) -> set[_Gap]:
     following = np.where(in_line & (ends[:, None] < starts), starts, np.inf).min(axis=1)
-    return np.asarray(np.stack([ends, following], axis=1)[np.isfinite(following)])
+    found = np.isfinite(following)
+    return set(zip(ends[found].tolist(), following[found].tolist(), strict=True))
 
 
-def _stabbed(gaps: Array, rules: Sequence[Box], box: Box, avoided: tuple[Array, Array] | None) -> list[float]:
+def _stabbed(gaps: set[_Gap], rules: Sequence[Box], box: Box, avoided: tuple[Array, Array] | None) -> list[float]:
     inner = [rule for rule in rules if box.left < rule.left < box.right]
-    binding = [(rule.left, rule.left) for rule in inner if rule.shared_height(box) >= BINDING_RULE_SHARE * box.height]
-    gaps = np.concatenate([gaps, np.reshape(binding, (-1, 2))])
+    binding = {(rule.left, rule.left) for rule in inner if rule.shared_height(box) >= BINDING_RULE_SHARE * box.height}
     places: list[float] = []
-    for start, end in gaps[np.argsort(gaps[:, 1], kind="stable")]:
+    by_end = sorted(gaps | binding, key=itemgetter(1))
+    for start, end in by_end:
         if not places or places[-1] < start:
             places.append(end)
     # Each lies at the far end of its freedom, and now moves to the best place within it.
-    for index in range(len(places)):
-        hit = (gaps[:, :1] <= places) & (places <= gaps[:, 1:])
-        own = gaps[hit[:, index] & (hit.sum(axis=1) == 1)]
-        if len(own):
-            places[index] = _best_place(own[:, 0].max(), own[:, 1].min(), inner, avoided)
-    return sorted(places)
+    for index, place in enumerate(places):
+        before, after = places[index - 1] if index else -inf, places[index + 1] if index + 1 < len(places) else inf
+        own = [(start, end) for start, end in by_end if before < start <= place <= end < after]
+        places[index] = _best_place(max(own)[0], own[0][1], inner, avoided)
+    return places
 
 
 def _best_place(start: float, end: float, rules: Sequence[Box], avoided: tuple[Array, Array] | None) -> float:
@@ -76,9 +82,11 @@ def _best_place(start: float, end: float, rules: Sequence[Box], avoided: tuple[A
         return max(within, key=lambda rule: rule.height).left
     if avoided is None:
         return (start + end) / 2
-    edges = np.unique(np.clip(np.concatenate([*avoided, [start, end]]), start, end))
-    if len(edges) == 1:
-        return start
+    edges = np.concatenate(avoided)
+    within_gap = edges[(start < edges) & (edges < end)].tolist()
+    if not within_gap:
+        return (start + end) / 2
+    edges = np.array(sorted({start, *within_gap, end}))
     middles = (edges[:-1] + edges[1:]) / 2
     crossed = ((avoided[0] < middles[:, None]) & (middles[:, None] < avoided[1])).sum(axis=1)
     return float(middles[np.lexsort((-np.diff(edges), crossed))[0]])
@@ -94,29 +102,31 @@ def _with_clear_gaps(
     places: list[float], starts: Array, ends: Array, low: Array, high: Array, fewest: int
 ) -> list[float]:
     """Tracks that never hold text on the same line have no gap between them, only clear space."""
+    tracks: dict[int, list[_Gap]] = defaultdict(list)
+    for start, end, near, far in np.array([starts, ends, low, high]).T.tolist():
+        for track in range(bisect_left(places, end), bisect_right(places, start) + 1):
+            tracks[track].append((near, far))
     added = []
-    for start, end in pairwise([-np.inf, *places, np.inf]):
-        inside = np.flatnonzero((start <= starts) & (ends <= end))
-        inside = inside[np.argsort(low[inside])]
-        reached = np.maximum.accumulate(high[inside])
-        for count in np.flatnonzero(reached[:-1] < low[inside][1:]) + 1:
-            if min(count, len(inside) - count) >= fewest:
-                added.append((reached[count - 1] + low[inside[count]]) / 2)
+    for extents in map(sorted, tracks.values()):
+        reached = accumulate((end for _, end in extents), max)
+        for count, (end, (start, _)) in enumerate(zip(reached, extents[1:], strict=False), 1):
+            if end < start and min(count, len(extents) - count) >= fewest:
+                added.append((end + start) / 2)
     return sorted([*places, *added])
 
 
 def _without_empty_tracks(places: Array, starts: Array, ends: Array) -> tuple[Array, Array]:
     def tracks(places: Array) -> Array:
-        return np.stack([np.searchsorted(places, starts, "right"), np.searchsorted(places, ends, "left")], axis=1)
+        return np.array([places.searchsorted(starts, "right"), places.searchsorted(ends, "left")]).T
 
-    firsts, lasts = tracks(places).T
-    needed = []
-    last_open = -1
+    firsts, lasts = map(set, tracks(places).T.tolist())
+    needed, ended = [], False
     # A separator is needed where a piece starts after it, and another has ended since the last needed one.
     for index in range(len(places)):
-        if (firsts == index + 1).any() and ((last_open < lasts) & (lasts <= index)).any():
+        ended = ended or index in lasts
+        if ended and index + 1 in firsts:
             needed.append(index)
-            last_open = index
+            ended = False
     kept = places[needed]
     return kept, np.sort(tracks(kept), axis=1)
 

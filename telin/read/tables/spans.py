@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from telin.read.pdf.arrays import run_lengths, run_starts
 from telin.read.tables.evidence import Array
 from telin.read.tables.grid import Grid
 
@@ -12,10 +13,10 @@ FURTHEST_REACH = 16
 
 def find_spans(grid: Grid) -> Array:
     """(block, first column, last column) for every span open to a block that has a choice, by block."""
-    free = grid.owners() < 0
+    free = (grid.owners < 0).tolist()
     spans = []
     for block, ((top, bottom), (left, right)) in enumerate(zip(grid.rows.tolist(), grid.columns.tolist(), strict=True)):
-        empty = np.asarray(free[top : bottom + 1].all(axis=0)).tolist()
+        empty = free[top] if top == bottom else list(map(all, zip(*free[top : bottom + 1], strict=True)))
         first, last = left, right
         while first > 0 and empty[first - 1]:
             first -= 1
@@ -31,17 +32,19 @@ def find_spans(grid: Grid) -> Array:
 def with_best_spans(grid: Grid, spans: Array, scores: Array) -> Grid:
     """Each block takes its best span that is still free, the surest first."""
     odds = np.exp(scores - by_block(np.maximum, scores, spans[:, 0]))
-    owners, columns, settled = grid.owners(), grid.columns.copy(), set()
+    owners, columns, settled = grid.owners.tolist(), grid.columns.copy(), set()
     for block, first, last in spans[np.argsort(-odds / by_block(np.add, odds, spans[:, 0]), kind="stable")].tolist():
         if block not in settled:
-            places = owners[grid.rows[block, 0] : grid.rows[block, 1] + 1, first : last + 1]
-            if ((places < 0) | (places == block)).all():
-                places[:], columns[block] = block, (first, last)
+            rows = owners[grid.rows[block, 0] : grid.rows[block, 1] + 1]
+            if all({-1, block}.issuperset(row[first : last + 1]) for row in rows):
+                for row in rows:
+                    row[first : last + 1] = [block] * (last - first + 1)
+                columns[block] = first, last
                 settled.add(block)
     return replace(grid, columns=columns)
 
 
 def by_block(reduction: np.ufunc, values: Array, blocks: Array) -> Array:
     """For each span, the reduction of `values` over all the spans of its block."""
-    _, starts, group = np.unique(blocks, return_index=True, return_inverse=True)
-    return np.asarray(reduction.reduceat(values, starts)[group])
+    starts = run_starts(blocks[1:] == blocks[:-1])
+    return np.asarray(reduction.reduceat(values, starts).repeat(run_lengths(starts, len(blocks))))

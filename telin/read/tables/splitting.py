@@ -2,18 +2,20 @@
 
 from collections.abc import Sequence
 from enum import StrEnum
+from itertools import chain
 from typing import NamedTuple, Protocol
 
 import numpy as np
 
+from telin.read.pdf.arrays import sides
 from telin.read.pdf.words import SCRIPT_SIZE_SHARE
 from telin.read.tables import heads
 from telin.read.tables.content import Content
 from telin.read.tables.drawing_order import describe_drawn_rows
-from telin.read.tables.evidence import Array, Evidence
+from telin.read.tables.evidence import Array, Evidence, text_shapes
 from telin.read.tables.grid import Grid, without_collisions
 from telin.read.tables.line_gaps import describe_line_gaps, find_line_gaps
-from telin.read.tables.pieces import Piece, chains, pieces_to_block, words_to_phrase
+from telin.read.tables.pieces import Piece, chains, pieces_to_block, word_to_piece, words_to_phrase
 from telin.read.tables.separators import BINDING_RULE_SHARE, split_columns, split_rows
 from telin.read.tables.span_evidence import describe_spans
 from telin.read.tables.spans import find_spans, with_best_spans
@@ -58,13 +60,14 @@ def content_to_grid(content: Content, splitter: Splitter) -> Grid:
     box, margin = content.box, OUTER_MARGIN_EMS * content.em
     grid = Grid(
         tuple(blocks),
-        tuple(block.box for block in blocks),
+        sides([block.box for block in blocks]),
+        text_shapes([block.text for block in blocks]),
         rows,
         columns,
-        np.r_[box.top - margin, ys, box.bottom + margin],
-        np.r_[box.left - margin, xs, box.right + margin],
-        content.level_rules,
-        content.plumb_rules,
+        np.array([box.top - margin, *ys, box.bottom + margin]),
+        np.array([box.left - margin, *xs, box.right + margin]),
+        sides(content.level_rules),
+        sides(content.plumb_rules),
         content.em,
     )
     return heads.with_titles_whole(_merged_down(heads.with_groups_whole(_merged_across(grid, splitter)), splitter))
@@ -73,10 +76,10 @@ def content_to_grid(content: Content, splitter: Splitter) -> Grid:
 def _words_to_phrases(content: Content, splitter: Splitter) -> list[Piece]:
     gaps = find_word_gaps(content)
     if len(gaps):
-        words = [Piece(word.text, word.box, (word,)) for word in content.words]
+        words = list(map(word_to_piece, content.words))
         evidence = describe_word_gaps(content, gaps)
         spaces = splitter.score(Question(Choice.SPLIT_COLUMNS, evidence, gaps, words)) <= 0
-        beside_a_relation = np.isin(gaps, [at for at, word in enumerate(words) if word.text in RELATIONS]).sum(1) > 0
+        beside_a_relation = np.array([word.text in RELATIONS for word in words])[gaps].sum(axis=1) > 0
         # Two bare scores are never one cell.
         gaps = gaps[(spaces | _surely_spaces(evidence, beside_a_relation)) & ~evidence["two_scores"]]
     return [words_to_phrase(run) for run in chains(content.words, gaps.tolist())]
@@ -105,7 +108,9 @@ def _phrases_to_blocks(
         gaps = gaps[wraps & ~(scores[gaps[:, 0]] & scores[gaps[:, 1]]) & ~evidence["ruled"]]
     runs = chains(range(len(phrases)), gaps.tolist())
     blocks = [pieces_to_block([phrases[index] for index in run]) for run in runs]
-    return blocks, np.array([(columns[run, 0].min(), columns[run, 1].max()) for run in runs])
+    firsts, lasts = columns[list(chain(*runs))].T
+    starts = np.cumsum([0, *map(len, runs[:-1])])
+    return blocks, np.array([np.minimum.reduceat(firsts, starts), np.maximum.reduceat(lasts, starts)]).T
 
 
 def _merged_across(grid: Grid, splitter: Splitter) -> Grid:

@@ -5,7 +5,6 @@ from itertools import pairwise
 import numpy as np
 
 from telin.read.tables.cells import ruled_rows
-from telin.read.tables.evidence import text_shapes
 from telin.read.tables.grid import Grid
 from telin.records import Box
 
@@ -15,7 +14,7 @@ FEWEST_HEADERS = 3
 
 def stacked_parts(grid: Grid, box: Box) -> list[Box]:
     """`box` cut above each header that follows a rule, if the parts' numbers share no one set of columns."""
-    numeric = text_shapes(block.text for block in grid.blocks)["numeric"] > 0
+    numeric = grid.shapes["numeric"] > 0
     rows, (firsts, lasts) = grid.rows[numeric, 0], grid.columns[numeric].T
     row_count = len(grid.row_edges) - 1
     numbers, labels = np.bincount(rows, minlength=row_count), np.bincount(grid.rows[~numeric, 0], minlength=row_count)

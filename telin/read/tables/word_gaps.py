@@ -40,7 +40,7 @@ def is_bare_score(text: str) -> bool:
 def mutually_nearest(distances: Array) -> Array:
     firsts, seconds = np.arange(len(distances)), distances.argmin(axis=1)
     mutual = np.isfinite(distances[firsts, seconds]) & (distances.argmin(axis=0)[seconds] == firsts)
-    return np.stack([firsts[mutual], seconds[mutual]], axis=1)
+    return np.array([firsts[mutual], seconds[mutual]]).T
 
 
 def describe_word_gaps(content: Content, gaps: Array) -> Evidence:
@@ -49,8 +49,8 @@ def describe_word_gaps(content: Content, gaps: Array) -> Evidence:
     sizes = np.array([word.size for word in words])
     starts, ends, heights = right[firsts], left[seconds], (top + bottom)[firsts] / 2
     ems = (ends - starts) / np.maximum(sizes[firsts], sizes[seconds])
-    line_count = len(np.unique(np.round(bottom / content.em)))
-    looks = text_shapes(word.text for word in words) | _alignments(left, right, line_count)
+    line_count = len(set((bottom / content.em).round().tolist()))
+    looks = text_shapes([word.text for word in words]) | _alignments(left, right, line_count)
     looks |= {
         "column_mates": np.log1p(_column_mates(left, right)),
         "size": sizes / content.em,
@@ -73,7 +73,7 @@ def describe_word_gaps(content: Content, gaps: Array) -> Evidence:
     }
     narrow = ems < WIDE_EMS
     by_words = _least_cover(left, right, starts, ends, content.em)
-    by_phrases = _least_cover(np.r_[left, starts[narrow]], np.r_[right, ends[narrow]], starts, ends, content.em)
+    by_phrases = _least_cover(np.append(left, starts[narrow]), np.append(right, ends[narrow]), starts, ends, content.em)
     same_column = (overlaps(starts, ends, starts, ends) > 0) & ~np.eye(len(gaps), dtype=bool)
     narrowest = np.where(same_column, ems, ems[:, None]).min(axis=1)
     channels = (ems <= narrowest) & (by_words == 0) & (same_column @ evidence["both_numeric"] > 0)
@@ -115,7 +115,7 @@ def _widths(ems: Array, gaps: Array, word_count: int) -> Evidence:
     before[gaps[:, 1]], after[gaps[:, 0]] = ems, ems
     previous, following = before[gaps[:, 0]], after[gaps[:, 1]]
     narrow = ems[(ems > 0.15) & (ems < WIDE_EMS)]
-    space = float(np.quantile(narrow, 0.25, method="lower")) if len(narrow) else 0.25
+    space = sorted(narrow.tolist())[(len(narrow) - 1) // 4] if len(narrow) else 0.25
     return {
         "ems": np.clip(ems, 0, 1.5),
         "width": squashed(ems),
@@ -149,6 +149,8 @@ def _rules(content: Content, starts: Array, ends: Array, heights: Array) -> Evid
 def _least_cover(lefts: Array, rights: Array, starts: Array, ends: Array, em: float) -> Array:
     """For each gap, the fewest of these intervals that a plumb line through it must cross."""
     xs = np.arange(lefts.min(), rights.max() + em, PROJECTION_STEP_EMS * em)
-    cover = np.searchsorted(np.sort(lefts), xs) - np.searchsorted(np.sort(rights), xs)
+    opened, closed = (np.bincount(xs.searchsorted(edges, "right"), minlength=len(xs) + 1) for edges in (lefts, rights))
+    cover = (opened - closed).cumsum()
     firsts, lasts = np.searchsorted(xs, starts), np.searchsorted(xs, ends)
-    return np.array([cover[first : max(last, first + 1)].min() for first, last in zip(firsts, lasts, strict=True)])
+    # Every other range is a gap. One that is empty gives its first place.
+    return np.minimum.reduceat(cover, np.array([firsts, lasts]).ravel("F"))[::2]
