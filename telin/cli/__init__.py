@@ -24,7 +24,7 @@ from telin.cli.linker import (
     train_roles,
 )
 from telin.cli.matrix import evaluate_matrix
-from telin.cli.review import review
+from telin.cli.review import evaluate_replies, review
 from telin.cli.run import run
 from telin.cli.score import score
 from telin.cli.show import show
@@ -69,6 +69,7 @@ evaluate.command("spert")(evaluate_spert)
 evaluate.command("cells")(evaluate_cells)
 evaluate.command("matrix")(evaluate_matrix)
 evaluate.command("results")(evaluate_results)
+evaluate.command("replies")(evaluate_replies)
 evaluate.command("stability")(evaluate_stability)
 evaluate.command("names")(evaluate_names)
 evaluate.command("tablelm")(evaluate_tablelm)

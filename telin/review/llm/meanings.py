@@ -1,0 +1,67 @@
+"""What each number of a table is taken to be, in the terms that a model reads and corrects."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from telin.link.glossary import Glossary
+from telin.link.names import Field
+from telin.link.proposals import ProposedNumber, ProposedTable, dataset_name
+from telin.records import Result
+from telin.review.llm.places import Place
+
+SPLITS = ("dev", "test", "train", "test-dev", "test-std")
+_WITH_DETAILS = re.compile(r"(.+?) \((.+)\)")
+
+
+@dataclass(frozen=True)
+class Meaning:
+    dataset: str
+    subset: str
+    split: str
+    metric: str
+    task: str
+    setting: str
+    model: str
+    own: bool = False
+    is_result: bool = False
+    ranked: bool = False
+    misread: bool = False
+    """Its cell, head or label is fused or unreadable."""
+
+    @property
+    def whole_dataset(self) -> str:
+        return dataset_name(self.dataset, self.subset, self.split)
+
+
+def meanings(table: ProposedTable, results: Iterable[Result], glossary: Glossary | None) -> dict[Place, Meaning]:
+    """`results` are the table's. With no glossary, as under a taxonomy, a dataset's name is not taken apart."""
+    found = {(one.row, one.col, one.part): one for one in results}
+    numbers = {(one.row, one.col, one.part): one for one in table.numbers}
+    own = {numbers[place].line for place, result in found.items() if result.own}
+
+    def meaning(number: ProposedNumber, result: Result | None) -> Meaning:
+        if not result:
+            return Meaning("", "", "", "", "", number.setting, table.lines[number.line].model, number.line in own)
+        return Meaning(
+            *(dataset_parts(result.dataset, glossary) if glossary else (result.dataset, "", "")),
+            result.metric,
+            result.task,
+            result.setting,
+            result.model,
+            result.own,
+            True,
+            result.ranked,
+            bool(number.doubts),
+        )
+
+    return {place: meaning(numbers[place], found.get(place)) for place in sorted(numbers)}
+
+
+def dataset_parts(name: str, glossary: Glossary) -> tuple[str, str, str]:
+    """The benchmark, subset and split of a name as boards show it."""
+    parts, whole = _WITH_DETAILS.fullmatch(name), glossary.named(Field.BENCHMARK, name)
+    if not parts or (whole.listed and whole.text == name):
+        return name, "", ""
+    *subset, last = parts[2].split(", ")
+    return (parts[1], ", ".join(subset), last) if last in SPLITS else (parts[1], parts[2], "")
