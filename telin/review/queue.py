@@ -3,24 +3,23 @@
 import math
 import random
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
 
-from telin.link.facts import Facts, NumberKey, PaperFacts
+from telin.link.facts import Facts
 from telin.link.knowledge import can_be_name
 from telin.link.names import name_key
-from telin.link.proposals import Proposal, ProposedHeader, ProposedTable
+from telin.link.proposals import Proposal, ProposedHeader
 from telin.link.vocabulary import TYPES
-from telin.records import EntityType, Paper
+from telin.records import EntityType, Paper, Result
+from telin.review.doubts import doubts
 from telin.review.influence import entity_graph, entropy, header_entropy, influences, spreading
 from telin.review.orders import Order
 
 _WEIGHT_OF_EQUATION_6 = 0.1
-_DOUBT_OF_A_COLUMN = 0.25
-"""Of one that no taxonomy vouches for."""
 
 
 @dataclass(frozen=True)
@@ -29,7 +28,7 @@ class Waiting:
     table: int
     numbers: int
     doubt: float
-    """About how many of the paper's entries in it are missing or wrong."""
+    """About how many of its entries are missing or wrong."""
     influence: float
     """Eq. 6 of its most influential name that has no answer yet."""
     name: str
@@ -50,14 +49,16 @@ class Queue:
         self._spread = spreading(entity_graph(_read(header)[0] for header in headers))
         self._entropies = _entity_entropies(papers, self._spread)
 
-    def waiting(self, proposals: Mapping[str, Proposal], facts: Facts, order: Order, seed: int = 0) -> list[Waiting]:
+    def waiting(
+        self, proposals: Mapping[str, Proposal], results: Iterable[Result], facts: Facts, order: Order, seed: int = 0
+    ) -> list[Waiting]:
         """The tables that are not done, the first to show first. Skipped ones come last."""
         tables = [(paper, table) for paper, proposal in proposals.items() for table in proposal.tables]
         headers = [[_read(header) for header in table.headers] for _, table in tables]
         confirmed = {name_key(text) for _, text in facts.types}
         unconfirmed = {key: value for key, value in self._entropies.items() if key not in confirmed}
         influence = influences(unconfirmed, self._spread, (header for of_table in headers for header in of_table))
-        found = []
+        found, in_doubt = [], doubts(proposals, results, facts)
         for (paper, table), of_table in zip(tables, headers, strict=True):
             answered = facts.of(paper)
             if table.number not in answered.done:
@@ -65,7 +66,7 @@ class Queue:
                     (influence[key], text) for texts, _ in of_table for key, text in texts.items() if key in influence
                 )
                 top = max(names, default=(0.0, ""))
-                doubt, skipped = _doubt(table, answered), table.number in answered.skipped
+                doubt, skipped = in_doubt[paper, table.number], table.number in answered.skipped
                 found.append(Waiting(paper, table.number, len(table.numbers), doubt, *top, skipped, table.faults))
         most = max((one.influence for one in found), default=0) or 1
         misread_first = max((one.doubt for one in found), default=0) + 1
@@ -86,21 +87,6 @@ def _read(header: ProposedHeader) -> tuple[dict[str, str], float]:
     return {name_key(label.text): label.text for label in labels}, header_entropy(
         [TYPES.get(label.role) for label in labels]
     )
-
-
-def _doubt(table: ProposedTable, facts: PaperFacts) -> float:
-    """Each column with a line of the paper's own may hold an entry, until an answer has named or rejected it."""
-    doubts = defaultdict[int, float](float)
-    for number in table.numbers:
-        key, column = NumberKey(table.number, number.row, number.col, number.part), table.columns[number.column]
-        if key in facts.rejected or {EntityType.DATASET, EntityType.METRIC} <= facts.names.get(key, {}).keys():
-            continue
-        if column.on_board:
-            doubt = column.on_board.probability * (1 - number.entry if number.entry else 0)
-        else:
-            doubt = (not number.rejected) * (1 - column.confidence) * _DOUBT_OF_A_COLUMN
-        doubts[number.column] = max(doubts[number.column], doubt * facts.own.get(key, table.lines[number.line].own))
-    return table.comparison * sum(doubts.values())
 
 
 def _entity_entropies(papers: Mapping[str, Paper], names: Mapping[str, float]) -> dict[str, float]:

@@ -64,7 +64,7 @@ class Session:
         return Session(self.out, self._models)
 
     def waiting(self, order: Order = Order.INFLUENCE, seed: int = 0) -> list[Waiting]:
-        return self._queue.waiting(self.linked.proposals, self.facts, order, seed)
+        return self._queue.waiting(self.linked.proposals, self.linked.results, self.facts, order, seed)
 
     def subject(self, paper: str, table: int) -> Subject:
         found = self.collection.papers.get(paper)

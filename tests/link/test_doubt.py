@@ -100,6 +100,6 @@ def test_a_table_in_doubt_is_reviewed_first():
     vague = table("Model | A | B\nBarNet | 1.5 | 2.5\nFooNet (ours) | 2.5 | 3.5", "Table 2: Results.")
     read = paper(TEXT, vague, replace(table(SOUND.replace("BazNet", "Baz�et"), CAPTION), page=2))
     proposals = linked(read).proposals
-    first, _ = Queue(dict.fromkeys(proposals, read), proposals).waiting(proposals, Facts(), Order.INFLUENCE)
+    first, _ = Queue(dict.fromkeys(proposals, read), proposals).waiting(proposals, [], Facts(), Order.INFLUENCE)
     assert first.table == 2
     assert first.why.startswith("Fused or unreadable cells: 1.")
