@@ -60,7 +60,9 @@ def review(
     if sum(map(bool, (llm, questions, replies, take_back, simulate))) > 1:
         raise TelinError("give only one of --llm, --questions, --replies, --take-back and --simulate")
     if (model := model.strip()) and not with_a_model:
-        raise TelinError("--model goes with --llm URL, --questions, --replies or --take-back; there is no default address")
+        raise TelinError(
+            "--model goes with --llm URL, --questions, --replies or --take-back; there is no default address"
+        )
     if llm and not model:
         raise TelinError("--llm needs --model, the name that the server knows the model by")
     if not (simulate or finetune or export or import_ or unfit or with_a_model):

@@ -21,7 +21,19 @@ from telin.review.session import Session
 from telin.run.collection import require_workspace
 from telin.run.terminal import complain
 
-_MEASURES = ("entries", "leaders", "results", "ranked", "headlines", "best", "task", "shots", "own", "together", "apart")
+_MEASURES = (
+    "entries",
+    "leaders",
+    "results",
+    "ranked",
+    "headlines",
+    "best",
+    "task",
+    "shots",
+    "own",
+    "together",
+    "apart",
+)
 
 
 def gain(out: Path, labelled: Path, questions: Path, replies: Path, to: Path | None, limits: Limits) -> Iterator[str]:

@@ -76,7 +76,9 @@ def _worth_of_names(paper: Paper, item: PaperTable, proposed: Sequence[Meaning])
 
 def _labels(item: PaperTable) -> list[str]:
     return [
-        *dict.fromkeys(plain_label(cell.text) for one in item.tuples for cell in one.descriptions if has_a_word(cell.text))
+        *dict.fromkeys(
+            plain_label(cell.text) for one in item.tuples for cell in one.descriptions if has_a_word(cell.text)
+        )
     ]
 
 

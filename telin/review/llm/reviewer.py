@@ -124,6 +124,8 @@ def take_back(out: Path, model: str = "") -> int:
     with open_workspace(out) as workspace:
         given_by = {step: answers[0].by for step, answers in workspace.answers().items() if answers and answers[0].by}
         if given_by and model not in ("", *given_by.values()):
-            raise TelinError(f"{out}: no answer is by {model}, but some are by {', '.join(sorted({*given_by.values()}))}")
+            raise TelinError(
+                f"{out}: no answer is by {model}, but some are by {', '.join(sorted({*given_by.values()}))}"
+            )
         workspace.remove_answers(steps := [step for step, by in given_by.items() if model in ("", by)])
     return len(steps)
