@@ -17,8 +17,9 @@ def explain(
     from telin.io.export.explanation import explanation
     from telin.read.arxiv_ids import unversioned
     from telin.run.saved import saved_run
+    from telin.store import open_workspace
 
-    collection, _, results, rejections = saved_run(out)
+    collection, setting, results, rejections = saved_run(out)
     files = {collection.names[file.path]: file for file in collection.files}
     named = [name for name, file in files.items() if paper in (unversioned(name), file.path.name, str(file.path))]
     if paper not in files and len(named) != 1:
@@ -31,5 +32,9 @@ def explain(
         return
     name = collection.originals[file.sha256]
     own = [one for one in results if one.paper == name], [one for one in rejections if one.paper == name]
-    later = collection.superseded.get(name)
-    typer.echo(f"{name} is another version of {later}" if later else "\n".join(explanation(name, file.paper, *own)))
+    if later := collection.superseded.get(name):
+        typer.echo(f"{name} is another version of {later}")
+        return
+    with open_workspace(out) as workspace:
+        facts = collection.facts(workspace.answers(), setting).of(name)
+    typer.echo("\n".join(explanation(name, file.paper, *own, facts)))

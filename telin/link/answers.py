@@ -2,10 +2,11 @@
 
 An answer sets the fields that it gives, in the cells that it names. Beyond those, a board's task is the whole board's,
 and a column's names pass to other papers' prints of that column where this costs them no result.
+A language model's answer goes no further than its cells.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Set
+from collections.abc import Iterable, Iterator, Mapping, Set
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -95,15 +96,18 @@ class Answering:
         spelling = Spelling(self._glossary, self._aliases, boards)
         named, tasks = {}, {}
         for spot, numbers in given.items():
-            before, after = placements[spot], {}
+            before, after, by_person = placements[spot], {}, self._by_person(spot, numbers)
             for said in dict.fromkeys(tuple(names.items()) for names in numbers.values()):
                 spelled = dict(said) if self._taxonomy else spelling.of(dict(said), before)
                 one = after[said] = self._given(before, spelled, dict(said).keys(), tables[spot[:2]])
                 is_reworded = one.board[1:] == before.board[1:] and one.task != before.task and before.board in boards
-                if is_reworded and not self._taxonomy and not spelling.is_another_task(one.board):
+                if is_reworded and by_person and not self._taxonomy and not spelling.is_another_task(one.board):
                     tasks[before.board] = one.task
             named[spot] = {key: after[tuple(names.items())] for key, names in numbers.items()}
         return named, tasks
+
+    def _by_person(self, spot: Spot, keys: Iterable[NumberKey]) -> bool:
+        return not any(map(self._facts.of(spot.paper).spoken_of.get, keys))
 
     def _given(self, before: Placement, names: Names, given: Set[EntityType], table: ProposedTable) -> Placement:
         """`names` are those `given`, as spelled, and those that follow from them."""
@@ -128,7 +132,7 @@ class Answering:
         for spot, numbers in named.items():
             scores = [one for one in tables[spot[:2]].numbers if one.column == spot.column and not one.rejected]
             ((board, count),) = Counter(one.board for one in numbers.values()).most_common(1)
-            if 2 * count > len(scores):
+            if 2 * count > len(scores) and self._by_person(spot, numbers):
                 wholes[spot] = next(one for one in numbers.values() if one.board == board)
         taught = defaultdict[Spot, dict[EntityType, str]](dict)
         vouched = defaultdict[Spot, set[BoardNames]](set)
@@ -304,7 +308,8 @@ def _answered(number: ProposedNumber, key: NumberKey, facts: PaperFacts, placeme
     elif NO_SINGLE_NUMBER in number.doubts:
         return replace(number, rejected=NO_SINGLE_NUMBER.why)
     given = facts.names.get(key, {}).keys()
-    if given and placement.confirmed:
+    # A language model's word makes nothing certain.
+    if given and placement.confirmed and not facts.spoken_of[key]:
         return replace(number, rejected="", confidence=1.0)
     # A dataset says nothing against the reason for which one number of a named column was rejected.
     was_unnamed = placement.column.holds_scores and not placement.column.benchmark.key

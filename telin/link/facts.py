@@ -107,6 +107,8 @@ class PaperFacts:
     no_results: set[int] = field(default_factory=set)
     done: set[int] = field(default_factory=set)
     skipped: set[int] = field(default_factory=set)
+    asked: dict[int, str] = field(default_factory=dict)
+    """The tables that a language model has replied about, each with its name."""
 
 
 @dataclass
@@ -223,7 +225,9 @@ def _is_listed(answer: Answer, listed: Set[tuple[EntityType, str]]) -> bool:
 
 def _note(answer: Answer, tables: set[int], keys: Sequence[NumberKey], facts: PaperFacts) -> None:
     kind = answer.kind
-    if kind in (Kind.SKIP, Kind.DONE, Kind.NO_RESULTS):
+    facts.asked |= dict.fromkeys(tables if answer.by else (), answer.by)
+    # What a model cannot tell keeps its place, for a person.
+    if kind in (Kind.DONE, Kind.NO_RESULTS) or (kind is Kind.SKIP and not answer.by):
         (facts.skipped if kind is Kind.SKIP else facts.done).update(tables)
     if kind is Kind.NO_RESULTS:
         facts.no_results |= tables

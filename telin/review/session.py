@@ -93,6 +93,10 @@ class Session:
             workspace.remove_answers([step])
         return self._relink(step)
 
+    def refresh(self) -> Change:
+        """For when answers were stored or removed in the workspace itself."""
+        return self._relink(0)
+
     def write(self) -> None:
         with locked(self.out), self._workspace() as workspace:
             # The page may relink meanwhile.

@@ -1,32 +1,48 @@
 """What became of each table and number of a paper, as lines of text."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from textwrap import shorten
 
 from telin.io.export.wording import conversion
+from telin.link.facts import PaperFacts
 from telin.read.tables.numbers import parse_numbers
 from telin.records import Paper, PaperTable, Rejection, Result
 
 _CAPTION_SHOWN = 160
 
 
-def explanation(name: str, paper: Paper, results: Sequence[Result], rejections: Sequence[Rejection]) -> list[str]:
-    """`results` and `rejections` are the paper's."""
+def explanation(
+    name: str, paper: Paper, results: Sequence[Result], rejections: Sequence[Rejection], facts: PaperFacts
+) -> list[str]:
+    """`results`, `rejections` and `facts` are the paper's."""
     lines = [f"{name}: {paper.title}", *(f"Problem: {problem}" for problem in paper.problems)]
     for item in paper.tables:
         lines += ["", f"Table {item.number}, page {item.table.page}: {shorten(item.table.caption, _CAPTION_SHOWN)}"]
+        if model := facts.asked.get(item.number):
+            done = "reviewed it" if item.number in facts.done else "could not tell what it holds"
+            lines.append(f"  The language model {model} {done}.")
         lines += _table_lines(
             item,
             [one for one in results if one.table == item.number],
             [one for one in rejections if one.table == item.number],
+            {
+                key[1:]: f"  [answered by {by}]"
+                for key, by in facts.spoken_of.items()
+                if by and key.table == item.number
+            },
         )
     lines += [] if paper.tables else ["No table was found."]
     # A paper's text must not steer the terminal.
     return ["".join(filter(str.isprintable, line)) for line in lines]
 
 
-def _table_lines(item: PaperTable, results: Sequence[Result], rejections: Sequence[Rejection]) -> Iterator[str]:
+def _table_lines(
+    item: PaperTable,
+    results: Sequence[Result],
+    rejections: Sequence[Rejection],
+    marks: Mapping[tuple[int, int, int], str],
+) -> Iterator[str]:
     if not item.tuples:
         yield "  Rejected: it has no described numbers."
         return
@@ -38,9 +54,10 @@ def _table_lines(item: PaperTable, results: Sequence[Result], rejections: Sequen
     )
     texts, groups = {(cell.row, cell.col): cell.text for cell in item.table.cells}, defaultdict(list)
     for result in results:
-        groups[tuple(_heading(result))].append(_result_line(result))
+        groups[tuple(_heading(result))].append(_result_line(result) + marks.get(result.place[2:], ""))
     for one in rejections:
-        groups[(f"Rejected: {one.reason}",)].append(f"row {one.row}, col {one.col}: {texts[one.row, one.col]}")
+        mark = marks.get((one.row, one.col, one.part or 0), "")
+        groups[(f"Rejected: {one.reason}",)].append(f"row {one.row}, col {one.col}: {texts[one.row, one.col]}{mark}")
     judged = {(one.row, one.col) for of_a_kind in (results, rejections) for one in of_a_kind}
     judged |= {(cell.row, cell.col) for one in item.tuples for cell in one.descriptions}
     values = {(one.cell.row, one.cell.col) for one in item.tuples}

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from telin.link.glossary import Glossary
-from telin.link.names import Field, Name, has_a_word, name_key, plain_label
+from telin.link.names import Field, has_a_word, name_key, plain_label
 from telin.link.taxonomy import Taxonomy
 from telin.records import EntityType, Paper, PaperTable
 from telin.review.llm.meanings import Meaning
@@ -92,9 +92,10 @@ def catalogue_lines(texts: Sequence[str], item: PaperTable, glossary: Glossary) 
         subsets = dict.fromkeys(one.text for key, one in glossary.subsets(name).items() if key in printed)
         uses = (f"{use.task} by {', '.join(use.metrics[:4])}" for use in glossary.uses(name)[:3])
         yield f"{name.text}: {'; '.join(uses)}" + f"; subsets {', '.join(subsets)}" * bool(subsets)
-    metrics: list[Name] = [name for name in found if name.field is Field.METRIC]
-    if metrics:
-        yield f"Metrics: {', '.join(dict.fromkeys(name.text for name in metrics))}"
+    # One letter is as often a model's size.
+    metrics = (glossary.named(Field.METRIC, text) for text in (*texts, *labels) if len(name_key(text)) > 1)
+    if listed := dict.fromkeys(name.text for name in metrics if name.listed):
+        yield f"Metrics: {', '.join(listed)}"
 
 
 def taxonomy_lines(texts: Sequence[str], item: PaperTable, taxonomy: Taxonomy) -> list[str]:

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from telin.link.glossary import Glossary
 from telin.link.names import Field
 from telin.link.proposals import ProposedNumber, ProposedTable, dataset_name
+from telin.link.spelling import split_of
 from telin.records import Result
 from telin.review.llm.places import Place
 
-SPLITS = ("dev", "test", "train", "test-dev", "test-std")
 _WITH_DETAILS = re.compile(r"(.+?) \((.+)\)")
 
 
@@ -63,5 +63,5 @@ def dataset_parts(name: str, glossary: Glossary) -> tuple[str, str, str]:
     parts, whole = _WITH_DETAILS.fullmatch(name), glossary.named(Field.BENCHMARK, name)
     if not parts or (whole.listed and whole.text == name):
         return name, "", ""
-    *subset, last = parts[2].split(", ")
-    return (parts[1], ", ".join(subset), last) if last in SPLITS else (parts[1], parts[2], "")
+    split = split_of(name)
+    return parts[1], parts[2].rpartition(", ")[0] if split else parts[2], split

@@ -83,8 +83,8 @@ split: dev, test or train, only where the paper says so.
 metric: as the table or the paper calls it (Accuracy, EM, pass@1, AP50); if neither does, the benchmark's usual one.
 task: only where it is "?" or wrong.
 setting: how the system was run, only where the paper says so: 5-shot, 8-shot CoT, maj@32, fine-tuned; "" for none.
-model: the shortest name, in the table's words, that tells a system from the table's others: family and size, or method \
-and backbone. For "Ours", the method's name. No citation, and no cost.
+model: the shortest name, in the table's words, that tells a system from the table's others: family and size, or \
+method and backbone. For "Ours", the method's name. No citation, and no cost.
 own, quoted: the system is this paper's proposal or a variant of it; it is not, even if the authors ran it.
 skip: no results: sizes, speeds, costs, counts, changes, p-values, averages over several benchmarks.
 keep: results after all, though the proposal skips them. Name them too.

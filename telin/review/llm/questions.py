@@ -47,7 +47,7 @@ class Question:
 
 
 def question_id(subject: Subject) -> str:
-    """It changes with the grid, so no reply labels rows and columns that it never saw. Batch services limit its form."""
+    """It changes with the grid, so no reply labels cells that it never saw. Batch services limit its form."""
     grid = [(cell.row, cell.col, cell.text) for cell in subject.item.table.cells]
     digest = hashlib.sha256(ascii((subject.anchor.sha256, grid)).encode()).hexdigest()[:_DIGITS_OF_A_DIGEST]
     name = re.sub(r"[^A-Za-z0-9]+", "_", subject.anchor.paper)[:_LETTERS_OF_A_NAME]
@@ -129,6 +129,8 @@ def _proposal(meanings: Mapping[Place, Meaning]) -> Iterator[str]:
             groups = defaultdict(set)
             for place, one in results.items():
                 groups["; ".join(filter(None, (aspect(one) for aspect in together)))].add(place)
-            yield from (f"{' and '.join(written(at, results.keys()))}: {said}" for said, at in groups.items() if said)
+            places = {said: written(at, results.keys()) for said, at in groups.items() if said}
+            for said in sorted(places, key=lambda said: [*map(int, re.findall(r"\d+", places[said][0]))]):
+                yield f"{' and '.join(places[said])}: {said}"
     if skipped := meanings.keys() - results.keys():
         yield f"{' and '.join(written(skipped, meanings.keys()))}: skip"

@@ -51,7 +51,11 @@ class ModelReview:
     def questions(self, budget: int, order: Order, seed: int, model: str) -> list[Question]:
         """No table that is done, or that this model could not tell. With no name, that any model could not."""
         undecided = {table for by, table in self._undecided if model in ("", by)}
-        waiting = (self._session.subject(one.paper, one.table) for one in self._session.waiting(order, seed))
+        queue = self._session.waiting(order, seed)
+        if order is Order.INFLUENCE:
+            # A misread table comes first only for a person, who can mend its cells.
+            queue.sort(key=lambda one: (one.skipped, -one.doubt))
+        waiting = (self._session.subject(one.paper, one.table) for one in queue)
         papers = self._session.collection.papers
         return [
             question(papers[one.anchor.paper], one, self._meanings(one), self._glossary, self._taxonomy)

@@ -15,6 +15,7 @@ from telin.boards.ranking import leaderboards
 from telin.cli.run import _summary
 from telin.io.export.explanation import explanation
 from telin.io.export.wording import conversion
+from telin.link.facts import PaperFacts
 from telin.records import Box, Cell, NumericTuple, Paper, PaperTable, Table
 from telin.review import views
 from telin.run.run import Outcome
@@ -80,7 +81,7 @@ def test_the_summary_names_each_paper_without_an_entry_and_says_why():
 def test_explain():
     cell = Cell(1, 1, "17.4")
     item = PaperTable(1, Table(1, Box(0, 0, 9, 9), (cell,)), (NumericTuple(cell, ()),))
-    line = explanation("alder", Paper("", 1, tables=(item,)), SETTING_RESULTS[:1], ())[-1]
+    line = explanation("alder", Paper("", 1, tables=(item,)), SETTING_RESULTS[:1], (), PaperFacts())[-1]
     assert f"17.4 -> 82.6 ({COMPLEMENT})  AlderNet, 8-shot CoT (own" in line
 
 
