@@ -1,5 +1,6 @@
 """What a question quotes beside its table: the paper's sentences about it, and the catalogue's likely names."""
 
+import math
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -53,7 +54,7 @@ def sentences(paper: Paper, item: PaperTable, proposed: Sequence[Meaning]) -> li
     }
 
     def gain(index: int) -> float:
-        return cues[index] * sum(worth[name] for name in named[index]) ** 0.5
+        return cues[index] * math.sqrt(sum(worth[name] for name in named[index]))
 
     while cues and sum(min(len(texts[index]), _LONGEST_SENTENCE) for index in chosen) < _LETTERS:
         if gain(best := max(cues, key=gain)) < _LEAST_WORTH:
@@ -85,15 +86,16 @@ def _labels(item: PaperTable) -> list[str]:
 def catalogue_lines(texts: Sequence[str], item: PaperTable, glossary: Glossary) -> Iterator[str]:
     """Of the benchmarks that the table, its caption or one of the texts names."""
     labels = _labels(item)
-    found = [one.name for text in (*texts, *labels) for one in glossary.find(text, prose=False)]
+    # A class such as "bird" or "chair" is no benchmark and no metric.
+    named = [*texts, *(label for label in labels if not (label.isalpha() and label.islower()))]
+    found = [one.name for text in named for one in glossary.find(text, prose=False)]
     found += [one.name for one in glossary.find(item.table.caption, prose=True)]
     printed = Phrases([*labels, item.table.caption])
     for name in dict.fromkeys(name for name in found if name.field is Field.BENCHMARK and name.listed):
         subsets = dict.fromkeys(one.text for key, one in glossary.subsets(name).items() if key in printed)
         uses = (f"{use.task} by {', '.join(use.metrics[:4])}" for use in glossary.uses(name)[:3])
         yield f"{name.text}: {'; '.join(uses)}" + f"; subsets {', '.join(subsets)}" * bool(subsets)
-    # One letter is as often a model's size.
-    metrics = (glossary.named(Field.METRIC, text) for text in (*texts, *labels) if len(name_key(text)) > 1)
+    metrics = (glossary.named(Field.METRIC, text) for text in named if len(name_key(text)) > 1)
     if listed := dict.fromkeys(name.text for name in metrics if name.listed):
         yield f"Metrics: {', '.join(listed)}"
 

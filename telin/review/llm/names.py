@@ -66,7 +66,8 @@ class Names:
             raise RefusedError("it is no name")
         if self._taxonomy and field not in (Says.SETTING, Says.MODEL):
             boards = self._taxonomy.boards if field in _LISTED_AS else ()
-            if listed := {text for one in boards if name_key(text := getattr(one, field)) == name_key(name)}:
+            spellings: set[str] = {getattr(board, field) for board in boards}
+            if listed := {text for text in spellings if name_key(text) == name_key(name)}:
                 return min(listed, key=lambda text: (text != name, text))
             raise RefusedError("the taxonomy does not have it")
         if field is Says.SPLIT:
