@@ -1,25 +1,39 @@
 PYTHON ?= python3
 VENV ?= .venv
-BIN := $(VENV)/bin
-# Where torch comes from; the README says how a Linux laptop avoids the CUDA build.
+# What `make test` installs beside telin.
+EXTRAS ?= dev
+# Where torch comes from; CONTRIBUTING.md says how a Linux laptop avoids the CUDA build.
 TORCH_INDEX ?=
+
+SCRIPTS := $(if $(filter Windows_NT,$(OS)),Scripts,bin)
+BIN := $(VENV)/$(SCRIPTS)
+LOWEST := $(VENV)/lowest
+PYTEST := -m pytest --numprocesses=auto --maxprocesses=4 --dist=loadfile
+SYSTEMS := x86_64-manylinux_2_28 aarch64-manylinux_2_28 x86_64-apple-darwin aarch64-apple-darwin x86_64-pc-windows-msvc
+PYTHONS := 3.11 3.12 3.13
 
 # Not every shell expands the ~ of PDFS=~/papers.
 home = $(patsubst ~/%,$(HOME)/%,$(1))
 
-.PHONY: setup run test stress
+.PHONY: setup run test quick stress lowest wheels
 
-setup: $(VENV)/.installed
+setup: $(VENV)/.installed-$(EXTRAS)
 
-$(VENV)/.installed: pyproject.toml
+$(VENV)/pyvenv.cfg:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "telin needs Python 3.11 or later: try make PYTHON=python3.12")'
 	$(PYTHON) -m venv $(VENV)
-	$(if $(TORCH_INDEX),$(BIN)/python -m pip install torch torchvision --index-url "$(TORCH_INDEX)")
-	$(BIN)/python -m pip install --quiet --editable ".[dev]"
+
+$(VENV)/.installed: pyproject.toml | $(VENV)/pyvenv.cfg
+	$(BIN)/python -m pip install --quiet --editable .
 	@touch $@
 
+$(VENV)/.installed-$(EXTRAS): pyproject.toml | $(VENV)/pyvenv.cfg
+	$(if $(TORCH_INDEX),$(BIN)/python -m pip install torch torchvision --index-url "$(TORCH_INDEX)")
+	$(BIN)/python -m pip install --quiet --editable ".[$(EXTRAS)]"
+	@touch $@ $(VENV)/.installed
+
 # The samples and a user's own papers never share a workspace.
-run: setup
+run: $(VENV)/.installed
 	$(BIN)/telin run $(if $(PDFS),"$(call home,$(PDFS))" --out out/papers,data/samples/pdfs --out out/sample) $(if $(TAXONOMY),--taxonomy "$(call home,$(TAXONOMY))")
 
 test: setup
@@ -27,8 +41,26 @@ test: setup
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(BIN)/python -m pytest --numprocesses=auto --maxprocesses=4 --dist=loadfile
+	$(BIN)/python $(PYTEST)
+
+quick: setup
+	$(BIN)/python $(PYTEST) -m "not slow"
 
 # Damaged PDFs and killed runs: minutes of work, so not among the tests.
 stress: setup
 	$(BIN)/python -m tests.stress
+
+# The tests, with the oldest release of each library that pyproject.toml allows.
+lowest: setup
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(LOWEST)
+	$(BIN)/uv pip compile --quiet pyproject.toml --extra train --extra ray --resolution lowest-direct --no-deps > $(LOWEST)/pins.txt
+	$(BIN)/uv pip install --quiet --python $(LOWEST) --constraint $(LOWEST)/pins.txt --editable ".[dev,ray]"
+	$(LOWEST)/$(SCRIPTS)/python $(PYTEST)
+
+# Whether the default install needs no compiler. pylatexenc is pure Python, and has no wheel.
+wheels: setup
+	@for system in $(SYSTEMS); do for python in $(PYTHONS); do \
+		$(BIN)/uv pip compile --quiet pyproject.toml --only-binary :all: --no-binary pylatexenc \
+			--python-platform $$system --python-version $$python > /dev/null || exit 1; \
+		echo "$$system, Python $$python: resolves"; \
+	done; done

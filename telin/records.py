@@ -212,16 +212,6 @@ class Mention:
 
 
 @dataclass(frozen=True, slots=True)
-class Relation:
-    """`head` and `tail` index the paper's mentions."""
-
-    kind: str
-    head: int
-    tail: int
-    probability: float
-
-
-@dataclass(frozen=True, slots=True)
 class PaperTable:
     """A table in its paper. Sentences are given as indexes into the paper's."""
 
@@ -242,7 +232,6 @@ class Paper:
     sentences: tuple[Sentence, ...] = ()
     tables: tuple[PaperTable, ...] = ()
     mentions: tuple[Mention, ...] = ()
-    relations: tuple[Relation, ...] = ()
     problems: tuple[str, ...] = ()
     """Why parts of the paper were not read."""
     ocr_pages: tuple[int, ...] = ()

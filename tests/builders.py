@@ -13,7 +13,7 @@ from telin.options import DEFAULT_ENCODER
 from telin.read.entities.embedding import Remembering, SentenceEmbedder
 from telin.read.runtime.shipped import shipped_model
 from telin.read.tuples.extractors import load_tuple_extractor
-from telin.records import Box, Cell, EntityType, Mention, Paper, Relation, Sentence, Table
+from telin.records import Box, Cell, EntityType, Mention, Paper, Sentence, Table
 from telin.run.link import LinkOptions, link
 
 SAMPLES = Path(__file__).parents[1] / "data" / "samples"
@@ -39,7 +39,7 @@ def table(grid, caption=""):
     return Table(1, Box(0, 0, 100, 100), made, caption, ruled_rows=tuple(rules))
 
 
-def paper(text, *tables, relations=()):
+def paper(text, *tables):
     """One sentence a line, the title first. "{dataset Foo}" is a mention."""
     sentences, mentions = [], []
     for index, line in enumerate(line.strip() for line in text.strip().splitlines()):
@@ -49,10 +49,8 @@ def paper(text, *tables, relations=()):
             shares = tuple(0.9 if other == kind else 0.02 for other in EntityType)
             mentions.append(Mention(name, index, plain.index(name), plain.index(name) + len(name), shares))
     sentences += [Sentence(one.caption, 1) for one in tables]
-    names = [mention.text for mention in mentions]
-    links = tuple(Relation(kind, names.index(head), names.index(tail), 0.9) for head, kind, tail in relations)
     items = tuple(_tablelm().extract(number, one, None) for number, one in enumerate(tables, 1))
-    return Paper(sentences[0].text, 1, tuple(sentences), items, tuple(mentions), links)
+    return Paper(sentences[0].text, 1, tuple(sentences), items, tuple(mentions))
 
 
 class LetterEmbedder:

@@ -14,6 +14,7 @@ import typer
 from telin.cli.explain import explain
 from telin.cli.export import export
 from telin.cli.fetch import fetch
+from telin.cli.graphs import train_graphs
 from telin.cli.layout import evaluate_layout, train_layout
 from telin.cli.linker import (
     evaluate_cells,
@@ -34,6 +35,7 @@ from telin.cli.splitter import train_splitter
 from telin.cli.tablelm import evaluate_tablelm, train_tablelm
 from telin.cli.tables import tables
 from telin.errors import TelinError
+from telin.read.runtime.extras import EXTRAS, lacking
 from telin.run.terminal import be_quiet, be_verbose, complain, reporting
 
 logger = logging.getLogger(__name__)
@@ -61,6 +63,7 @@ train.command("spert")(train_spert)
 train.command("linker")(train_linker)
 train.command("tablelm")(train_tablelm)
 train.command("roles")(train_roles)
+train.command("graphs")(train_graphs)
 app.add_typer(train, name="train")
 
 evaluate = typer.Typer(help="Measure one stage on labelled data.", no_args_is_help=True)
@@ -120,4 +123,9 @@ def main(arguments: Sequence[str] | None = None) -> None:
         except TelinError as error:
             logger.info("%s", traceback.format_exc())
             complain(str(error))
+            sys.exit(2)
+        except ModuleNotFoundError as error:
+            if error.name not in EXTRAS:
+                raise
+            complain(str(lacking(error.name, "This command")))
             sys.exit(2)

@@ -13,6 +13,7 @@ from urllib.parse import urlsplit
 import msgspec
 
 from telin.errors import TelinError
+from telin.read.runtime.extras import lacking
 from telin.read.tables import NAMED_SPLITTERS
 from telin.read.tuples import NAMED_TUPLE_MODELS
 from telin.run.models import Models
@@ -23,7 +24,7 @@ from telin.run.worker import Answer, Job
 try:
     import ray
 except ImportError as error:
-    raise TelinError('--ray needs Ray: in telin\'s folder, run pip install ".[ray]"') from error
+    raise lacking("ray", "--ray") from error
 
 OwnModels = dict[str, dict[str, bytes]]
 """For each field of `Models` that names the user's own, its files by their paths from the folder above it."""

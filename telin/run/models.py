@@ -16,7 +16,7 @@ from telin.records import RegionKind
 _READ_PHASE_CODE = (
     *("records.py", "read/pdf", "read/layout", "read/tables", "read/tuples", "read/entities/spert"),
     *("read/entities/tagger.py", "read/entities/selection.py", "read/entities/citations.py", "read/runtime/graphs.py"),
-    *("run/pages.py", "run/problems.py", "run/reader.py"),
+    *("read/runtime/hub.py", "read/runtime/weights.py", "run/pages.py", "run/problems.py", "run/reader.py"),
 )
 
 

@@ -30,14 +30,12 @@ class PaperReader:
         tables = tuple(
             replace(item, citing_sentences=citing) for item, citing in zip(read.tables, text.citations, strict=True)
         )
-        mentions, relations = self.tagger.tag_paper(text.sentences, tables)
         return Paper(
             text.sentences[0].text,
             read.page_count,
             text.sentences,
             tables,
-            mentions,
-            relations,
+            self.tagger.tag_paper(text.sentences, tables),
             read.problems,
             read.ocr_pages,
             arxiv_id,

@@ -17,7 +17,7 @@ from telin.records import Paper, Rejection, Result
 from telin.store import open_workspace, schema
 from tests.builders import paper, table
 
-PAPER = paper("{dataset Oak} for {task tagging}", table("A | B\n*C | 1.5"), relations=[("Oak", "Used-for", "tagging")])
+PAPER = paper("{dataset Oak} for {task tagging}", table("A | B\n*C | 1.5"))
 
 
 def test_a_paper_comes_back_whole(tmp_path):

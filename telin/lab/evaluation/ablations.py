@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 class Part(StrEnum):
     SPERT = "spert"
-    """The papers have no mentions and no relations."""
+    """The papers have no mentions."""
     SBERT = "sbert"
     """No string is like any other."""
     KNOWLEDGE = "knowledge"
@@ -37,7 +37,7 @@ def link_without(part: Part | None, papers: Mapping[str, Paper], options: "LinkO
 
     embedder, scorer = load_link_models(options)
     if part is Part.SPERT:
-        papers = {name: replace(paper, mentions=(), relations=()) for name, paper in papers.items()}
+        papers = {name: replace(paper, mentions=()) for name, paper in papers.items()}
     elif part is Part.TABLELM:
         papers = {name: without_tablelm(paper) for name, paper in papers.items()}
     elif part is Part.CATALOGUE:

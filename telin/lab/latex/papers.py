@@ -53,8 +53,7 @@ def as_read(paper: Paper, extractor: TupleExtractor, tagger: Tagger) -> Paper:
         replace(extractor.extract(item.number, item.table, None), citing_sentences=item.citing_sentences)
         for item in paper.tables
     )
-    mentions, relations = tagger.tag_paper(paper.sentences, tables)
-    return replace(paper, tables=tables, mentions=mentions, relations=relations)
+    return replace(paper, tables=tables, mentions=tagger.tag_paper(paper.sentences, tables))
 
 
 def _with_macros_expanded(latex: str) -> str:

@@ -11,14 +11,16 @@ from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 from telin.options import DEFAULT_ENCODER
-from telin.read.runtime.cache import TOKENIZER_FILE, exported
+from telin.read.runtime.bundle import Bundle
+from telin.read.runtime.cache import exported
 from telin.read.runtime.cores import cores
 from telin.read.runtime.digests import PACKAGE
 from telin.read.runtime.hub import encoder_folder
-from telin.read.runtime.runtime import FP32, Graph, Runtime
+from telin.read.runtime.runtime import Graph, Runtime
+from telin.read.runtime.shipped import shipped_model
 from telin.read.runtime.timing import timed
 
-GRAPH_FILE = "sbert.onnx"
+GRAPH = "sbert"
 _BATCH_PIECES = 16
 
 Pieces = tuple[int, ...]
@@ -51,8 +53,8 @@ class SentenceEmbedder:
     """
 
     def __init__(self, name: str) -> None:
-        self._folder = encoder_folder(name)
-        if name != DEFAULT_ENCODER:
+        self._folder, self._is_default = encoder_folder(name), name == DEFAULT_ENCODER
+        if not self._is_default:
             self.embed(["a"])
 
     @timed("SBERT")
@@ -78,9 +80,13 @@ class SentenceEmbedder:
 
     @cached_property
     def _model(self) -> tuple[Tokenizer, Graph]:
-        code = PACKAGE / "read/entities/embedding_export.py"
-        folder = exported("telin.read.entities.embedding_export", self._folder, FP32, [self._folder, code])
-        return Tokenizer.from_file(str(folder / TOKENIZER_FILE)), Runtime("cpu").load(folder / GRAPH_FILE)
+        if self._is_default:
+            bundle = Bundle(shipped_model("sbert"), [self._folder])
+        else:
+            code = PACKAGE / "read/entities/embedding_export.py"
+            folder = exported("telin.read.entities.embedding_export", self._folder, [self._folder, code])
+            bundle = Bundle(folder, [folder])
+        return bundle.tokenizer(), bundle.graph(GRAPH, Runtime("cpu", reference=True))
 
 
 def _batch_size(length: int) -> int:

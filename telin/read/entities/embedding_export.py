@@ -1,5 +1,6 @@
 """A model of sentence-transformers, with its pooling, as one graph."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -8,9 +9,8 @@ import torch
 from sentence_transformers import SentenceTransformer
 
 from telin.errors import TelinError
-from telin.read.entities.embedding import GRAPH_FILE
-from telin.read.runtime.cache import TOKENIZER_FILE
-from telin.read.runtime.graphs import in_torch, plain_tokenizer, write_graph
+from telin.read.entities.embedding import GRAPH
+from telin.read.runtime.graphs import Traceable, in_torch, plain_tokenizer, write_bundle
 from telin.read.runtime.hub import silence_model_loading
 
 _PROBE = "Top-1 Accuracy"
@@ -26,7 +26,7 @@ class _UnitVectors(torch.nn.Module):
         return (torch.nn.functional.normalize(self.model(features)["sentence_embedding"]),)
 
 
-def export(source: Path, folder: Path, precision: str) -> None:
+def export(source: Path, folder: Path, weights_in: Sequence[Path] = ()) -> None:
     silence_model_loading()
     try:
         model = SentenceTransformer(str(source), device="cpu", local_files_only=True).float().eval()
@@ -38,5 +38,4 @@ def export(source: Path, folder: Path, precision: str) -> None:
     pieces = np.array([tokenizer.encode(_PROBE).ids])
     if not np.allclose(in_torch(vectors)(pieces)[0], model.encode([_PROBE], normalize_embeddings=True), atol=1e-4):
         raise ValueError("it does more to a text than to split it, such as adding a prompt")
-    tokenizer.save(str(folder / TOKENIZER_FILE))
-    write_graph(vectors, [np.tile(pieces, (2, 2))], [pieces], folder / GRAPH_FILE, precision)
+    write_bundle(folder, {GRAPH: Traceable(vectors, [np.tile(pieces, (2, 2))], [pieces])}, tokenizer, weights_in)

@@ -1,4 +1,4 @@
-"""SpERT over a paper's sentences: mentions, anchored in the text, and their relations."""
+"""SpERT over a paper's sentences: mentions, anchored in the text. Linking has no use for its relations."""
 
 import re
 from collections.abc import Container, Sequence
@@ -10,7 +10,7 @@ from telin.read.entities.spert.network import load_network
 from telin.read.entities.spert.predict import predict
 from telin.read.runtime.runtime import DEFAULT_RUNTIME, Runtime
 from telin.read.runtime.timing import timed
-from telin.records import EntityType, Mention, PaperTable, Relation, Sentence
+from telin.records import EntityType, Mention, PaperTable, Sentence
 
 WORD = re.compile(r"\w+(?:[-./+@&]\w+)*\+*|\S")
 _TYPES = {
@@ -23,8 +23,6 @@ _TYPES = {
 }
 _DECIMALS = 3
 
-Tags = tuple[tuple[Mention, ...], tuple[Relation, ...]]
-
 
 def entity_type(name: str) -> EntityType:
     """Of one of a SpERT's own types."""
@@ -33,17 +31,17 @@ def entity_type(name: str) -> EntityType:
 
 class Tagger:
     def __init__(self, folder: Path, runtime: Runtime = DEFAULT_RUNTIME) -> None:
-        self._network, self._reference = load_network(folder, runtime), runtime.reference
+        self._network, self._reference = load_network(folder, runtime, relations=False), runtime.reference
         names = self._network.config.entity_types
         self._types = [entity_type(name) for name in names]
         if set(self._types) == {EntityType.OTHER}:
             raise TelinError(f"{folder}: its types ({', '.join(names)}) include no task, dataset, metric or method")
 
     @timed("SpERT")
-    def tag_paper(self, sentences: Sequence[Sentence], tables: Sequence[PaperTable]) -> Tags:
+    def tag_paper(self, sentences: Sequence[Sentence], tables: Sequence[PaperTable]) -> tuple[Mention, ...]:
         return self.tag(sentences, None if self._reference else sentences_that_matter(sentences, tables))
 
-    def tag(self, sentences: Sequence[Sentence], only: Container[int] | None = None) -> Tags:
+    def tag(self, sentences: Sequence[Sentence], only: Container[int] | None = None) -> tuple[Mention, ...]:
         split = {
             index: words
             for index, sentence in enumerate(sentences)
@@ -51,18 +49,12 @@ class Tagger:
         }
         predictions = predict(self._network, [[word[0] for word in words] for words in split.values()])
         mentions: list[Mention] = []
-        relations: list[Relation] = []
         for (index, words), prediction in zip(split.items(), predictions, strict=True):
-            first = len(mentions)
             for span in prediction.spans:
                 start, end = words[span.start].start(), words[span.end - 1].end()
                 text = sentences[index].text[start:end]
                 mentions.append(Mention(text, index, start, end, self._distribution(span.probabilities)))
-            relations += [
-                Relation(link.kind, first + link.head, first + link.tail, round(link.probability, _DECIMALS))
-                for link in prediction.links
-            ]
-        return tuple(mentions), tuple(relations)
+        return tuple(mentions)
 
     def _distribution(self, probabilities: Sequence[float]) -> tuple[float, ...]:
         pairs = list(zip(self._types, probabilities, strict=True))

@@ -9,9 +9,12 @@ from types import ModuleType
 
 from PIL import Image
 
+from telin.read.runtime.extras import require
+
 
 def import_ultralytics(module: str) -> ModuleType:
     """A module of ultralytics, kept from the network and from pip, and with its changes to the process undone."""
+    require("A layout model of your own", "torch", "ultralytics")
     os.environ.update(YOLO_OFFLINE="1", YOLO_AUTOINSTALL="false")
     os.environ.setdefault("ULTRALYTICS_SAFE_LOAD", "1")
     os.environ.setdefault("YOLO_VERBOSE", "false")

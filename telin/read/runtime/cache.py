@@ -1,4 +1,4 @@
-"""Exported models in the user's cache folder. An export is there whole or not at all."""
+"""Exports of a user's own models, in the user's cache folder. An export is there whole or not at all."""
 
 import json
 import os
@@ -14,26 +14,25 @@ from pathlib import Path
 
 from telin.errors import TelinError, cause
 from telin.read.runtime.digests import PACKAGE, digest
+from telin.read.runtime.extras import require
 
 CACHE_VARIABLE = "TELIN_CACHE"
-TOKENIZER_FILE = "tokenizer.json"
 _SIZES_FILE = "sizes.json"
 _PARTIAL = ".partial"
 _UNUSED_SECONDS = 30 * 24 * 3600
 
 
-def exported(exporter: str, source: Path, precision: str, depends_on: Iterable[Path]) -> Path:
-    """The folder that `export(source, folder, precision)` of the module `exporter` fills.
+def exported(exporter: str, source: Path, depends_on: Iterable[Path]) -> Path:
+    """The folder that `export(source, folder)` of the module `exporter` fills.
 
     It is filled once for each content of `depends_on`: the weights, and the code that shapes the graphs.
     """
-    import onnxruntime
-
-    key = digest((exporter, precision, onnxruntime.__version__), [*depends_on, PACKAGE / "read/runtime/graphs.py"])
+    key = digest(exporter, [*depends_on, PACKAGE / "read/runtime/graphs.py"])
     folder = _exports_folder() / key[:32]
     if not _is_whole(folder):
+        require(f"{source}: a model of your own", "torch", "transformers", "sentence_transformers", "onnx")
         try:
-            _fill(folder, exporter, source, precision)
+            _fill(folder, exporter, source)
         except OSError as error:
             raise TelinError(
                 f"{folder.parent}: exported models cannot be kept here: {error.strerror}. "
@@ -59,7 +58,7 @@ def _is_whole(folder: Path) -> bool:
         return False
 
 
-def _fill(folder: Path, exporter: str, source: Path, precision: str) -> None:
+def _fill(folder: Path, exporter: str, source: Path) -> None:
     from filelock import FileLock
 
     folder.parent.mkdir(parents=True, exist_ok=True)
@@ -74,7 +73,7 @@ def _fill(folder: Path, exporter: str, source: Path, precision: str) -> None:
             filled = Path(partial) / "export"
             filled.mkdir()
             # Torch's memory cannot be given back, so a process that has done without it leaves the work to a child.
-            (_export if "torch" in sys.modules else _export_in_child)(exporter, source, filled, precision)
+            (_export if "torch" in sys.modules else _export_in_child)(exporter, source, filled)
             sizes = {path.name: path.stat().st_size for path in filled.iterdir()}
             (filled / _SIZES_FILE).write_text(json.dumps(sizes))
             filled.rename(folder)
@@ -84,17 +83,17 @@ def _is_unused(folder: Path) -> bool:
     return time.time() - folder.stat().st_mtime > _UNUSED_SECONDS
 
 
-def _export(exporter: str, source: Path, folder: Path, precision: str) -> None:
+def _export(exporter: str, source: Path, folder: Path) -> None:
     try:
-        import_module(exporter).export(source, folder, precision)
+        import_module(exporter).export(source, folder)
     except TelinError:
         raise
     except Exception as error:  # A user's model may fail anywhere in torch or ONNX.
         raise TelinError(f"{source}: the model cannot be exported to ONNX: {cause(error)}") from error
 
 
-def _export_in_child(exporter: str, source: Path, folder: Path, precision: str) -> None:
-    command = [sys.executable, "-P", "-m", __name__, exporter, str(source), str(folder), precision]
+def _export_in_child(exporter: str, source: Path, folder: Path) -> None:
+    command = [sys.executable, "-P", "-m", __name__, exporter, str(source), str(folder)]
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, [*sys.path, str(PACKAGE.parent)]))}
     done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, env=environment, check=False)
     if (refusal := folder / "refusal").is_file():
@@ -106,6 +105,6 @@ def _export_in_child(exporter: str, source: Path, folder: Path, precision: str) 
 
 if __name__ == "__main__":
     try:
-        _export(sys.argv[1], Path(sys.argv[2]), Path(sys.argv[3]), sys.argv[4])
+        _export(sys.argv[1], Path(sys.argv[2]), Path(sys.argv[3]))
     except TelinError as refused:
         Path(sys.argv[3], "refusal").write_bytes(os.fsencode(str(refused)))

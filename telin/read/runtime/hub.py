@@ -1,47 +1,93 @@
 """Encoders from the Hugging Face hub: the only download that a run makes."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 
 from telin.errors import TelinError
+from telin.options import DEFAULT_ENCODER
 
+REVISION = "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
+"""Of the default encoder. The shipped models were trained on its word embeddings."""
+_DEFAULT_FILES = (
+    *("config.json", "config_sentence_transformers.json", "modules.json", "sentence_bert_config.json"),
+    *("1_Pooling/config.json", "special_tokens_map.json", "tokenizer.json", "tokenizer_config.json", "vocab.txt"),
+    "model.safetensors",
+)
 _TEXT_FILES = ["*.json", "*.txt", "*.model"]
+_VOCABULARIES = ("tokenizer.json", "vocab.*", "*.model")
 _OTHER_RUNTIMES = ["onnx/*", "openvino/*", "coreml/*"]
 _WEIGHT_FILES = ("model.safetensors", "pytorch_model.bin")
 
 
 def encoder_folder(name: str) -> Path:
-    """The folder of an encoder named by its path or hub id. A cached copy is used without going online."""
-    if Path(name).is_dir():
-        return Path(name)
+    """The folder of an encoder named by its path or hub id. A whole cached copy is used without going online."""
+    return Path(name) if Path(name).is_dir() else _from_the_hub(name)
+
+
+@cache
+def _from_the_hub(name: str) -> Path:
+    try:
+        with _quiet_hub():
+            return _default_encoder() if name == DEFAULT_ENCODER else _snapshot(name)
+    except Exception as error:  # The hub client passes on the errors of whichever HTTP library it uses.
+        revision = f" --revision {REVISION}" * (name == DEFAULT_ENCODER)
+        raise TelinError(
+            f"The encoder {name} is neither a folder nor whole in the Hugging Face cache, and could not be downloaded "
+            f"({type(error).__name__}). Check the name and run once with a network connection; or run `hf download "
+            f"{name}{revision}` on a machine that has one, and copy its ~/.cache/huggingface (or $HF_HOME) here."
+        ) from error
+
+
+def _default_encoder() -> Path:
+    from huggingface_hub import hf_hub_download
+
+    *_, weights = (hf_hub_download(DEFAULT_ENCODER, file, revision=REVISION) for file in _DEFAULT_FILES)
+    return Path(weights).parent
+
+
+def _snapshot(name: str) -> Path:
     from huggingface_hub import snapshot_download
 
-    failure: Exception | None = None
     for offline in (True, False):
         for weights in _WEIGHT_FILES:
+            wanted = [*_TEXT_FILES, f"*{weights}"]
             try:
-                folder = Path(
-                    snapshot_download(
-                        name,
-                        allow_patterns=[*_TEXT_FILES, f"*{weights}"],
-                        ignore_patterns=_OTHER_RUNTIMES,
-                        local_files_only=offline,
-                    )
+                found = snapshot_download(
+                    name, allow_patterns=wanted, ignore_patterns=_OTHER_RUNTIMES, local_files_only=offline
                 )
-            except Exception as error:  # The hub client passes on the errors of whichever HTTP library it uses.
-                failure = error
-                break
-            if (folder / weights).is_file():
-                return folder
-    raise TelinError(
-        f"The encoder {name} is neither a folder nor in the Hugging Face cache, and could not be downloaded "
-        f"({type(failure).__name__}). Check the name and run once with a network connection; or run "
-        f"`hf download {name}` on a machine that has one, and copy its ~/.cache/huggingface (or $HF_HOME) here."
-    ) from failure
+            except OSError:
+                if offline:
+                    continue
+                raise
+            has_vocabulary = any(any(Path(found).glob(pattern)) for pattern in _VOCABULARIES)
+            if has_vocabulary and all(Path(found, file).is_file() for file in (weights, "config.json")):
+                return Path(found)
+    raise FileNotFoundError(name)
+
+
+@contextmanager
+def _quiet_hub() -> Iterator[None]:
+    """Its bars and hints would also go into a pipe."""
+    from huggingface_hub import utils
+
+    were_off, verbosity = utils.are_progress_bars_disabled(), utils.logging.get_verbosity()
+    utils.disable_progress_bars()
+    utils.logging.set_verbosity_error()
+    try:
+        yield
+    finally:
+        utils.logging.set_verbosity(verbosity)
+        if not were_off:
+            utils.enable_progress_bars()
 
 
 def encoder_files(name: str) -> list[Path]:
-    """Its weights, configuration and tokenizer, without whatever else another program downloaded beside them."""
+    """What may change of an encoder: its weights, configuration and tokenizer. The default one is pinned."""
     folder = encoder_folder(name)
+    if name == DEFAULT_ENCODER:
+        return []
     weights = sorted(folder.glob("*.safetensors")) or sorted(folder.glob("pytorch_model*.bin"))
     return [*weights, *sorted(path for pattern in _TEXT_FILES for path in folder.glob(pattern))]
 

@@ -1,12 +1,13 @@
 """Where, and how exactly, an exported graph runs."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from telin.errors import TelinError
+from telin.read.runtime.shipped import shipped_model
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -41,17 +42,28 @@ class Runtime:
         if self.device == "cuda" and (reason := _why_no_gpu()):
             raise TelinError(f"The device cuda cannot be used: {reason}. Choose the device cpu or auto.")
 
-    def load(self, path: Path) -> Graph:
-        session = _session(path, _CUDA if self.on_gpu else _CPU)
+    def load(self, path: Path, weights: Mapping[str, "NDArray[Any]"]) -> Graph:
+        from onnxruntime import OrtValue
+
+        values = {name: OrtValue.ortvalue_from_numpy(array) for name, array in weights.items()}
+        return _Loaded(_session(path, _CUDA if self.on_gpu else _CPU, values, exact=self.reference), values)
+
+
+class _Loaded:
+    def __init__(self, session: Any, weights: object) -> None:
+        # The session reads the weights in place, so they must live as long.
+        self._session, self._weights = session, weights
         # The exporter names each input by its position, and drops those that the model does not use.
-        used = [one.name for one in session.get_inputs()]
-        return lambda *arrays: session.run(None, {name: arrays[int(name.removeprefix("input"))] for name in used})
+        self._positions = {one.name: int(one.name.removeprefix("input")) for one in session.get_inputs()}
+
+    def __call__(self, *arrays: "NDArray[Any]") -> Sequence["NDArray[Any]"]:
+        return list(self._session.run(None, {name: arrays[at] for name, at in self._positions.items()}))
 
 
 DEFAULT_RUNTIME = Runtime()
 
 
-def _session(model: Path | bytes, provider: str) -> Any:
+def _session(model: Path, provider: str, weights: Mapping[str, Any], *, exact: bool = False) -> Any:
     import onnxruntime
 
     options = onnxruntime.SessionOptions()
@@ -60,9 +72,14 @@ def _session(model: Path | bytes, provider: str) -> Any:
     # A pattern is kept for each shape of the inputs, and nearly every batch has its own.
     options.enable_mem_pattern = False
     options.log_severity_level = _FATAL_ONLY
-    unfused = _SLOW_FUSIONS if provider == _CPU else None
+    options.add_external_initializers(list(weights), list(weights.values()))
+    if provider == _CUDA:
+        chosen = [(_CUDA, {"use_tf32": int(not exact)})]
+        return onnxruntime.InferenceSession(model, options, providers=chosen, enable_fallback=False)
+    for name, value in weights.items():
+        options.add_initializer(name, value)  # Or else the session keeps a copy.
     return onnxruntime.InferenceSession(
-        model, options, providers=[provider], enable_fallback=False, disabled_optimizers=unfused
+        model, options, providers=[_CPU], enable_fallback=False, disabled_optimizers=_SLOW_FUSIONS
     )
 
 
@@ -73,11 +90,10 @@ def _why_no_gpu() -> str:
 
     if _CUDA not in onnxruntime.get_available_providers():
         return "this ONNX Runtime has no CUDA; on a machine with an NVIDIA GPU, install onnxruntime-gpu in its place"
-    from onnx import parser
-
-    probe = parser.parse_model('<ir_version: 8, opset_import: ["": 17]> g (float[1] x) => (float[1] y) { y = Neg(x) }')
+    # pip keeps the libraries of CUDA and cuDNN where the system does not look.
+    onnxruntime.preload_dlls()
     try:
-        started = _session(probe.SerializeToString(), _CUDA).get_providers()
+        started = _session(shipped_model("layout") / "layout.onnx", _CUDA, {}).get_providers()
     except Exception as error:  # ONNX Runtime's errors share no narrower class.
         return f"ONNX Runtime found no GPU ({error})"
     return "" if _CUDA in started else "ONNX Runtime could not load the libraries of CUDA and cuDNN"

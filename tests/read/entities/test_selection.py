@@ -37,7 +37,7 @@ def test_a_name_gets_the_one_sentence_with_most_names():
 
 def test_only_the_reference_tags_every_sentence():
     def tags_the_method(runtime):
-        mentions, _ = Tagger(shipped_model("spert"), runtime).tag_paper(*paper(METHOD))
+        mentions = Tagger(shipped_model("spert"), runtime).tag_paper(*paper(METHOD))
         return any(mention.sentence == len(OPENING) for mention in mentions)
 
     assert (tags_the_method(Runtime()), tags_the_method(Runtime(reference=True))) == (False, True)

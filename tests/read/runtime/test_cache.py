@@ -12,7 +12,7 @@ from telin.read.runtime.cache import CACHE_VARIABLE, exported
 EXPORTER = """
 import os, time
 
-def export(source, folder, precision):
+def export(source, folder):
     with (source.parent / "calls").open("a") as calls:
         calls.write(f"{os.getpid()}\\n")
     if source.read_text() == "bad":
@@ -20,13 +20,13 @@ def export(source, folder, precision):
     (folder / "graph").write_text(source.read_text())
     while (source.parent / "hold").exists():
         time.sleep(0.02)
-    (folder / "graph").write_text(f"{source.read_text()} in {precision}")
+    (folder / "graph").write_text(f"{source.read_text()} whole")
 """
 LOAD = """
 import sys
 from pathlib import Path
 from telin.read.runtime.cache import exported
-print((exported("toy_exporter", Path(sys.argv[1]), "int8", [Path(sys.argv[1])]) / "graph").read_text(), end="")
+print((exported("toy_exporter", Path(sys.argv[1]), [Path(sys.argv[1])]) / "graph").read_text(), end="")
 """
 
 
@@ -41,8 +41,8 @@ def weights(tmp_path, monkeypatch):
     return tmp_path / "weights"
 
 
-def graph(weights, precision="int8"):
-    return exported("toy_exporter", weights, precision, [weights]) / "graph"
+def graph(weights):
+    return exported("toy_exporter", weights, [weights]) / "graph"
 
 
 def calls(weights):
@@ -62,18 +62,17 @@ def held_in_mid_export(weights, count):
     return workers
 
 
-def test_an_export_is_made_once_for_each_content_and_precision(weights):
+def test_an_export_is_made_once_for_each_content(weights):
     assert graph(weights) == graph(weights)
-    assert graph(weights, "fp32").read_text() == "one in fp32"
     weights.write_text("two")
-    assert (graph(weights).read_text(), len(calls(weights))) == ("two in int8", 3)
+    assert (graph(weights).read_text(), len(calls(weights))) == ("two whole", 2)
 
 
 def test_two_workers_share_one_export(weights):
     workers = held_in_mid_export(weights, 2)
     time.sleep(0.5)
     weights.with_name("hold").unlink()
-    assert [one.communicate()[0] for one in workers] == ["one in int8"] * 2
+    assert [one.communicate()[0] for one in workers] == ["one whole"] * 2
     assert len(calls(weights)) == 1
 
 
@@ -84,20 +83,21 @@ def test_an_export_that_is_killed_leaves_nothing_that_counts(weights):
     killed.communicate()
     weights.with_name("hold").unlink()
     found = graph(weights)
-    assert found.read_text() == "one in int8"
+    assert found.read_text() == "one whole"
     assert [path for path in found.parents[1].iterdir() if path.is_dir()] == [found.parent]
 
 
 def test_a_damaged_export_is_made_again(weights):
     graph(weights).write_text("on")
-    assert graph(weights).read_text() == "one in int8"
+    assert graph(weights).read_text() == "one whole"
 
 
 def test_a_new_export_clears_away_those_long_unused(weights):
-    old, used = graph(weights), graph(weights, "fp32")
+    weights.with_name("others").write_text("three")
+    old, used = graph(weights), graph(weights.with_name("others"))
     for path in (old, used):
         os.utime(path.parent, (0, 0))
-    graph(weights, "fp32")
+    graph(weights.with_name("others"))
     weights.write_text("two")
     graph(weights)
     assert (old.exists(), used.exists()) == (False, True)

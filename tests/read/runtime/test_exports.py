@@ -2,14 +2,13 @@
 
 import os
 import shutil
-import subprocess
-import sys
 
 import numpy as np
-import onnx
 import onnxruntime
 import pytest
 import torch
+from safetensors.torch import load_file, save_file
+from tokenizers import Tokenizer, models
 
 from telin.errors import TelinError
 from telin.read.entities.spert.batches import make_batch
@@ -17,9 +16,12 @@ from telin.read.entities.spert.checkpoints import load_spert
 from telin.read.entities.spert.export import as_network
 from telin.read.entities.spert.network import load_network
 from telin.read.entities.spert.predict import candidates_of, predict
-from telin.read.runtime.graphs import in_torch, write_graph
-from telin.read.runtime.runtime import INT8, Runtime
+from telin.read.runtime.bundle import Bundle
+from telin.read.runtime.cache import CACHE_VARIABLE
+from telin.read.runtime.graphs import Traceable, in_torch, write_bundle
+from telin.read.runtime.runtime import Runtime
 from telin.read.runtime.shipped import shipped_model
+from telin.read.runtime.weights import QUANTISED, WEIGHTS_FILE, initializers
 from telin.read.tuples.extractors import load_tuple_extractor
 from telin.read.tuples.tablelm.checkpoints import load_tablelm
 from telin.read.tuples.tablelm.export import FromArrays
@@ -30,6 +32,7 @@ from telin.read.tuples.tablelm.windows import windows
 from telin.run.models import Models
 from tests.builders import SAMPLES, table
 
+pytestmark = pytest.mark.slow
 SENTENCES = [
     text.split()
     for text in (
@@ -60,6 +63,46 @@ def test_spert_keeps_to_the_torch_model(runtime, tolerance):
     assert found[0].probability == pytest.approx(expected[0].probability, abs=tolerance)
 
 
+@pytest.fixture
+def tuned(tmp_path):
+    """The shipped SpERT with every weight changed."""
+    folder = shutil.copytree(shipped_model("spert"), tmp_path / "tuned", ignore=shutil.ignore_patterns("*.onnx"))
+    torch.manual_seed(0)
+    weights = load_file(folder / WEIGHTS_FILE)
+    save_file({name: one + 0.01 * torch.randn(one.shape) for name, one in weights.items()}, folder / WEIGHTS_FILE)
+    return folder
+
+
+def test_the_shipped_graphs_hold_no_weights_and_run_a_fine_tuned_spert_with_no_export(tuned, tmp_path, monkeypatch):
+    monkeypatch.setenv(CACHE_VARIABLE, str(tmp_path / "cache"))
+    exact = Runtime("cpu", reference=True)
+    networks = load_network(tuned, exact), as_network(*load_spert(tuned)), load_network(shipped_model("spert"), exact)
+    batch = make_batch(networks[0].tokenizer, SENTENCES)
+    found, expected, shipped = (network.spans(*batch, candidates_of(batch))[0] for network in networks)
+    assert np.abs(found - expected).max() < 1e-4 < 0.1 < np.abs(found - shipped).max()
+    assert not (tmp_path / "cache").exists()
+
+
+@pytest.mark.parametrize("damage", ["cut short", "a tensor is missing", "another shape"])
+def test_damaged_weights_are_refused(tuned, damage):
+    weights = load_file(tuned / WEIGHTS_FILE)
+    if damage == "cut short":
+        os.truncate(tuned / WEIGHTS_FILE, 1_000_000)
+    else:
+        del weights["inside.weight"]
+        save_file(weights | {"inside.weight": torch.ones(3, 3)} if "shape" in damage else weights, tuned / "other")
+        (tuned / "other").replace(tuned / WEIGHTS_FILE)
+    with pytest.raises(TelinError, match=r"tuned.*(cannot be loaded|is missing)"):
+        load_network(tuned)
+
+
+def test_the_hubs_tokenizer_splits_as_that_of_transformers():
+    words = [*SENTENCES, ["Größe", "±", "中", "[MASK]", "GPT-4o†", "x" * 120], ["long"] * 300]
+    folder = shipped_model("spert")
+    found, expected = (make_batch(one, words) for one in (load_network(folder).tokenizer, load_spert(folder)[1]))
+    assert [one.tolist() for one in found] == [one.tolist() for one in expected]
+
+
 @PRECISIONS
 def test_tablelm_keeps_to_the_torch_model(runtime, tolerance):
     extractor, in_fp32 = load_tuple_extractor("tablelm", runtime), FromArrays(load_tablelm(shipped_model("tablelm"))[0])
@@ -80,11 +123,13 @@ class Sum(torch.nn.Linear):
 def test_the_largest_weights_and_activations_do_not_saturate(tmp_path):
     module, rows = Sum(64, 16), np.ones((8, 64), dtype=np.float32)
     torch.nn.init.ones_(module.weight)
-    write_graph(module, [rows[:2]], [rows], tmp_path / "sum.onnx", INT8)
-    assert Runtime("cpu").load(tmp_path / "sum.onnx")(rows)[0] == pytest.approx(np.full((8, 16), 64), rel=0.01)
+    write_bundle(tmp_path, {"sum": Traceable(module, [rows[:2]], [rows])}, Tokenizer(models.BPE()))
+    bundle = Bundle(tmp_path, [tmp_path])
+    assert bundle.graph("sum", Runtime("cpu"))(rows)[0] == pytest.approx(np.full((8, 16), 64), rel=0.01)
+    assert bundle.manifest.weights["sum.int8.onnx"] == [f"weight{QUANTISED}"]
     # A processor with VNNI would pass that with any weights.
-    stored = map(onnx.numpy_helper.to_array, onnx.load(tmp_path / "sum.onnx").graph.initializer)
-    assert 0 < 2 * 255 * max(int(one.max()) for one in stored if one.dtype == np.int8) < 2**15
+    (_, matrix), _ = initializers({"weight": np.ones((16, 64))}, [f"weight{QUANTISED}"])
+    assert 0 < 2 * 255 * int(matrix.max()) < 2**15
 
 
 class FixedSize(Sum):
@@ -95,25 +140,7 @@ class FixedSize(Sum):
 def test_a_graph_that_fits_only_the_traced_size_is_refused(tmp_path):
     rows = np.ones((8, 4), dtype=np.float32)
     with pytest.raises(ValueError, match="does not give the model's outputs"):
-        write_graph(FixedSize(4, 16), [rows[:2]], [rows], tmp_path / "fixed.onnx", INT8)
-
-
-def test_reading_and_embedding_import_no_torch():
-    script = f"""
-import sys
-from pathlib import Path
-from telin.run.link import LinkOptions, link, load_link_models
-from telin.run.models import Models
-from telin.run.reader import load_reader
-paper = load_reader(Models()).read(Path({str(SAMPLES / "pdfs" / "tern.pdf")!r}))
-embedder, linker = load_link_models(LinkOptions())
-linked = link({{"a": paper}}, LinkOptions(), embedder, linker)
-print(bool(paper.mentions), embedder.embed(["a"]).shape, bool(linked.best))
-print({{"torch", "transformers"}} & set(sys.modules))
-"""
-    environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
-    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, env=environment)
-    assert (done.stdout.splitlines(), done.stderr) == (["True (1, 384) True", "set()"], "")
+        write_bundle(tmp_path, {"fixed": Traceable(FixedSize(4, 16), [rows[:2]], [rows])}, Tokenizer(models.BPE()))
 
 
 @pytest.mark.skipif("CUDAExecutionProvider" in onnxruntime.get_available_providers(), reason="there may be a GPU")

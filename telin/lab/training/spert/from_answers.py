@@ -13,7 +13,7 @@ from telin.link.propose.text import OPENING_SENTENCES
 from telin.read.entities.citations import bare_name
 from telin.read.entities.tagger import WORD, Tagger
 from telin.read.runtime.shipped import shipped_model
-from telin.records import EntityType, Mention, Paper
+from telin.records import EntityType, Paper
 from telin.review.session import Session
 from telin.store import TUNED_SPERT, open_workspace
 
@@ -119,8 +119,5 @@ def _tagged_again(paper: Paper, labels: Labels, tagger: Tagger) -> Paper:
         or sentence.text in captions
         or any(_labelled_spans(WORD.findall(sentence.text), labels))
     }
-    mentions, relations = tagger.tag(paper.sentences, chosen)
-    kept: dict[int, Mention] = {number: one for number, one in enumerate(paper.mentions) if one.sentence not in chosen}
-    moved = {number: len(mentions) + offset for offset, number in enumerate(kept)}
-    earlier = (replace(one, head=moved[one.head], tail=moved[one.tail]) for one in paper.relations if one.head in kept)
-    return replace(paper, mentions=(*mentions, *kept.values()), relations=(*relations, *earlier))
+    kept = (one for one in paper.mentions if one.sentence not in chosen)
+    return replace(paper, mentions=(*tagger.tag(paper.sentences, chosen), *kept))

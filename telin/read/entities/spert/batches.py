@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -26,6 +27,7 @@ class Batch(NamedTuple):
         return [int(np.flatnonzero(row).max(initial=0)) + 1 for row in self.word_pieces[:, :, 0]]
 
 
+@lru_cache(maxsize=1 << 14)
 def word_shape(word: str) -> int:
     """1 to 8: lower case, capitalised, upper case or mixed, without and with a digit."""
     case = 0 if word == word.lower() else 2 if word.isupper() else 1 if word[1:] == word[1:].lower() else 3

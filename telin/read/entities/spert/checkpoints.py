@@ -5,7 +5,6 @@ import pickle
 from pathlib import Path
 from typing import Any
 
-import msgspec
 import torch
 from safetensors import SafetensorError
 from safetensors.torch import load_file, save_file
@@ -15,15 +14,15 @@ from transformers import AutoModel, AutoTokenizer, BertConfig, BertModel, BertTo
 
 from telin.errors import TelinError
 from telin.read.entities.spert.batches import MAX_PIECES
-from telin.read.entities.spert.config import CONFIG_FILE, SpertConfig, read_config
+from telin.read.entities.spert.config import SpertConfig, read_config, write_config
 from telin.read.entities.spert.model import Spert
 from telin.read.runtime.graphs import plain_tokenizer
 from telin.read.runtime.hub import encoder_folder, silence_model_loading
+from telin.read.runtime.weights import WEIGHTS_FILE
 
 SCIERC_ENTITIES = ("Task", "Method", "Material", "OtherScientificTerm", "Metric", "Generic")
 SCIERC_RELATIONS = ("Used-for", "Feature-of", "Hyponym-of", "Evaluate-for", "Part-of", "Compare", "Conjunction")
 SCIERC_SYMMETRIC = ("Compare", "Conjunction")
-_WEIGHTS_FILE = "model.safetensors"
 
 
 def new_spert(config: SpertConfig) -> tuple[Spert, Tokenizer]:
@@ -41,8 +40,8 @@ def new_spert(config: SpertConfig) -> tuple[Spert, Tokenizer]:
 
 def save_spert(model: Spert, folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
-    save_file({name: weight.detach().cpu().half() for name, weight in _trained(model).items()}, folder / _WEIGHTS_FILE)
-    (folder / CONFIG_FILE).write_bytes(msgspec.json.format(msgspec.json.encode(model.config)) + b"\n")
+    save_file({name: weight.detach().cpu().half() for name, weight in _trained(model).items()}, folder / WEIGHTS_FILE)
+    write_config(model.config, folder)
 
 
 def load_spert(folder: Path) -> tuple[Spert, Tokenizer]:
@@ -77,8 +76,8 @@ def _without_pooler(encoder: Any) -> Any:
 
 
 def _read_weights(folder: Path) -> dict[str, Tensor]:
-    if (folder / _WEIGHTS_FILE).is_file():
-        return load_file(folder / _WEIGHTS_FILE)
+    if (folder / WEIGHTS_FILE).is_file():
+        return load_file(folder / WEIGHTS_FILE)
     return dict(torch.load(folder / "pytorch_model.bin", map_location="cpu", weights_only=True))
 
 

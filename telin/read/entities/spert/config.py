@@ -34,6 +34,10 @@ def read_config(folder: Path) -> SpertConfig | None:
         raise TelinError(f"{folder}: the SpERT checkpoint cannot be loaded: {error}") from error
 
 
+def write_config(config: SpertConfig, folder: Path) -> None:
+    (folder / CONFIG_FILE).write_bytes(msgspec.json.format(msgspec.json.encode(config)) + b"\n")
+
+
 def spert_sources(folder: Path) -> list[Path]:
     """The checkpoint, and the encoder whose word embeddings and tokenizer it takes."""
     config = read_config(folder)

@@ -1,8 +1,8 @@
 """SpERT's two steps as graphs. The choice of spans, between them, is left to `predict`."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
-import msgspec
 import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
@@ -10,12 +10,11 @@ from torch import Tensor, nn
 
 from telin.read.entities.spert.batches import make_batch
 from telin.read.entities.spert.checkpoints import load_spert
-from telin.read.entities.spert.config import CONFIG_FILE
+from telin.read.entities.spert.config import write_config
 from telin.read.entities.spert.model import Encoding, Spert
-from telin.read.entities.spert.network import PAIRS_FILE, SPANS_FILE, Network
+from telin.read.entities.spert.network import PAIRS, SPANS, Network
 from telin.read.entities.spert.predict import candidates_of
-from telin.read.runtime.cache import TOKENIZER_FILE
-from telin.read.runtime.graphs import in_torch, write_graph
+from telin.read.runtime.graphs import Traceable, in_torch, write_bundle
 
 _EXAMPLES = (
     ("We tag names in Finnish news .", "It works ."),
@@ -49,16 +48,16 @@ def as_network(model: Spert, tokenizer: Tokenizer) -> Network:
     return Network(model.config, tokenizer, in_torch(_Spans(model)), pairs)
 
 
-def export(source: Path, folder: Path, precision: str) -> None:
+def export(source: Path, folder: Path, weights_in: Sequence[Path] = ()) -> None:
     model, tokenizer = load_spert(source)
-    tokenizer.save(str(folder / TOKENIZER_FILE))
-    (folder / CONFIG_FILE).write_bytes(msgspec.json.encode(model.config))
     batches = [make_batch(tokenizer, [text.split() for text in texts]) for texts in _EXAMPLES]
-    traced, checked = inputs = [(*batch, candidates_of(batch)) for batch in batches]
-    write_graph(_Spans(model), traced, checked, folder / SPANS_FILE, precision)
+    inputs = [(*batch, candidates_of(batch)) for batch in batches]
+    modules = {SPANS: Traceable(_Spans(model), *inputs)}
     if model.config.relation_types:
-        first, second = ((in_torch(_Spans(model))(*one)[1], _some_pairs(one[-1])) for one in inputs)
-        write_graph(_Pairs(model), first, second, folder / PAIRS_FILE, precision)
+        pairs = ((in_torch(_Spans(model))(*one)[1], _some_pairs(one[-1])) for one in inputs)
+        modules[PAIRS] = Traceable(_Pairs(model), *pairs)
+    write_bundle(folder, modules, tokenizer, weights_in)
+    write_config(model.config, folder)
 
 
 def _some_pairs(candidates: NDArray[np.int64]) -> NDArray[np.int64]:

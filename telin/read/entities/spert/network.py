@@ -3,14 +3,16 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-import msgspec
 from tokenizers import Tokenizer
 
-from telin.read.entities.spert.config import CONFIG_FILE, SpertConfig, spert_sources
-from telin.read.runtime.cache import TOKENIZER_FILE, exported
+from telin.read.entities.spert.config import SpertConfig, read_config, spert_sources
+from telin.read.runtime.bundle import Bundle
+from telin.read.runtime.cache import exported
+from telin.read.runtime.hub import encoder_folder
 from telin.read.runtime.runtime import DEFAULT_RUNTIME, Graph, Runtime
+from telin.read.runtime.shipped import shipped_model
 
-SPANS_FILE, PAIRS_FILE = "spans.onnx", "pairs.onnx"
+SPANS, PAIRS = "spans", "pairs"
 _EXPORT_CODE = ("batches.py", "checkpoints.py", "export.py", "model.py")
 
 
@@ -21,13 +23,19 @@ class Network:
     spans: Graph
     """From a batch and its candidates, each candidate's probabilities and the pooled spans."""
     pairs: Graph | None
-    """From the pooled spans and pairs of them, each relation's probability. None if the model knows no relation."""
+    """From the pooled spans and pairs of them, each relation's probability. None if no relation is known or wanted."""
 
 
-def load_network(checkpoint: Path, runtime: Runtime = DEFAULT_RUNTIME) -> Network:
+def load_network(checkpoint: Path, runtime: Runtime = DEFAULT_RUNTIME, *, relations: bool = True) -> Network:
     runtime.require_device()
-    sources = [*spert_sources(checkpoint), *map(Path(__file__).with_name, _EXPORT_CODE)]
-    folder = exported("telin.read.entities.spert.export", checkpoint, runtime.precision, sources)
-    config = msgspec.json.decode((folder / CONFIG_FILE).read_bytes(), type=SpertConfig)
-    pairs = runtime.load(folder / PAIRS_FILE) if config.relation_types else None
-    return Network(config, Tokenizer.from_file(str(folder / TOKENIZER_FILE)), runtime.load(folder / SPANS_FILE), pairs)
+    config, shipped = read_config(checkpoint), shipped_model("spert")
+    # The shipped graphs hold no weights, so they also run a SpERT that a review has fine-tuned.
+    if config and config == read_config(shipped):
+        bundle = Bundle(shipped, [checkpoint, encoder_folder(config.encoder)])
+    else:
+        sources = [*spert_sources(checkpoint), *map(Path(__file__).with_name, _EXPORT_CODE)]
+        folder = exported("telin.read.entities.spert.export", checkpoint, sources)
+        bundle, config = Bundle(folder, [folder]), read_config(folder)
+        assert config, "an export has its configuration"
+    pairs = bundle.graph(PAIRS, runtime) if relations and config.relation_types else None
+    return Network(config, bundle.tokenizer(), bundle.graph(SPANS, runtime), pairs)

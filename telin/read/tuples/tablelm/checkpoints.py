@@ -11,7 +11,8 @@ from transformers import AutoConfig, AutoModel, AutoTokenizer
 from telin.errors import TelinError
 from telin.read.runtime.graphs import plain_tokenizer
 from telin.read.runtime.hub import encoder_folder, silence_model_loading
-from telin.read.tuples.tablelm.config import CONFIG_FILE, WEIGHTS_FILE, TableLmConfig, read_config
+from telin.read.runtime.weights import WEIGHTS_FILE
+from telin.read.tuples.tablelm.config import CONFIG_FILE, TableLmConfig, read_config
 from telin.read.tuples.tablelm.layout import CellTokenizer
 from telin.read.tuples.tablelm.model import TableLm
 

@@ -7,8 +7,9 @@ import msgspec
 
 from telin.errors import TelinError
 from telin.read.runtime.hub import encoder_files
+from telin.read.runtime.weights import WEIGHTS_FILE
 
-CONFIG_FILE, WEIGHTS_FILE = "tablelm.json", "model.safetensors"
+CONFIG_FILE = "tablelm.json"
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,16 +1,15 @@
 """TableLM as one graph, from a window's arrays to its logits and the vectors of its texts."""
 
+from collections.abc import Sequence
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
-import msgspec
 from torch import Tensor, nn
 
-from telin.read.runtime.cache import TOKENIZER_FILE
-from telin.read.runtime.graphs import write_graph
+from telin.read.runtime.graphs import Traceable, write_bundle
 from telin.read.tuples.tablelm.checkpoints import load_tablelm
-from telin.read.tuples.tablelm.extractor import GRAPH_FILE, SPECIAL_TOKENS_FILE, WINDOW_TOKENS
+from telin.read.tuples.tablelm.extractor import GRAPH, WINDOW_TOKENS
 from telin.read.tuples.tablelm.inputs import CellInputs, Inputs, PairInputs, TextInputs, flattened, window_inputs
 from telin.read.tuples.tablelm.layout import CellTokenizer, Layout
 from telin.read.tuples.tablelm.lines import Array
@@ -32,12 +31,11 @@ class FromArrays(nn.Module):
         return self.model.forward(Inputs(*parts))
 
 
-def export(source: Path, folder: Path, precision: str) -> None:
+def export(source: Path, folder: Path, weights_in: Sequence[Path] = ()) -> None:
     model, tokenizer = load_tablelm(source)
-    tokenizer.pieces.save(str(folder / TOKENIZER_FILE))
-    (folder / SPECIAL_TOKENS_FILE).write_bytes(msgspec.json.encode([tokenizer.separator, tokenizer.mask]))
-    traced, checked = _example(tokenizer, 4, 3), _example(tokenizer, 7, 5)
-    write_graph(FromArrays(model), traced, checked, folder / GRAPH_FILE, precision)
+    whole = Traceable(FromArrays(model), _example(tokenizer, 4, 3), _example(tokenizer, 7, 5))
+    special = {"separator": tokenizer.separator, "mask": tokenizer.mask}
+    write_bundle(folder, {GRAPH: whole}, tokenizer.pieces, weights_in, special)
 
 
 def _example(tokenizer: CellTokenizer, rows: int, columns: int) -> list[Array]:

@@ -4,16 +4,17 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-import msgspec
 import numpy as np
-from tokenizers import Tokenizer
 
 from telin.read.pdf import Page
-from telin.read.runtime.cache import TOKENIZER_FILE, exported
+from telin.read.runtime.bundle import Bundle
+from telin.read.runtime.cache import exported
+from telin.read.runtime.hub import encoder_folder
 from telin.read.runtime.runtime import Graph, Runtime
+from telin.read.runtime.shipped import shipped_model
 from telin.read.runtime.timing import timed
 from telin.read.tables.numbers import parse_numbers
-from telin.read.tuples.tablelm.config import tablelm_sources
+from telin.read.tuples.tablelm.config import read_config, tablelm_sources
 from telin.read.tuples.tablelm.inputs import flattened, window_inputs
 from telin.read.tuples.tablelm.layout import CellTokenizer, Layout
 from telin.read.tuples.tablelm.lines import Array
@@ -23,7 +24,7 @@ from telin.read.tuples.tablelm.windows import windows
 from telin.records import Cell, NumericTuple, PaperTable, Table
 
 WINDOW_TOKENS = 512
-GRAPH_FILE, SPECIAL_TOKENS_FILE = "tablelm.onnx", "special-tokens.json"
+GRAPH = "tablelm"
 _EXPORT_CODE = ("checkpoints.py", "export.py", "inputs.py", "model.py", "pairs.py")
 
 
@@ -54,11 +55,15 @@ class TableLmExtractor:
 
 def load_extractor(checkpoint: Path, runtime: Runtime) -> TableLmExtractor:
     runtime.require_device()
-    sources = [*tablelm_sources(checkpoint), *map(Path(__file__).with_name, _EXPORT_CODE)]
-    folder = exported("telin.read.tuples.tablelm.export", checkpoint, runtime.precision, sources)
-    special = msgspec.json.decode((folder / SPECIAL_TOKENS_FILE).read_bytes())
-    tokenizer = CellTokenizer(Tokenizer.from_file(str(folder / TOKENIZER_FILE)), *special)
-    return TableLmExtractor(runtime.load(folder / GRAPH_FILE), tokenizer, load_role_head(checkpoint))
+    config, shipped = read_config(checkpoint), shipped_model("tablelm")
+    if config == read_config(shipped):
+        bundle = Bundle(shipped, [checkpoint, encoder_folder(config.encoder)])
+    else:
+        sources = [*tablelm_sources(checkpoint), *map(Path(__file__).with_name, _EXPORT_CODE)]
+        folder = exported("telin.read.tuples.tablelm.export", checkpoint, sources)
+        bundle = Bundle(folder, [folder])
+    tokenizer = CellTokenizer(bundle.tokenizer(), **bundle.manifest.special_tokens)
+    return TableLmExtractor(bundle.graph(GRAPH, runtime), tokenizer, load_role_head(checkpoint))
 
 
 def _in_order(value: Cell, descriptions: Iterable[Cell], layout: Layout) -> tuple[Cell, ...]:

@@ -60,9 +60,10 @@ def window_inputs(layout: Layout, picture: Picture, window: Window) -> Inputs[Ar
     texts, values = (_cell_inputs(layout, chosen, rows, columns) for chosen in (window.texts, window.values))
     pixels = picture[rows][:, :, columns].reshape(len(rows) * SLOT_HEIGHT, -1)
     sequence = text_inputs([layout.tokens[index] for index in window.texts.tolist()], pixels)
-    paths = [layout.paths.get(value, ()) for value in window.values.tolist()]
-    linked = np.array([[text in path for text in window.texts.tolist()] for path in paths])
-    linked = linked.reshape(len(window.values), len(window.texts))
+    linked = np.zeros((len(window.values), len(layout.cells)), dtype=bool)
+    for row, value in zip(linked, window.values.tolist(), strict=True):
+        row[layout.paths.get(value, [])] = True
+    linked = linked[:, window.texts]
     has_path = np.broadcast_to(linked.any(axis=1, keepdims=True), linked.shape)
     direct = (values.rows @ texts.rows.T > 0, values.columns @ texts.columns.T > 0, linked, has_path)
     relations = layout.rows.relations(rows, window.texts), layout.columns.relations(columns, window.texts)

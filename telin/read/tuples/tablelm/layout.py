@@ -41,7 +41,7 @@ class Layout:
         """Of each text: [SEP], then its start and its end."""
         index = {cell: number for number, cell in enumerate(cells)}
         paths = header_path_tuples(table)
-        self.paths = {index[found.cell]: {index[cell] for cell in found.descriptions} for found in paths}
+        self.paths = {index[found.cell]: [index[cell] for cell in found.descriptions] for found in paths}
         repeats = Counter(cell.text for cell in cells)
         whole_table = (any(cell.text != cell.text.lower() for cell in sets.texts), bool(table.ruled_rows))
         shapes = [(*_shape(cell, self.columns.count), repeats[cell.text] > 1, *whole_table) for cell in cells]

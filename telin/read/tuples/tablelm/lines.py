@@ -126,13 +126,18 @@ class Lines:
         distance = np.maximum(every - last, 0) + np.maximum(start - every, 0)
         following = np.minimum(last + 1, self.count - 1)
 
-        def on_the_way(found: Array, *, edge: bool = False) -> Array:
+        def stacked_up(found: Sequence[Array]) -> Array:
+            stack = np.empty((len(found), *after.shape), dtype=np.float32)
+            for layer, one in zip(stack, found, strict=True):
+                layer[:] = one
+            return stack
+
+        def on_the_way(*found: Array, edge: bool = False) -> Array:
             """How many are found from the cell up to and with each line; with `edge`, on the lines' leading edges."""
-            found = np.broadcast_to(found, after.shape)
-            total = np.cumsum(found, axis=1)
-            earlier = total if edge else total - found
-            down, up = total - np.take_along_axis(total, last, 1), np.take_along_axis(earlier, start, 1) - earlier
-            return np.asarray(1 - 0.25 ** (down * after + up * before))
+            total = np.cumsum(stack := stacked_up(found), axis=2)
+            earlier, rows = total if edge else total - stack, np.arange(len(cells))[:, None]
+            down, up = total - total[:, rows, last], earlier[:, rows, start] - earlier
+            return np.asarray(1 - np.exp2(-2 * (down * after + up * before)))
 
         # A line's peer is its text in the same place as the cell.
         peer = self._texts[:, self.place[cells]].T
@@ -174,13 +179,11 @@ class Lines:
         )
         edges = (self._ruled[:-1], self._ruled[:-1] & (every != last + 1), cycle, cycle & (distance > 1))
         smaller, *sums = self._sums(start[:, 0], after)
-        columns = (
-            *here,
-            *map(on_the_way, passed),
-            *(on_the_way(found, edge=True) for found in edges),
-            *(smaller, on_the_way(self.has_numbers & (smaller < 0.5)), *sums),
+        parts = (
+            *(stacked_up(here), on_the_way(*passed), on_the_way(*edges, edge=True)),
+            *(stacked_up([smaller]), on_the_way(self.has_numbers & (smaller < 0.5)), stacked_up(sums)),
         )
-        own = np.stack([np.broadcast_to(column, after.shape)[:, lines].T for column in columns], -1, dtype=np.float32)
+        own = np.concatenate(parts)[:, :, lines].T
         shape = (len(lines), len(cells), LINE_FEATURES)
         ends = (self.features[lines, None], self.features[self.start[cells]])
         return np.concatenate([own, *(np.broadcast_to(end, shape) for end in ends)], axis=-1)
