@@ -57,10 +57,10 @@ lowest: setup
 	$(BIN)/uv pip install --quiet --python $(LOWEST) --constraint $(LOWEST)/pins.txt --editable ".[dev,ray]"
 	$(LOWEST)/$(SCRIPTS)/python $(PYTEST)
 
-# Whether the default install needs no compiler. pylatexenc is pure Python, and has no wheel.
+# Whether the default install needs no compiler.
 wheels: setup
 	@for system in $(SYSTEMS); do for python in $(PYTHONS); do \
-		$(BIN)/uv pip compile --quiet pyproject.toml --only-binary :all: --no-binary pylatexenc \
+		$(BIN)/uv pip compile --quiet pyproject.toml --only-binary :all: \
 			--python-platform $$system --python-version $$python > /dev/null || exit 1; \
 		echo "$$system, Python $$python: resolves"; \
 	done; done

@@ -16,13 +16,13 @@ from tests.builders import SAMPLES
 
 pytestmark = pytest.mark.slow
 ROOT = Path(__file__).parents[1]
-TERN = SAMPLES / "pdfs" / "tern.pdf"
+QUILL = SAMPLES / "pdfs" / "quill.pdf"
 RUN = """
 import sys, telin
 from telin.read.runtime.shipped import shipped_catalogue_folder, shipped_model
 print(shipped_model("spert"))
 print(shipped_catalogue_folder())
-print(telin.extract(sys.argv[1], out="out").best.score.tolist())
+print(telin.extract(sys.argv[1], out="out").best.query("dataset == 'HarborNews'").score.tolist())
 """
 EXPORTS = """
 import telin.review.server
@@ -31,7 +31,7 @@ from telin.io.export.formats import Format
 
 for name in Format:
     try:
-        main(["export", "out", "--format", name, "--dataset", "FableText", "--to", f"exported-{name}"])
+        main(["export", "out", "--format", name, "--dataset", "HarborNews", "--metric", "F1", "--to", f"exported-{name}"])
     except SystemExit as stop:
         assert not stop.code, name
 """
@@ -77,15 +77,15 @@ def test_it_runs_and_exports_with_its_own_weights_and_catalogue_from_a_script_wi
     for source, packed in (("models", "_models"), ("data/catalogue", "_catalogue")):
         assert files_in(site / "telin" / packed) == files_in(ROOT / source)
     (site.parent / "script.py").write_text(RUN)
-    done = python(site, "script.py", TERN)
+    done = python(site, "script.py", QUILL)
     folders = [str(site / "telin" / name) for name in ("_models/spert", "_catalogue")]
-    assert (done.stdout.splitlines(), done.stderr) == ([*folders, "[58.3, 92.7]"], "")
+    assert (done.stdout.splitlines(), done.stderr) == ([*folders, "[91.8]"], "")
     done = python(site, "-c", EXPORTS)
     assert done.returncode == 0, done.stderr
 
 
 def test_what_needs_an_extra_names_the_command_that_installs_it(site, tiny_encoder):
-    run = "run", TERN, "--out", "other"
+    run = "run", QUILL, "--out", "other"
     for arguments in (
         (*run, "--sbert", tiny_encoder),
         (*run, "--layout-weights", tiny_encoder / "model.safetensors"),
