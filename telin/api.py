@@ -126,7 +126,7 @@ def extract(
     Raises `TelinError` for a wrong call or an unusable input. A paper that fails is a row of `papers`.
     """
     from telin.run.progress import unwatched
-    from telin.run.run import run_pipeline
+    from telin.run.start import run_pipeline
     from telin.run.terminal import progress_bar
 
     # In a notebook without ipywidgets, the hub's progress bars complain as they are imported.

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from telin.boards.ranking import Entry, leaderboards, repeats, sure_enough
 from telin.link.names import name_key
-from telin.link.resolve import Names
+from telin.link.proposals import Names
 from telin.records import Result
 
 
@@ -75,11 +75,14 @@ def _compared(
     by_score = defaultdict[Decimal, list[Entry]](list)
     for entry in entries:
         by_score[entry.result.score].append(entry)
+    by_place = {entry.result.place: entry for entry in entries}
     stayed, still_leading, left, rescaled = set[Entry](), set[Entry](), [], False
     for entry in old:
         before, found = entry.result, now(entry.result)
         converted = found and found.ranked and found.board == board and found.converted != before.converted
-        same = _same_entries(found if found and converted else before, by_score)
+        sought = found if found and converted else before
+        itself = by_place.get(sought.place)
+        same = [itself] if itself and itself.result.score == sought.score else _same_entries(sought, by_score)
         stayed.update(same)
         still_leading.update(same if entry.rank == 1 else ())
         rescaled |= any(one.result.score != before.score for one in same)
@@ -110,8 +113,7 @@ def _same_entries(result: Result, by_score: Mapping[Decimal, Sequence[Entry]]) -
         named = [(one.title, name_key(one.model), one.setting) for one in (result, other)]
         return named[0] == named[1] or repeats(result, other) or repeats(other, result)
 
-    equal = by_score.get(result.score, ())
-    return [one for one in equal if one.result.place == result.place] or [one for one in equal if is_same(one.result)]
+    return [one for one in by_score.get(result.score, ()) if is_same(one.result)]
 
 
 def _shown(change: BoardChange, was: Sequence[Result], results: Sequence[Result], least: float) -> BoardChange:

@@ -1,9 +1,12 @@
 """Where papers print different numbers for one model, in one setting, on one board."""
 
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import reduce
+from operator import or_
 
 from telin.link.names import is_nameless, name_key
 from telin.records import Result
@@ -30,11 +33,30 @@ def _counts(result: Result) -> bool:
 
 
 def _among(papers: Sequence[Sequence[Result]]) -> Iterator[Conflict]:
-    reference = max(papers, key=lambda one: (one[0].own, sum(agree(one, other) for other in papers)))
+    support = _support(papers)
+    reference = max(papers, key=lambda one: (one[0].own, support(one)))
     for other in papers:
         if not agree(reference, other):
             pairs = (Conflict(one, two) for one in reference for two in other)
             yield min(pairs, key=lambda pair: abs(pair.reference.score - pair.other.score))
+
+
+def _support(papers: Sequence[Sequence[Result]]) -> Callable[[Sequence[Result]], int]:
+    """How many of the papers agree with one. Each distinct score is compared once, and only with those near it."""
+    printing, first = defaultdict[str, int](int), dict[str, Result]()
+    for number, results in enumerate(papers):
+        for one in results:
+            printing[str(one.score)] |= 1 << number
+            first.setdefault(str(one.score), one)
+    ordered, agreeing = sorted(first.values(), key=lambda one: one.score), dict(printing)
+    for one in ordered:
+        # Of two scores that agree, the coarser finds the other.
+        reach = _last_digit(one.score) / 2
+        start = bisect_left(ordered, one.score - reach, key=lambda other: other.score)
+        for other in ordered[start : bisect_right(ordered, one.score + reach, key=lambda other: other.score)]:
+            agreeing[str(one.score)] |= printing[str(other.score)]
+            agreeing[str(other.score)] |= printing[str(one.score)]
+    return lambda results: reduce(or_, (agreeing[str(one.score)] for one in results)).bit_count()
 
 
 def agree(ones: Sequence[Result], others: Sequence[Result]) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from decimal import Decimal
 
-from telin.boards.scale import by_board, comparable, scale_of, scaled
+from telin.boards.scale import Family, Ruling, scaled
 from telin.link.answers import Placed
 from telin.link.resolve import LEAST_NUMBER
 from telin.records import Paper, Rejection, Result
@@ -15,17 +15,20 @@ LEAST_ENTRY = 0.06
 _CONFIDENCE_DECIMALS = 3
 
 
-def as_results(placed: Sequence[Placed], papers: Mapping[str, Paper]) -> tuple[list[Result], list[Rejection]]:
-    placed = comparable(placed)
-    scales = {names: scale_of(members) for names, members in by_board(placed).items()}
+def as_results(
+    placed: Sequence[Placed], paper: Paper, rulings: Mapping[Family, Ruling]
+) -> tuple[list[Result], list[Rejection]]:
+    """Of one paper, whose text and cells are not needed."""
     results, rejections, rivals = list[Result](), [], defaultdict(list)
     for one in placed:
-        number, line, placement, paper = one.number, one.line, one.placement, papers[one.paper]
+        number, line = one.number, one.line
         if number.rejected:
             rejections.append(Rejection(one.paper, one.table, number.row, number.col, number.part, number.rejected))
             continue
-        scale, page = scales[placement.board], paper.tables[one.table - 1].table.page
-        score = scaled(one, scale)
+        ruling = rulings[one.placement.task, one.placement.dataset]
+        placement = ruling.applied_to(one.placement)
+        scale, page = ruling.scales[placement.metric], paper.tables[one.table - 1].table.page
+        score = scaled(one if placement is one.placement else one._replace(placement=placement), scale)
         unranked = placement.unranked or line.unranked or (score if isinstance(score, str) else "")
         if not unranked and not placement.listed and number.confidence < LEAST_NUMBER:
             unranked = "it is too doubtful"
@@ -57,7 +60,7 @@ def as_results(placed: Sequence[Placed], papers: Mapping[str, Paper]) -> tuple[l
             sources=placement.sources,
         )
         if result.ranked and result.own:
-            rivals[one.paper, result.board].append((len(results), one))
+            rivals[result.board].append((len(results), one))
         results.append(result)
     for own in rivals.values():
         index, one = max(own, key=lambda rival: _claim(rival[1], results[rival[0]]))

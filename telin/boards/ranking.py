@@ -1,12 +1,16 @@
 """Results to ranked leaderboards."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
-from telin.link.names import OURS, name_key, same_model
+from telin.link.names import OURS, name_key, name_words, same_model
 from telin.records import Result
+
+_FEW = 40
+_LETTERS = 3
+"""Of the shortest name that `same_model` finds in another."""
 
 
 @dataclass(frozen=True)
@@ -60,11 +64,43 @@ def entry_of(result: Result, board: Leaderboard) -> Entry:
 
 def _entered(results: Sequence[Result]) -> list[Result]:
     """A quoted number is credited to the paper that it is from, where the collection has that paper."""
-    entered: defaultdict[Decimal, list[Result]] = defaultdict(list)
+    by_score = defaultdict[Decimal, list[Result]](list)
     for result in sorted(results, key=lambda one: (not one.own, not one.best, -one.confidence, one.paper)):
-        if not any(repeats(result, other) for other in entered[result.score]):
-            entered[result.score].append(result)
-    return [result for same in entered.values() for result in same]
+        by_score[result.score].append(result)
+    return [result for same in by_score.values() for result in _originals(same)]
+
+
+def _originals(same: Sequence[Result]) -> Iterator[Result]:
+    """Of results with one score. Where there are many, each is compared only with those that it might repeat."""
+    index = defaultdict[Hashable, list[Result]](list)
+    for result in same:
+        sought, filed = _clues(result, index) if len(same) > _FEW else ((None,), (None,))
+        if not any(repeats(result, other) for clue in sought for other in index.get(clue, ())):
+            for clue in filed:
+                index[clue].append(result)
+            yield result
+
+
+def _clues(result: Result, index: Mapping[Hashable, Sequence[Result]]) -> tuple[Iterable[Hashable], Iterable[Hashable]]:
+    """Where the results are filed that it might repeat, and where it is filed. It follows `repeats`."""
+    key = name_key(result.model)
+    sought: list[Hashable] = [("paper", result.paper)]
+    filed = {*sought, ("name", key)}
+    if not OURS.search(result.model):
+        sought.append(("name", key))
+        if key and not result.own:
+            sought += [("word", name_words(result.model)[0]), *(("whole", part) for part in _parts(key))]
+            within = [("in", key[at : at + _LETTERS]) for at in range(len(key) - _LETTERS + 1)]
+            sought += sorted(within, key=lambda clue: len(index.get(clue, ())))[:1]
+    for name in (result.model, *[result.title] * (result.own and bool(OURS.match(result.model)))):
+        if key := name_key(name):
+            filed |= {("word", name_words(name)[0]), ("whole", key)}
+            filed |= {("in", key[at : at + _LETTERS]) for at in range(len(key) - _LETTERS + 1)}
+    return sought, filed
+
+
+def _parts(key: str) -> set[str]:
+    return {key, *(key[start:stop] for start in range(len(key)) for stop in range(start + _LETTERS, len(key) + 1))}
 
 
 def repeats(copy: Result, original: Result) -> bool:

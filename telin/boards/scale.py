@@ -1,17 +1,22 @@
 """What makes one board's numbers comparable: one direction, one scale, one split."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from statistics import median
+from typing import NamedTuple
 
 from telin.link.answers import Placed
-from telin.link.resolve import Names, Placement
+from telin.link.catalogue import Metric
+from telin.link.proposals import Named
+from telin.link.resolve import Placement
 from telin.link.settings import find_splits
 
 Members = Sequence[tuple[str, Placement]]
 """The columns on one board, each with its paper."""
+Family = tuple[str, str]
+"""The task and dataset of boards. A column may move to another of the same."""
 
 _MOST_POINTS_APART = 15
 
@@ -23,32 +28,61 @@ class Scale:
     """None leaves the numbers as they are."""
 
 
-def by_board(placed: Sequence[Placed]) -> dict[Names, Members]:
+class Ruling(NamedTuple):
+    """What holds for a family's boards, by their metrics."""
+
+    joins: dict[str, tuple[str, Metric | None]]
+    """Errors join accuracies, or the reverse."""
+    ranks_dev: dict[str, bool]
+    """For a taxonomy's board that states no split."""
+    scales: dict[str, Scale]
+
+    def applied_to(self, one: Placement) -> Placement:
+        if one.unranked or one.confirmed:
+            return one
+        ranks_dev = self.ranks_dev.get(one.metric)
+        if ranks_dev is not None and one.column.split and (one.column.split == "dev") != ranks_dev:
+            return replace(one, unranked=f"its board ranks {'dev' if ranks_dev else 'test'} results")
+        if one.metric in self.joins and one.is_stated:
+            metric, kind = self.joins[one.metric]
+            return replace(one, metric=metric, kind=kind, complement=True)
+        return one
+
+
+def families(placed: Iterable[Placed]) -> dict[Family, list[Placement]]:
+    """A paper's columns, less the words that no ruling rests on."""
+    found = defaultdict(list)
+    for one in {id(one.placement): one.placement for one in placed if not one.number.rejected}.values():
+        unnamed, metric = Named(), Named(source=one.column.metric.source)
+        column = replace(one.column, benchmark=unnamed, subset=unnamed, task=unnamed, metric=metric)
+        found[one.task, one.dataset].append(replace(one, column=column, sources=()))
+    return dict(found)
+
+
+def ruling_on(columns: Mapping[str, Sequence[Placement]]) -> Ruling:
+    """Of one family, from each paper's columns."""
+    members = [(paper, one) for paper in sorted(columns) for one in columns[paper]]
+    ranked = {
+        metric: standing
+        for metric, on_it in _by_metric(members).items()
+        if (standing := [one for one in on_it if not one[1].unranked])
+    }
+    ruling = Ruling(dict(_complements(ranked)), dict(_ranked_splits(ranked)), {})
+    moved = _by_metric([(paper, ruling.applied_to(one)) for paper, one in members])
+    return ruling._replace(scales={metric: _scale_of(moved[metric]) for metric in sorted(moved)})
+
+
+def _by_metric(members: Members) -> dict[str, Members]:
     boards = defaultdict(list)
-    for paper, placement in {
-        id(one.placement): (one.paper, one.placement) for one in placed if not one.number.rejected
-    }.values():
-        boards[placement.board].append((paper, placement))
+    for one in members:
+        boards[one[1].metric].append(one)
     return dict(boards)
 
 
-def comparable(placed: Sequence[Placed]) -> list[Placed]:
-    """Errors join accuracies, and dev results leave a taxonomy's board of test results."""
-    boards = {
-        names: ranked
-        for names, members in by_board(placed).items()
-        if (ranked := [one for one in members if not one[1].unranked])
-    }
-    changed = dict((*_complements(boards), *_of_another_split(boards)))
-    return [
-        one._replace(placement=changed[id(one.placement)]) if id(one.placement) in changed else one for one in placed
-    ]
-
-
-def scale_of(members: Members) -> Scale:
+def _scale_of(members: Members) -> Scale:
     members = [one for one in members if not (one[1].unranked or one[1].answered)] or members
     # An answer on a part of a column gives that column no second vote.
-    members = list({id(one[1].column): one for one in members if not one[1].unranked}.values()) or members
+    members = list({(one[0], one[1].column): one for one in members if not one[1].unranked}.values()) or members
     placements = [one for _, one in members]
     first = placements[0]
     if not first.is_share:
@@ -98,7 +132,7 @@ def _direction(placements: Sequence[Placement]) -> bool:
     return next(cue for cue in cues if cue is not None)
 
 
-def _complements(boards: Mapping[Names, Members]) -> Iterator[tuple[int, Placement]]:
+def _complements(boards: Mapping[str, Members]) -> Iterator[tuple[str, tuple[str, Metric | None]]]:
     """Of a board of accuracies and one of errors whose numbers add up, the smaller joins the larger."""
 
     def middle(members: Members) -> float | None:
@@ -110,13 +144,13 @@ def _complements(boards: Mapping[Names, Members]) -> Iterator[tuple[int, Placeme
         )
 
     by_kind = {
-        (*names[:2], members[0][1].kind.name): members
-        for names, members in boards.items()
+        members[0][1].kind.name: members
+        for members in boards.values()
         if members[0][1].kind and not members[0][1].listed
     }
-    for (task, dataset, _), accuracies in by_kind.items():
+    for accuracies in by_kind.values():
         kind = accuracies[0][1].kind
-        if kind and kind.higher_is_better and (errors := by_kind.get((task, dataset, kind.complement))):
+        if kind and kind.higher_is_better and (errors := by_kind.get(kind.complement)):
             sides = [[one for one in side if not (one[1].taught or one[1].answered)] for side in (accuracies, errors)]
             right, wrong = map(middle, sides)
             papers = [{paper for paper, _ in side} for side in sides]
@@ -127,20 +161,16 @@ def _complements(boards: Mapping[Names, Members]) -> Iterator[tuple[int, Placeme
                 and papers[0].isdisjoint(papers[1])
             ):
                 larger, smaller = (accuracies, errors) if len(papers[0]) >= len(papers[1]) else (errors, accuracies)
-                for _, one in smaller:
-                    if one.is_stated and not one.confirmed:
-                        yield id(one), replace(one, metric=larger[0][1].metric, kind=larger[0][1].kind, complement=True)
+                yield smaller[0][1].metric, (larger[0][1].metric, larger[0][1].kind)
 
 
-def _of_another_split(boards: Mapping[Names, Members]) -> Iterator[tuple[int, Placement]]:
+def _ranked_splits(boards: Mapping[str, Members]) -> Iterator[tuple[str, bool]]:
     """A taxonomy's board that states no split ranks test results, unless its papers mostly have dev ones alone."""
-    for (_, dataset, metric), members in boards.items():
-        if members[0][1].listed and not any(find_splits(f"{dataset} ; {metric}")):
+    for metric, members in boards.items():
+        if members[0][1].listed and not any(find_splits(f"{members[0][1].dataset} ; {metric}")):
             splits = defaultdict(set)
             for paper, one in members:
                 splits[paper].add("dev" if one.column.split == "dev" else "test" if one.column.split else "")
             ranks_dev = sum(of == {"dev"} for of in splits.values()) > sum("test" in of for of in splits.values())
             ranks_dev |= members[0][1].column.usual_split == "dev" and any("dev" in of for of in splits.values())
-            for _, one in members:
-                if one.column.split and not one.confirmed and (one.column.split == "dev") != ranks_dev:
-                    yield id(one), replace(one, unranked=f"its board ranks {'dev' if ranks_dev else 'test'} results")
+            yield metric, ranks_dev

@@ -20,7 +20,7 @@ def explain(
     from telin.store import open_workspace
 
     collection, setting, results, rejections = saved_run(out)
-    files = {collection.names[file.path]: file for file in collection.files}
+    files = {file.name: file for file in collection.files}
     named = [name for name, file in files.items() if paper in (unversioned(name), file.path.name, str(file.path))]
     if paper not in files and len(named) != 1:
         close = named or get_close_matches(paper, files)

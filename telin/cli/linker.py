@@ -152,13 +152,11 @@ def evaluate_stability(
     from telin.io.export.wording import board_label, plain
     from telin.lab.evaluation.stability import lost_boards
     from telin.run.collection import last_run
-    from telin.run.link import Linking
-    from telin.run.proposing import KeptProposals
-    from telin.run.reuse import kept_link_models
+    from telin.run.reuse import kept_linking
 
     collection, setting, _ = last_run(out)
     setting = replace(setting, linker=str(linker.resolve())) if linker else setting
-    linking = Linking(collection.papers, setting, *kept_link_models(out, setting), KeptProposals(out, setting))
+    linking = kept_linking(out, collection.papers, setting)
     lost = list(lost_boards(linking, sorted(collection.papers)))
     for one in lost:
         typer.echo(f"{plain(one.paper)} {'joins and renames' if one.joined else 'is not on'} {board_label(one.board)}")

@@ -53,7 +53,8 @@ def review(
     """Answer for the tables that matter most, on a page in your browser. With a flag that does a job, do it instead."""
     from telin.cli import model_review
     from telin.review.answer_files import described, export_answers, import_answers
-    from telin.run.collection import last_run, require_workspace
+    from telin.run.collection import last_run
+    from telin.store import require_workspace
 
     require_workspace(out)
     with_a_model = llm or questions or replies or take_back

@@ -1,6 +1,5 @@
 """`telin run`."""
 
-from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -22,12 +21,11 @@ from telin.cli.options import (
     warn_of_unsure_leaders,
 )
 from telin.options import DEFAULT_ENCODER, DEFAULT_SPLITTER, DEFAULT_TUPLE_MODEL, LIMITS, Kept, Limits, Options
-from telin.records import Result
 from telin.run.terminal import complain, console, progress_bar
 
 if TYPE_CHECKING:
-    from telin.boards.ranking import Leaderboard
     from telin.run.run import Outcome
+    from telin.run.writing import Tabulation
 
 _BOARDS_SHOWN = 5
 _CHANGES_SHOWN = 5
@@ -84,7 +82,7 @@ def run(
     limits: Limits = LIMITS,
 ) -> None:
     """Read papers and write their leaderboards as CSV files."""
-    from telin.run.run import run_pipeline
+    from telin.run.start import run_pipeline
 
     options = Options(
         out=out,
@@ -110,8 +108,12 @@ def run(
     )
     with _saying_what_is_kept(), progress_bar() as on_progress:
         outcome = run_pipeline(pdfs, options, on_progress)
+    from telin.boards.ranking import leaderboards
+
     console().print("\n".join(_summary(outcome, out)))
-    warn_of_unsure_leaders(outcome.leaderboards, min_confidence)
+    warn_of_unsure_leaders(
+        leaderboards(one for board in outcome.rows.boards for one in board.unsure_leaders), min_confidence
+    )
     if console().quiet:
         for problem in _problems(outcome):
             complain(problem)
@@ -129,15 +131,16 @@ def _saying_what_is_kept() -> Iterator[None]:
 
 def _summary(outcome: "Outcome", out: Path) -> list[str]:
     from telin.io.export.change_text import change_lines
+    from telin.io.export.outputs import OUTPUT_NAMES
     from telin.io.export.wording import board_label, entry_text
-    from telin.run.collection import STALE, SUPERSEDED
+    from telin.run.collection import GONE, STALE, SUPERSEDED
 
-    reports, boards = outcome.reports, outcome.leaderboards
+    reports, papers, boards = outcome.reports, outcome.rows.papers.values(), outcome.rows.boards
     failed = sum(report.status == "failed" for report in reports)
     lines = [
         f"Papers: {len(reports)} ({outcome.read_now} read now, {failed} failed). "
         f"Tables: {sum(report.tables for report in reports)}. "
-        f"Results: {len(outcome.results)}. Leaderboards: {len(boards)}."
+        f"Results: {sum(paper.results for paper in papers)}. Leaderboards: {len(boards)}."
     ]
     if outcome.kept:
         lines.append(f"Kept from the last run: {', '.join(outcome.kept)}. `--forget all` drops what is kept.")
@@ -151,34 +154,39 @@ def _summary(outcome: "Outcome", out: Path) -> list[str]:
         if outcome.changes:
             lines.append("Only less sure results have changed." if outcome.changes.hidden else "No board has changed.")
         lines += ["", "Largest boards (entries, and the leader):"] if boards else []
-        for board in sorted(boards, key=lambda board: -len(board.entries))[:_BOARDS_SHOWN]:
-            leader = board.entries[0].result
-            lines.append(f"{len(board.entries):5}  {board_label(leader.board)}: {entry_text(leader)}")
-    if by_ocr := sum(result.ocr for result in outcome.results):
+        for board in sorted(boards, key=lambda board: -board.entries)[:_BOARDS_SHOWN]:
+            if leader := board.leader:
+                lines.append(f"{board.entries:5}  {board_label(leader.board)}: {entry_text(leader)}")
+    if outcome.pruned:
+        lines += ["", f"Dropped, since their files are gone ({len(outcome.pruned)}): {', '.join(outcome.pruned)}"]
+    if gone := [report.paper for report in reports if GONE in report.message]:
+        lines += ["", f"Kept, though their files are gone ({len(gone)}; --prune drops them): {_some(gone)}"]
+    if by_ocr := sum(paper.by_ocr for paper in papers):
         lines += ["", f"Results that were read by OCR: {by_ocr}. Check them against their papers."]
     if stale := sum(STALE in report.message for report in reports):
         lines += ["", f"Papers that were read with other models: {stale}. Run on their files to read them again."]
     if earlier := [f"  {one.paper}: {one.message}" for one in reports if one.message.startswith(SUPERSEDED)]:
         lines += ["", "Counted once, in the later version (papers.csv lists all):", *earlier[:_PROBLEMS_SHOWN]]
-    if left_out := _without_entries(outcome.results, boards):
-        lines += ["", "Results, but no entry (`telin explain` says more):", *left_out]
+    if left_out := _without_entries(outcome.rows):
+        lines += ["", "Results, but no entry (`telin explain` says more):", *left_out[:_PROBLEMS_SHOWN]]
+        lines += [f"  and {len(left_out) - _PROBLEMS_SHOWN} more"] * (len(left_out) > _PROBLEMS_SHOWN)
     if problems := _problems(outcome):
         lines += ["", "Not read, or only in part (papers.csv lists all):", *(f"  {problem}" for problem in problems)]
     if outcome.facts and outcome.facts.given:
         lines += ["", outcome.facts.summary]
-    lines += ["", f"Written to {out}: {', '.join(f'{name}.csv' for name in outcome.sheets)}"]
+    lines += ["", f"Written to {out}: {', '.join(f'{name}.csv' for name in OUTPUT_NAMES)}"]
     return ["".join(filter(str.isprintable, line)) for line in lines]
 
 
-def _without_entries(results: Sequence[Result], boards: Sequence["Leaderboard"]) -> list[str]:
+def _some(names: Sequence[str]) -> str:
+    return ", ".join(names[:_PROBLEMS_SHOWN]) + ", and more in papers.csv" * (len(names) > _PROBLEMS_SHOWN)
+
+
+def _without_entries(rows: "Tabulation") -> list[str]:
     """Each such paper, with the reason that holds for most of its results."""
-    entered = {entry.result.paper for board in boards for entry in board.entries}
-    reasons: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    for result in results:
-        if result.paper not in entered:
-            reasons[result.paper]["it is credited to another paper" if result.ranked else result.remark] += 1
-    lines = ((paper, of.total(), *of.most_common(1)[0]) for paper, of in reasons.items())
-    return [f"  {paper}: for {count} of {total}, {reason}" for paper, total, reason, count in lines]
+    entered = {paper for board in rows.boards for paper in board.papers}
+    left_out = ((name, one.results, *one.reason) for name, one in rows.papers.items() if one.results)
+    return [f"  {name}: for {count} of {total}, {why}" for name, total, why, count in left_out if name not in entered]
 
 
 def _problems(outcome: "Outcome") -> list[str]:

@@ -24,13 +24,16 @@ def show(
     """List the leaderboards, or print those that match."""
     from telin.boards.ranking import leaderboards, sure_enough
     from telin.io.export.board_text import board_lines, board_list, matching
-    from telin.run.saved import saved_findings
+    from telin.read.runtime.garbage import no_garbage_collection
+    from telin.store import open_workspace, require_workspace
 
     if changes:
         console(asked_for=True).print("\n".join(_changes(out, query or (), min_confidence)))
         return
-    results, terminal = saved_findings(out).results, console(asked_for=True)
-    boards = leaderboards(sure_enough(results, min_confidence))
+    require_workspace(out)
+    with no_garbage_collection(), open_workspace(out) as workspace, workspace.unchanging():
+        boards = leaderboards(sure_enough(workspace.finished().results(), min_confidence))
+    terminal = console(asked_for=True)
     width = terminal.width if terminal.is_terminal else None
     sure = f" with a confidence of {min_confidence:g}" if min_confidence else ""
     if not query:

@@ -6,21 +6,22 @@ A language model's answer goes no further than its cells.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Set
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import replace
+from itertools import chain
 from typing import NamedTuple
 
 from telin.link.aliases import Aliases
 from telin.link.facts import BOARD_TYPES, BoardNames, Facts, NumberKey, PaperFacts
 from telin.link.glossary import Glossary
-from telin.link.knowledge import Spot, Ties
 from telin.link.names import Field, is_no_system, name_key
-from telin.link.proposals import Doubted, Proposal, ProposedLine, ProposedNumber, ProposedTable
+from telin.link.proposals import Doubted, Proposal, ProposedLine, ProposedNumber, ProposedTable, Spot
 from telin.link.propose.naming import GUESSED, REVIEWED
 from telin.link.resolve import LEAST_COMPARISON, Placement, on_listed_board
 from telin.link.settings import ranked_as
 from telin.link.spelling import Names, Spelling, split_of, usual_setting
 from telin.link.taxonomy import Board, Taxonomy
+from telin.link.ties import Ties
 from telin.link.unread import NO_SINGLE_NUMBER
 from telin.records import EntityType
 
@@ -48,17 +49,66 @@ class Placed(NamedTuple):
 class Answering:
     def __init__(self, facts: Facts, glossary: Glossary, aliases: Aliases, taxonomy: Taxonomy | None) -> None:
         self._facts, self._glossary, self._aliases, self._taxonomy = facts, glossary, aliases, taxonomy
+        self._joins, self._moving = self._moves(facts.joins), dict[BoardNames, BoardNames]()
+        self._numbers = defaultdict[str, dict[Spot, dict[NumberKey, Placement]]](dict)
+        self._columns = defaultdict[str, dict[Spot, Placement]](dict)
+        self.tipped: set[str] = set()
+        """Under a taxonomy, the datasets whose task an answer may tip in any paper."""
 
-    def placed(
-        self, proposals: Mapping[str, Proposal], placements: Mapping[Spot, Placement], ties: Ties
-    ) -> Iterator[Placed]:
+    def spread(
+        self,
+        proposals: Mapping[str, Proposal],
+        placements: Mapping[Spot, Placement],
+        others: Iterable[BoardNames],
+        ties: Ties,
+    ) -> None:
+        """Works out what holds beyond an answer's cells.
+
+        It needs the papers with a given name, those tied to them and those with a dataset that is `tipped`; and of the
+        `others` only the boards that they are ranked on.
+        """
         tables = {(paper, table.number): table for paper, one in proposals.items() for table in one.tables}
-        named, tasks = self._named(tables, placements)
+        if joins := self._joins:
+            placements = {spot: self._moved(one, joins) for spot, one in placements.items()}
+        others = {joins.get(self._board_key(board), board) for board in others} if joins else set(others)
+        named, tasks = self._named(tables, placements, others)
         columns = {**placements, **(spread := self._spread(named, tables, placements, ties))}
         if spread.keys() & named.keys():
-            named, tasks = self._named(tables, columns)
-        moves = self._moves(tasks)
-        for (paper, _), table in tables.items():
+            named, tasks = self._named(tables, columns, others)
+        # A name that was given before its board was joined follows that board.
+        ends = set(map(self._board_key, joins.values()))
+        gone = [(key, into) for key, into in joins.items() if key not in ends]
+        self._moving = self._moves([*gone, *((board, (task, *board[1:])) for board, task in tasks.items())])
+        self._numbers.clear()
+        self._columns.clear()
+        for spot, numbers in named.items():
+            self._numbers[spot.paper][spot] = numbers
+        for spot in sorted(spread):
+            self._columns[spot.paper][spot] = spread[spot]
+
+    def bearing(self, paper: str, boards: Sequence[BoardNames]) -> object:
+        """All that `placed` uses for a paper with columns on those boards. It is placed again only if this changes."""
+        named, columns = self._numbers.get(paper, {}), self._columns.get(paper, {})
+        joins = {
+            key: self._joins[key] for key in map(self._board_key, boards if self._joins else ()) if key in self._joins
+        }
+        given = (one.board for one in chain(columns.values(), *(numbers.values() for numbers in named.values())))
+        keys = map(self._board_key, (*boards, *joins.values(), *given) if self._moving else ())
+        return (
+            self._facts.papers.get(paper),
+            named,
+            columns,
+            joins,
+            {key: self._moving[key] for key in keys if key in self._moving},
+        )
+
+    def placed(self, paper: str, proposal: Proposal, placements: Mapping[Spot, Placement]) -> Iterator[Placed]:
+        """One paper's numbers, once the answers are `spread`."""
+        if self._joins:
+            placements = {spot: self._moved(one, self._joins) for spot, one in placements.items()}
+        named, moves = self._numbers.get(paper, {}), self._moving
+        columns = {**placements, **self._columns.get(paper, {})}
+        for table in proposal.tables:
             facts, moved = self._facts.of(paper), dict[int, Placement]()
             for number in table.numbers:
                 spot, key, line = (
@@ -71,8 +121,8 @@ class Answering:
                     placement = moved.get(id(placement)) or moved.setdefault(
                         id(placement), self._moved(placement, moves)
                     )
-                if self._aliases.rows:
-                    line = replace(line, model=self._aliases.restored(line.model))
+                if (model := self._aliases.restored(line.model)) != line.model:
+                    line = replace(line, model=model)
                 if key in facts.spoken_of:
                     number, line = _answered(number, key, facts, placement), _answered_line(line, key, facts)
                     placement = self._standing(placement, key, facts)
@@ -84,7 +134,10 @@ class Answering:
                 yield Placed(paper, table.number, number, line, placement, key in facts.scores, claimed)
 
     def _named(
-        self, tables: Mapping[tuple[str, int], ProposedTable], placements: Mapping[Spot, Placement]
+        self,
+        tables: Mapping[tuple[str, int], ProposedTable],
+        placements: Mapping[Spot, Placement],
+        others: Set[BoardNames],
     ) -> tuple[dict[Spot, dict[NumberKey, Placement]], dict[BoardNames, str]]:
         """Where the numbers with given names go; and the boards whose task was reworded, with the new words."""
         given = defaultdict[Spot, dict[NumberKey, Names]](dict)
@@ -92,7 +145,7 @@ class Answering:
             for number in table.numbers if (names := self._facts.of(paper).names) else ():
                 if (key := _key(table, number)) in names:
                     given[Spot(paper, table.number, number.column)][key] = names[key]
-        boards = {one.board for one in placements.values() if not one.unranked} if given else set()
+        boards = {one.board for one in placements.values() if not one.unranked}.union(others) if given else set()
         spelling = Spelling(self._glossary, self._aliases, boards)
         named, tasks = {}, {}
         for spot, numbers in given.items():
@@ -139,6 +192,7 @@ class Answering:
         if self._taxonomy and (
             chosen := {(at.paper, one.listed) for at, one in wholes.items() if one.listed and one.confirmed}
         ):
+            self.tipped = {board.dataset for _, board in chosen}
             for spot, task in _likelier_tasks(chosen, placements, self._taxonomy):
                 taught[spot] |= {} if spot in named else {EntityType.TASK: task}
         for spot, after in wholes.items():
@@ -166,17 +220,17 @@ class Answering:
                 spread[spot] = replace(learned, answered=True) if before.unranked != learned.unranked else learned
         return spread
 
-    def _moves(self, tasks: Mapping[BoardNames, str]) -> dict[BoardNames, BoardNames]:
-        """Where each board ends up, by its key, after the new words for tasks and all joins in their order."""
+    def _moves(self, joins: Iterable[tuple[BoardNames, BoardNames]]) -> dict[BoardNames, BoardNames]:
+        """Where each board ends up, by its key, after these joins in their order."""
         moves: dict[BoardNames, BoardNames] = {}
-        for board, into in (*((board, (task, *board[1:])) for board, task in tasks.items()), *self._facts.joins):
+        for board, into in joins:
             key = self._board_key(board)
             moves = {one: into if self._board_key(end) == key else end for one, end in moves.items()}
             moves.setdefault(key, into)
         return moves
 
     def _board_key(self, board: BoardNames) -> BoardNames:
-        return board[0], board[1], self._glossary.named(Field.METRIC, board[2]).key
+        return board[0], board[1], name_key(board[2])
 
     def _moved(self, placement: Placement, moves: Mapping[BoardNames, BoardNames]) -> Placement:
         into = moves.get(self._board_key(placement.board), placement.board)

@@ -1,60 +1,81 @@
 """TELIN's knowledge base: what one paper's tables, and the review's answers, teach about the other papers."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence, Set
 from typing import NamedTuple
 
 from telin.link.catalogue import Benchmark, Catalogue, Use
 from telin.link.facts import Facts
-from telin.link.known import Known, as_percent, is_telling
-from telin.link.names import Field, name_key, same_model
-from telin.link.proposals import Proposal, ProposedColumn
+from telin.link.known import Known
+from telin.link.names import Field, name_key
+from telin.link.proposals import Proposal
 from telin.link.propose import Hints
+from telin.link.ties import SURE, Quotes, Quoting, quotes_of
 from telin.link.vocabulary import COSTS, NO_NAME, WHOLE
 from telin.records import EntityType
 
-_SURE = 0.7
-"""The probability from which a paper's name is taught to the others."""
 _MOST_ROUNDS = 3
-_MOST_TIED = 12
-"""Of the columns that quote one number: it keeps the work in step with the collection."""
-_FEWEST_SHARED = 2
 _FIELDS = {EntityType.DATASET: Field.BENCHMARK, EntityType.METRIC: Field.METRIC, EntityType.TASK: Field.TASK}
 
-
-class Spot(NamedTuple):
-    """A column of the collection."""
-
-    paper: str
-    table: int
-    column: int
+Headers = list[tuple[int, list[tuple[int, int, str]]]]
+"""For each header of a paper its table, and the row, column and key of each name in it."""
+Types = Mapping[str, Sequence[tuple[int, int, int, EntityType]]]
 
 
-Ties = Mapping[Spot, Mapping[Spot, list[Known]]]
-"""For a column, the scores that it shares with each of other papers, as those have them."""
+class Lesson(NamedTuple):
+    """A sure column of a benchmark that the catalogue lacks."""
+
+    key: str
+    benchmark: str
+    task: str
+    metric: str
+    has_metric: bool
 
 
-def columns_of(proposals: Mapping[str, Proposal]) -> Iterator[tuple[Spot, ProposedColumn]]:
-    for paper, proposal in proposals.items():
-        for table in proposal.tables:
-            yield from ((Spot(paper, table.number, index), column) for index, column in enumerate(table.columns))
+class Outline(NamedTuple):
+    """What the knowledge base needs of a proposal."""
+
+    unlisted: list[str]
+    benchmarks: list[str]
+    """The keys of its columns'."""
+    lone: list[str]
+    """The names of those that have none."""
+    lessons: list[Lesson]
+    quotes: Quotes
+
+
+def outline_of(proposal: Proposal) -> Outline:
+    columns = [column for table in proposal.tables for column in table.columns]
+    lessons = [
+        Lesson(one.benchmark.key, one.benchmark.text, one.task.text, one.metric.text, bool(one.metric.key))
+        for one in columns
+        if one.benchmark.key and not one.benchmark.listed and one.confidence >= SURE
+    ]
+    lone = {name.text for one in columns if not one.benchmark.key for name in (one.task, one.benchmark, one.metric)}
+    benchmarks = {one.benchmark.key for one in columns}
+    return Outline(sorted(proposal.unlisted), sorted(benchmarks), sorted(lone), lessons, quotes_of(proposal))
+
+
+def headers_of(proposal: Proposal) -> Headers:
+    return [
+        (table.number, [(one.row, one.col, name_key(one.text)) for one in header.labels if can_be_name(one.text)])
+        for table in proposal.tables
+        for header in table.headers
+    ]
 
 
 def propagated(
-    alone: Mapping[str, Proposal], facts: Facts, propose: Callable[[Mapping[str, Hints]], Mapping[str, Proposal]]
-) -> tuple[dict[str, Proposal], dict[str, Proposal]]:
-    """The proposals with the review's answers alone, and then with what the papers teach each other too.
+    alone: Mapping[str, Outline],
+    facts: Facts,
+    types: Types,
+    propose: Callable[[Mapping[str, Hints]], Mapping[str, Outline]],
+) -> tuple[dict[str, Hints], dict[str, Hints]]:
+    """Each paper's hints from the review's answers alone, and then with what the papers teach each other too.
 
     It proposes again for the papers that learn something, until none does. A name is learned once and never changes,
     and each round sees only the one before, so the order of the papers and of the answers does not matter.
     """
-    ties, types = find_ties(alone), spread_types(alone, facts)
-    columns = dict(columns_of(alone))
-    known = defaultdict[str, list[Known]](list)
-    for spot, others in ties.items():
-        for other, shared in others.items():
-            if _settles(columns[other], columns[spot]):
-                known[spot.paper] += shared
+    known = Quoting({name: outline.quotes for name, outline in alone.items()}).settled()
     marked = {
         name: tuple((table, _FIELDS[kind], text) for (table, text), kind in of.in_captions.items() if kind in _FIELDS)
         for name, of in facts.papers.items()
@@ -65,37 +86,35 @@ def propagated(
         if kind is EntityType.DATASET
     }
 
-    def hints_for(name: str, quoted: Sequence[Known]) -> Hints:
-        keys = sorted(alone[name].unlisted & taught.keys())
-        learned = tuple(taught[key][0] for key in keys if name not in taught[key][1])
-        return Hints(Catalogue(learned), tuple(quoted), tuple(types[name]), marked.get(name, ()))
+    def hints_for(name: str, quoted: tuple[Known, ...]) -> Hints:
+        learned = tuple(taught[key][0] for key in alone[name].unlisted if key in taught and name not in taught[key][1])
+        return Hints(Catalogue(learned), quoted, tuple(types.get(name, ())), marked.get(name, ()))
 
-    given = {name: hints_for(name, ()) for name in alone}
-    proposals = own = dict(propose(given))
+    given = own = {name: hints_for(name, ()) for name in alone}
+    outlines = {**alone, **propose({name: one for name, one in own.items() if one != Hints()})}
+    unlisted = {key for outline in alone.values() for key in outline.unlisted}
     for _ in range(_MOST_ROUNDS):
-        taught = _taught(proposals) | taught
-        hints = {name: hints_for(name, known[name]) for name in alone}
+        taught.update(_taught(outlines, unlisted - taught.keys()))
+        hints = {name: hints_for(name, known.get(name, ())) for name in alone}
         if not (changed := {name: one for name, one in hints.items() if one != given[name]}):
             break
-        proposals, given = {**proposals, **propose(changed)}, hints
-    return own, proposals
+        outlines, given = {**outlines, **propose(changed)}, hints
+    return own, given
 
 
-def _taught(proposals: Mapping[str, Proposal]) -> dict[str, tuple[Benchmark, set[str]]]:
-    """The benchmarks that the catalogue lacks, each with the papers that need not be told."""
-    columns = defaultdict(list)
-    for spot, column in columns_of(proposals):
-        if column.benchmark.key and not column.benchmark.listed and column.confidence >= _SURE:
-            columns[column.benchmark.key].append((spot.paper, column))
-    taught = {}
-    for key, found in columns.items():
+def _taught(outlines: Mapping[str, Outline], keys: Set[str]) -> Iterator[tuple[str, tuple[Benchmark, set[str]]]]:
+    """Those of the benchmarks that some paper is sure of, each with the papers that need not be told."""
+    lessons = defaultdict(list)
+    for paper, outline in outlines.items():
+        for lesson in outline.lessons:
+            if lesson.key in keys:
+                lessons[lesson.key].append((paper, lesson))
+    for key, found in lessons.items():
         name, task, metric = (
-            _commonest([getattr(column, field).text for _, column in found])
-            for field in ("benchmark", "task", "metric")
+            _commonest([getattr(lesson, field) for _, lesson in found]) for field in ("benchmark", "task", "metric")
         )
-        knowing = {paper for paper, column in found if column.metric.key or not metric}
-        taught[key] = Benchmark(name, (), (Use(task, (metric,) if metric else ()),)), knowing
-    return taught
+        knowing = {paper for paper, lesson in found if lesson.has_metric or not metric}
+        yield key, (Benchmark(name, (), (Use(task, (metric,) if metric else ()),)), knowing)
 
 
 def _commonest(texts: list[str]) -> str:
@@ -103,74 +122,32 @@ def _commonest(texts: list[str]) -> str:
     return min(counts, key=lambda text: (-counts[text], text), default="")
 
 
-def find_ties(proposals: Mapping[str, Proposal]) -> Ties:
-    """Columns of different papers that quote the same models with the same numbers. One number alone can be chance."""
-    quoting = defaultdict(list)
-    for paper, proposal in proposals.items():
-        for table in proposal.tables:
-            for number in table.numbers:
-                if (
-                    not number.rejected
-                    and is_telling(str(number.value))
-                    and (key := name_key(model := table.lines[number.line].model))
-                ):
-                    column = table.columns[number.column]
-                    known = Known(
-                        float(number.value), model, column.benchmark.text, column.subset.text, column.metric.text
-                    )
-                    quoting[as_percent(known.score), key[:2]].append((Spot(paper, table.number, number.column), known))
-    shared: defaultdict[Spot, defaultdict[Spot, list[Known]]] = defaultdict(lambda: defaultdict(list))
-    for found in (found for found in quoting.values() if len(found) > 1):
-        for spot, own in found:
-            for other, theirs in found[:_MOST_TIED]:
-                if other.paper != spot.paper and same_model(own.model, theirs.model):
-                    shared[spot][other].append(theirs)
-    tied = {
-        spot: {other: known for other, known in others.items() if len({one.score for one in known}) >= _FEWEST_SHARED}
-        for spot, others in shared.items()
-    }
-    return {spot: others for spot, others in tied.items() if others}
-
-
-def _settles(sure: ProposedColumn, other: ProposedColumn) -> bool:
-    """Whether one column has something to tell a column that is tied to it."""
-    pairs = ((sure.benchmark, other.benchmark), (sure.metric, other.metric))
-    return sure.confidence >= 0.5 and any(
-        one.probability >= _SURE
-        and (one.key != two.key or two.probability < _SURE)
-        and one.probability > two.probability
-        for one, two in pairs
-    )
-
-
 def can_be_name(text: str) -> bool:
     return bool(name_key(WHOLE.sub("", NO_NAME.sub("", text))).strip("0123456789.")) and not COSTS.fullmatch(text)
 
 
-def spread_types(
-    proposals: Mapping[str, Proposal], facts: Facts
-) -> defaultdict[str, list[tuple[int, int, int, EntityType]]]:
+def spread_types(headers: Mapping[str, Headers], facts: Facts) -> Types:
     """A reviewer's type holds for that name in every paper, and passes to each header that it has a majority in."""
-    types: defaultdict[str, list[tuple[int, int, int, EntityType]]] = defaultdict(list)
     confirmed = {name_key(text): kind for (_, text), kind in facts.types.items() if can_be_name(text)}
-    headers = [
-        (paper, table.number, [(label, name_key(label.text)) for label in header.labels if can_be_name(label.text)])
-        for paper, proposal in (proposals.items() if confirmed else ())
-        for table in proposal.tables
-        for header in table.headers
-    ]
-    while True:
+    with_key = defaultdict[str, list[frozenset[str]]](list)
+    for _, labels in (header for of_paper in headers.values() for header in of_paper):
+        for key in (keys := frozenset(key for *_, key in labels)):
+            with_key[key].append(keys)
+    new = confirmed
+    while new:
         votes = defaultdict(list)
-        for _, _, labels in headers:
-            keys = {key for _, key in labels}
+        # A header with no new name has cast its votes.
+        for keys in {id(keys): keys for key in new for keys in with_key[key]}.values():
             for kind, count in Counter(confirmed[key] for key in keys if key in confirmed).items():
-                for key in keys - confirmed.keys() if 2 * count > len(keys) else ():
-                    votes[key].append(kind.value)
-        if not votes:
-            break
-        confirmed |= {key: EntityType(_commonest(kinds)) for key, kinds in votes.items()}
-    for paper, table, labels in headers:
-        types[paper] += [(table, label.row, label.col, confirmed[key]) for label, key in labels if key in confirmed]
+                if 2 * count > len(keys):
+                    for key in (key for key in keys if key not in confirmed):
+                        votes[key].append(kind.value)
+        new = {key: EntityType(_commonest(kinds)) for key, kinds in votes.items()}
+        confirmed |= new
+    types = defaultdict[str, list[tuple[int, int, int, EntityType]]](list)
+    for paper, of_paper in headers.items():
+        for table, labels in of_paper:
+            types[paper] += [(table, row, col, confirmed[key]) for row, col, key in labels if key in confirmed]
     for paper, of in facts.papers.items():
         types[paper] += [(key.table, key.row, key.col, kind) for key, kind in of.header_types.items()]
     return types

@@ -7,6 +7,17 @@ from typing import NamedTuple
 
 from telin.records import EntityType, Role
 
+Names = tuple[str, str, str]
+"""A board's task, dataset and metric."""
+
+
+class Spot(NamedTuple):
+    """A column of the collection."""
+
+    paper: str
+    table: int
+    column: int
+
 
 class Named(NamedTuple):
     text: str = ""

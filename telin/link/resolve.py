@@ -1,16 +1,16 @@
 """Columns to boards, over the whole collection: one task and one spelling a board."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import NamedTuple
 
 from telin.link.aliases import Aliases
 from telin.link.catalogue import SHARE, Metric
 from telin.link.glossary import Glossary
-from telin.link.knowledge import Spot
 from telin.link.names import Field, name_key
-from telin.link.proposals import Named, Proposal, ProposedColumn, ProposedTable, dataset_name
+from telin.link.proposals import Named, Names, Proposal, ProposedColumn, ProposedTable, Spot, dataset_name
 from telin.link.propose.naming import GUESSED, IN_LABELS, REVIEWED
 from telin.link.propose.surroundings import IN_CAPTION
 from telin.link.settings import ranked_as
@@ -25,7 +25,8 @@ LEAST_NUMBER = 0.3
 _SURE_OF_A_NAME, _LEAST_UNDER_SURE_NAMES = 0.9, 0.5
 _SURE_OF_A_TASK = 0.5
 
-Names = tuple[str, str, str]
+Key = tuple[str, str, str, str, str]
+"""What columns share that are voted on together: benchmark, subset, split, metric, and a listed task."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,83 +67,105 @@ class Placement:
         return self.confirmed or self.answered or self.column.metric.source not in GUESSED
 
 
-class _Voted(NamedTuple):
-    names: Names
-    kind: Metric | None
-    task: str
-    """As the papers have it, before the aliases."""
+class Vote(NamedTuple):
+    """What a column calls its board."""
 
-
-class _Voter(NamedTuple):
-    paper: str
-    column: ProposedColumn
+    benchmark: Named
+    subset: Named
+    metric: Named
+    task: Named
+    split: str
+    usual_split: str
     stands: bool
     """It gives its board an entry."""
+
+
+class _Voted(NamedTuple):
+    names: Names
+    metric: str
+    task: str
+    """Both as the papers have them, before the aliases."""
+    is_open: bool
+    """A paper has an entry on it by its own word."""
+
+
+Verdict = dict[str, _Voted]
+"""For each task that stands apart, and under no name for the others."""
+_Voters = Sequence[tuple[str, Vote]]
 
 
 class Resolver:
     """A new paper must not rename or remove a board that it has no number on.
 
-    So the boards come from `own`, what each paper says by itself, and only the papers on a board vote on its names.
-    What papers teach each other adds to those boards, and neither opens nor empties one.
+    So the boards come from what each paper says by itself, and only the papers on a board vote on its names. What
+    papers teach each other adds to those boards, and neither opens nor empties one.
     """
 
-    def __init__(
-        self, own: Mapping[str, Proposal], glossary: Glossary, aliases: Aliases, taxonomy: Taxonomy | None
-    ) -> None:
-        self._own, self._glossary, self._aliases, self._taxonomy = own, glossary, aliases, taxonomy
-        self._aliased = {name_key(aliases.rewritten(name)) for row in aliases.rows for name in (row.name, row.alias)}
-        tables = {(paper, table.number): table for paper, one in own.items() for table in one.tables}
-        members = defaultdict(list)
-        for (paper, _), table in sorted(tables.items()):
+    def __init__(self, glossary: Glossary, aliases: Aliases, taxonomy: Taxonomy | None) -> None:
+        self._glossary, self._aliases, self._taxonomy = glossary, aliases, taxonomy
+        self.aliased = {name_key(aliases.rewritten(name)) for row in aliases.rows for name in (row.name, row.alias)}
+
+    def ballots(self, proposal: Proposal) -> dict[Key, list[Vote]]:
+        votes = defaultdict[Key, dict[Vote, None]](dict)
+        for table in sorted(proposal.tables, key=lambda table: table.number):
             standing = self._standing(table)
             for index, column in enumerate(table.columns):
                 if column.benchmark.key:
-                    members[_key(column)].append(_Voter(paper, column, index in standing))
-        self._names = {key: self._voted(of_key) for key, of_key in members.items()}
-        self._boards_of_tables = {place: self._boards_of(table) for place, table in tables.items()}
-        self._boards = set[Names]().union(*self._boards_of_tables.values())
+                    votes[_key(column)][_vote(column, index in standing)] = None
+        return {key: list(of_key) for key, of_key in votes.items()}
 
-    def adopted(self, informed: Mapping[str, Proposal]) -> dict[str, Proposal]:
-        """The proposals after the papers have taught each other, but for the tables that would leave a board."""
-        adopted = dict(self._own)
-        for paper, proposal in informed.items():
-            if proposal is not self._own[paper]:
-                tables = {table.number: table for table in self._own[paper].tables}
-                for table in proposal.tables:
-                    if self._boards_of_tables.get((paper, table.number), set()) <= self._boards_of(table):
-                        tables[table.number] = table
-                adopted[paper] = replace(proposal, tables=tuple(tables[number] for number in sorted(tables)))
-        return adopted
+    def verdict(self, ballots: Mapping[str, Sequence[Vote]]) -> Verdict:
+        """Of one key, from each paper's votes."""
+        members = [(paper, vote) for paper in sorted(ballots) for vote in ballots[paper]]
+        tasks, voted = _tasks(_voters(members)), {}
+        for key, task in tasks.items():
+            on_it = [one for one in members if tasks.get(one[1].task.key, tasks[""]) == task]
+            voted[key] = self._spelled(task, _voters(on_it))
+        return voted
 
-    def placed(self, proposals: Mapping[str, Proposal]) -> dict[Spot, Placement]:
-        return {
-            Spot(paper, table.number, index): placement
-            for paper in sorted(proposals)
-            for table in proposals[paper].tables
-            for index, placement in enumerate(self._placements(paper, table))
+    def placed(
+        self, paper: str, own: Proposal, informed: Proposal, verdicts: Mapping[Key, Verdict]
+    ) -> tuple[Proposal, dict[Spot, Placement]]:
+        """The proposal after the papers have taught each other, but for the tables that would leave a board.
+
+        Where a column's board was taught, `on_open_board` has the last word.
+        """
+
+        @cache
+        def named(column: ProposedColumn) -> _Voted:
+            by_task = verdicts.get(_key(column)) or self.verdict({"": [_vote(column, False)]})
+            return by_task.get(column.task.key) or by_task[""]
+
+        def boards_of(table: ProposedTable) -> set[Names]:
+            return {named(table.columns[index]).names for index in self._standing(table)}
+
+        tables, taught = {table.number: table for table in own.tables}, {}
+        for table in () if informed is own else informed.tables:
+            had = boards_of(tables[table.number]) if table.number in tables else set()
+            if had <= boards_of(table):
+                tables[table.number] = table
+                taught[table.number] = {i for i in self._standing(table) if named(table.columns[i]).names not in had}
+        adopted = own if informed is own else replace(informed, tables=tuple(map(tables.__getitem__, sorted(tables))))
+        return adopted, {
+            Spot(paper, table.number, index): self._placement(
+                column, table, named(column), index in taught.get(table.number, ())
+            )
+            for table in adopted.tables
+            for index, column in enumerate(table.columns)
         }
 
-    def _placements(self, paper: str, table: ProposedTable) -> Iterator[Placement]:
-        standing, had = self._standing(table), self._boards_of_tables.get((paper, table.number), set())
-        for index, column in enumerate(table.columns):
-            names, kind, task = self._named(column)
-            sources = (
-                column.task.source if task == _titled(column.task.text) else "the board's other papers",
-                column.benchmark.source,
-                column.metric.source,
-            )
-            unranked, taught = self._unranked(column, table), index in standing and names not in had
-            if taught and names not in self._boards:
-                unranked = "its names rest on other papers, and none of these has that board"
-            placement = Placement(*names, column, sources, unranked, kind, taught=taught)
-            if self._taxonomy and column.on_board:
-                board = self._taxonomy.boards[column.on_board.board]
-                placement = on_listed_board(placement, board, self._glossary, column.on_board.complement)
-            yield placement
-
-    def _boards_of(self, table: ProposedTable) -> set[Names]:
-        return {self._named(table.columns[index]).names for index in self._standing(table)}
+    def _placement(self, column: ProposedColumn, table: ProposedTable, voted: _Voted, taught: bool) -> Placement:
+        sources = (
+            column.task.source if voted.task == _titled(column.task.text) else "the board's other papers",
+            column.benchmark.source,
+            column.metric.source,
+        )
+        kind = self._glossary.metric(self._glossary.named(Field.METRIC, voted.metric))
+        placement = Placement(*voted.names, column, sources, self._unranked(column, table), kind, taught=taught)
+        if self._taxonomy and column.on_board:
+            board = self._taxonomy.boards[column.on_board.board]
+            return on_listed_board(placement, board, self._glossary, column.on_board.complement)
+        return placement
 
     def _standing(self, table: ProposedTable) -> set[int]:
         entered = {
@@ -153,49 +176,48 @@ class Resolver:
         return {index for index in entered if not self._unranked(table.columns[index], table)}
 
     def _unranked(self, column: ProposedColumn, table: ProposedTable) -> str:
-        return _unranked(column, table.comparison, self._taxonomy, self._aliased)
+        return _unranked(column, table.comparison, self._taxonomy, self.aliased)
 
-    def _named(self, column: ProposedColumn) -> _Voted:
-        by_task = self._names.get(_key(column)) or self._voted([_Voter("", column, False)])
-        return by_task.get(column.task.key) or by_task[None]
-
-    def _voted(self, members: Sequence[_Voter]) -> dict[str | None, _Voted]:
-        """For each task that stands apart, and under None for the others."""
-        tasks, voted = _tasks(_voters(members)), {}
-        for key, task in tasks.items():
-            on_it = [one for one in members if tasks.get(one.column.task.key, tasks[None]) == task]
-            voted[key] = self._spelled(task, _voters(on_it))
-        return voted
-
-    def _spelled(self, task: str, voters: Sequence[_Voter]) -> _Voted:
+    def _spelled(self, task: str, voters: _Voters) -> _Voted:
         benchmark, subset, metric = (
-            _spelling((one.paper, getattr(one.column, field)) for one in voters)
+            _spelling((paper, getattr(vote, field)) for paper, vote in voters)
             for field in ("benchmark", "subset", "metric")
         )
-        first = voters[0].column
+        first = voters[0][1]
         split = ranked_as(first.split or first.usual_split)
-        dataset = dataset_name(benchmark, subset, split * (split != ranked_as(first.usual_split)))
-        kind = self._glossary.metric(self._glossary.named(Field.METRIC, metric))
+        dataset = dataset_name(
+            self._aliases.as_typed(benchmark), subset, split * (split != ranked_as(first.usual_split))
+        )
         names = [self._aliases.restored(self._aliases.rewritten(name)) for name in (task, dataset, metric)]
-        return _Voted((names[0], names[1], names[2]), kind, task)
+        return _Voted((names[0], names[1], names[2]), metric, task, any(vote.stands for _, vote in voters))
 
 
-def resolve(
-    proposals: Mapping[str, Proposal], glossary: Glossary, aliases: Aliases, taxonomy: Taxonomy | None
-) -> dict[Spot, Placement]:
-    """Of papers that have taught each other nothing."""
-    return Resolver(proposals, glossary, aliases, taxonomy).placed(proposals)
+def open_boards(verdicts: Iterable[Verdict]) -> set[Names]:
+    return {voted.names for verdict in verdicts for voted in verdict.values() if voted.is_open}
 
 
-def _key(column: ProposedColumn) -> tuple[str, ...]:
+def on_open_board(placement: Placement, boards: Set[Names]) -> Placement:
+    if placement.taught and placement.board not in boards:
+        return replace(placement, unranked="its names rest on other papers, and none of these has that board")
+    return placement
+
+
+def _key(column: ProposedColumn) -> Key:
     split = ranked_as(column.split or column.usual_split)
     return column.benchmark.key, column.subset.key, split, column.metric.key, column.task.key * column.task.listed
 
 
-def _voters(members: Sequence[_Voter]) -> Sequence[_Voter]:
+def _vote(column: ProposedColumn, stands: bool) -> Vote:
+    benchmark, subset, metric = (
+        Named(one.text, listed=one.listed) for one in (column.benchmark, column.subset, column.metric)
+    )
+    return Vote(benchmark, subset, metric, column.task, column.split, column.usual_split, stands)
+
+
+def _voters(members: _Voters) -> _Voters:
     """The columns of the papers that have an entry there; all, where none has."""
-    entered = {one.paper for one in members if one.stands}
-    return [one for one in members if one.paper in entered] or members
+    entered = {paper for paper, vote in members if vote.stands}
+    return [one for one in members if one[0] in entered] or members
 
 
 def on_listed_board(placement: Placement, board: Board, glossary: Glossary, complement: bool) -> Placement:
@@ -243,11 +265,11 @@ def _spelling(said: Iterable[tuple[str, Named]]) -> str:
     return min(counts, key=lambda spelling: (not spelling[0], -counts[spelling], spelling[1]))[1]
 
 
-def _tasks(voters: Sequence[_Voter]) -> dict[str | None, str]:
-    """The board's papers vote. Only a paper that itself has two tasks on it keeps these apart. None keys the winner."""
+def _tasks(voters: _Voters) -> dict[str, str]:
+    """The board's papers vote. Only a paper that itself has two tasks on it keeps these apart. "" keys the winner."""
     surest: defaultdict[str, dict[str, float]] = defaultdict(dict)
     stated = defaultdict(set)
-    for paper, column, _ in voters:
+    for paper, column in voters:
         if column.task.key:
             surest[column.task.key][paper] = max(column.task.probability, surest[column.task.key].get(paper, 0))
             if column.task.probability >= _SURE_OF_A_TASK and column.task.source in (IN_CAPTION, IN_LABELS, REVIEWED):
@@ -255,10 +277,10 @@ def _tasks(voters: Sequence[_Voter]) -> dict[str | None, str]:
     apart = {key for keys in stated.values() if len(keys) > 1 for key in keys}
     winner = min(surest, key=lambda key: (-sum(surest[key].values()), key), default="")
     spelled = {
-        key: _titled(_spelling((paper, column.task) for paper, column, _ in voters if column.task.key == key))
-        for key in surest
+        key: _titled(_spelling((paper, column.task) for paper, column in voters if column.task.key == key))
+        for key in surest.keys() & {winner, *apart}
     }
-    return {None: spelled.get(winner, ""), **{key: spelled[key] for key in apart}}
+    return {"": spelled.get(winner, ""), **{key: spelled[key] for key in sorted(apart)}}
 
 
 def _titled(task: str) -> str:

@@ -23,7 +23,7 @@ from telin.read.pdf import open_pdf
 from telin.review.actions import Action
 from telin.review.session import Session
 from telin.review.views import boards_view, names_view, shown_box, state_view
-from telin.run.inputs import printable
+from telin.store.names import printable
 
 HOST = "127.0.0.1"
 _PIXELS_PER_POINT, _MOST_PIXELS = 2.5, 2400

@@ -16,12 +16,12 @@ from telin.records import Result
 from telin.review.actions import Action, Subject, alias_answer, table_answers
 from telin.review.orders import Order
 from telin.review.queue import Queue, Waiting
-from telin.run.collection import require_workspace, stored_run
+from telin.run.collection import stored_run
 from telin.run.link import Linking
-from telin.run.proposing import KeptProposals
-from telin.run.reuse import kept_link_models
-from telin.run.run import write_outputs
-from telin.store import Workspace, open_workspace
+from telin.run.reuse import kept_linking
+from telin.run.writing import store, write_outputs
+from telin.store import Workspace, open_workspace, require_workspace
+from telin.store.found import CHANGES
 from telin.store.lock import locked
 
 
@@ -43,9 +43,10 @@ class Session:
         with open_workspace(out) as workspace, workspace.unchanging():
             self.collection, self.setting, self.facts = stored_run(workspace)
             self._run = workspace.run_digest()
-        self._models = models or kept_link_models(out, self.setting)
-        kept = None if models else KeptProposals(out, self.setting, cores())
-        self._linking = Linking(self.collection.papers, self.setting, *self._models, kept)
+        self._models, papers = models, self.collection.papers
+        self._linking = (
+            Linking(papers, self.setting, *models) if models else kept_linking(out, papers, self.setting, cores())
+        )
         self.linked = self._linking.link(self.facts)
         self._queue = Queue(self.collection.papers, self.linked.proposals)
         self._hashes = {name: sha256 for sha256, name in self.collection.originals.items()}
@@ -101,9 +102,8 @@ class Session:
         with locked(self.out), self._workspace() as workspace:
             # The page may relink meanwhile.
             linked = self.linked
-            workspace.history.start_review()
-            workspace.save_results(linked.results, linked.rejections)
-            write_outputs(self.out, self.collection, linked.results, self.setting)
+            store(workspace, linked, CHANGES)
+            write_outputs(self.out, self.collection, linked, self.setting)
 
     @contextmanager
     def _workspace(self) -> Iterator[Workspace]:
@@ -124,7 +124,9 @@ class Session:
         if facts.aliases != self.facts.aliases:
             self._queue = Queue(self.collection.papers, self.linked.proposals)
         self.facts = facts
-        changed = {said[:4] for said in _said(before.results) ^ _said(self.linked.results)}
+        touched = [name for name, marks in self.linked.marks.items() if marks != before.marks[name]]
+        was, now = ([one for name in touched for one in its.found(name).results] for its in (before, self.linked))
+        changed = {said[:4] for said in _said(was) ^ _said(now)}
         papers = Counter(paper for paper, *_ in sorted(changed))
         return Change(step, len({cell[:2] for cell in changed}), len(changed), dict(papers.most_common()))
 

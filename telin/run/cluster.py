@@ -13,7 +13,9 @@ from urllib.parse import urlsplit
 import msgspec
 
 from telin.errors import TelinError
+from telin.read.runtime.digests import PACKAGE, digest
 from telin.read.runtime.extras import lacking
+from telin.read.runtime.shipped import shipped_catalogue_folder, shipped_model
 from telin.read.tables import NAMED_SPLITTERS
 from telin.read.tuples import NAMED_TUPLE_MODELS
 from telin.run.models import Models
@@ -27,8 +29,9 @@ except ImportError as error:
     raise lacking("ray", "--ray") from error
 
 OwnModels = dict[str, dict[str, bytes]]
-"""For each field of `Models` that names the user's own, its files by their paths from the folder above it."""
+"""For each model of the user's own, its files by their paths from the folder above it."""
 
+_LINK_MODELS = ("linker", "sbert")
 _CONNECT_SECONDS = 5
 _CLOSE_SECONDS = 1
 _TRIES = 5
@@ -44,13 +47,15 @@ class _Node:
 
     def load(self, job: dict[str, Any], own: OwnModels, shipped: str) -> tuple[bytes, bool]:
         if _shipped_fingerprint() != shipped:
-            failure = f"the node {socket.gethostname()} has another version of telin, and would read papers otherwise"
+            failure = f"the node {socket.gethostname()} has another version of telin, and would give other results"
             return msgspec.json.encode(Answer(failure=failure)), False
         for field, files in own.items():
             for name, content in files.items():
                 (path := self._folder / field / name).parent.mkdir(parents=True, exist_ok=True)
                 path.write_bytes(content)
-            job["models"][field] = str(next((self._folder / field).iterdir()))
+            job["link_folders" if field in _LINK_MODELS else "models"][field] = str(
+                next((self._folder / field).iterdir())
+            )
         self._worker = WorkerProcess(msgspec.convert(job, Job))
         self._held.callback(self._worker.close)
         return msgspec.json.encode(self._worker.load()), self._worker.alive
@@ -58,6 +63,9 @@ class _Node:
     def ask(self, content: bytes) -> tuple[bytes, bool]:
         (path := self._folder / "paper.pdf").write_bytes(content)
         return msgspec.json.encode(self._worker.ask(path)), self._worker.alive
+
+    def propose(self, request: bytes) -> tuple[bytes, bool]:
+        return msgspec.json.encode(self._worker.propose(request)), self._worker.alive
 
     def close(self) -> None:
         self._held.close()
@@ -77,6 +85,9 @@ class _RemoteWorker:
         except OSError as error:
             return Answer(failure=f"the file cannot be opened: {error.strerror}")
         return self._answer(self._actor.ask.remote(content))
+
+    def propose(self, request: bytes) -> Answer:
+        return self._answer(self._actor.propose.remote(request))
 
     def kill(self) -> None:
         self.alive = False
@@ -109,7 +120,7 @@ def connected(address: str, job: Job, workers: int | None) -> Iterator[tuple[Cal
         size = workers or max(1, int(resources.get("CPU", 0)))
         gpus = min(1, resources.get("GPU", 0) / size) if job.models.device == "cuda" else 0
         actor = ray.remote(_Node).options(num_cpus=1, num_gpus=gpus, scheduling_strategy="SPREAD")
-        arguments = msgspec.to_builtins(job), ray.put(_own_models(job.models)), _shipped_fingerprint()
+        arguments = msgspec.to_builtins(job), ray.put(_own_models(job)), _shipped_fingerprint()
         yield lambda: _RemoteWorker(actor.remote(), *arguments), size
 
 
@@ -129,12 +140,16 @@ def _connect(address: str) -> None:
 
 def _shipped_fingerprint() -> str:
     """Of the code and the shipped weights alone, whatever the machine."""
-    return Models(device="cpu").fingerprint()
+    linking = PACKAGE / "link", shipped_model("linker"), shipped_catalogue_folder()
+    return digest(Models(device="cpu").fingerprint(), linking)
 
 
-def _own_models(models: Models) -> OwnModels:
+def _own_models(job: Job) -> OwnModels:
     named = {"splitter": NAMED_SPLITTERS, "tuple_model": NAMED_TUPLE_MODELS, "layout_weights": ("",), "spert": ("",)}
-    return {field: _files(Path(given)) for field in named if (given := getattr(models, field)) not in named[field]}
+    own = {field: given for field in named if (given := getattr(job.models, field)) not in named[field]}
+    link = msgspec.json.decode(job.link or b"{}")
+    own |= {field: link[field] for field in _LINK_MODELS if link.get(field) and Path(link[field]).is_dir()}
+    return {field: _files(Path(given)) for field, given in own.items()}
 
 
 def _files(source: Path) -> dict[str, bytes]:

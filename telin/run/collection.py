@@ -1,71 +1,96 @@
 """A workspace's papers under the names that the outputs give them."""
 
-from collections import Counter
+import hashlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
+from typing import NamedTuple
 
-from telin.errors import TelinError
 from telin.io.export.outputs import PaperReport
 from telin.link.facts import Answer, Facts, Places, facts_from
 from telin.read.layout.identity import with_id_from_name
-from telin.records import Paper, Result
-from telin.run.inputs import paper_names, printable
+from telin.read.runtime.digests import PACKAGE
+from telin.records import Paper
 from telin.run.link import LinkOptions
+from telin.run.papers import Papers, Reading, card_of
 from telin.run.problems import doubtful_tables
-from telin.run.versions import later_versions
-from telin.store import WORKSPACE_FILE, StoredFile, Workspace, has_workspace, open_workspace
+from telin.run.versions import later_versions, shared_phrases
+from telin.store import StoredFile, Workspace, open_workspace, require_workspace
+from telin.store.memo import Memo, digest_of
+from telin.store.names import printable
+from telin.store.packing import unpacked
 
 STALE = "read with other models; run on this file to read it again"
 SUPERSEDED = "another version of"
+GONE = "its file is gone; --prune drops the paper"
+
+
+class _Card(NamedTuple):
+    paper: Paper
+    doubts: list[str]
 
 
 @dataclass(frozen=True)
 class Collection:
+    """It unpacks no paper whose card it has."""
+
     files: Sequence[StoredFile]
-    names: Mapping[Path, str]
     originals: Mapping[str, str]
     """For each content hash, the first name that has it."""
+    cards: Memo
 
     @cached_property
-    def papers(self) -> dict[str, Paper]:
+    def papers(self) -> Papers:
         """Those that count: one for the same bytes, and of two versions the later."""
-        read = self._read.items()
-        return {name: with_id_from_name(paper, file) for name, (file, paper) in read if name not in self.superseded}
+        return Papers(
+            {
+                name: Reading(
+                    file.reading, self._digests[name], with_id_from_name(self._cards[name].paper, file.path.name)
+                )
+                for name, file in self._read.items()
+                if file.reading and name not in self.superseded
+            }
+        )
 
     @cached_property
     def superseded(self) -> dict[str, str]:
         """For each earlier version of a paper, the name of the latest."""
-        return later_versions(self._read)
+
+        def shared(*names: str) -> tuple[int, int]:
+            key = self.cards.key([self._digests[name] for name in names])
+            return self.cards.get(key, tuple[int, int], lambda: shared_phrases(*map(self._unpacked, names)))
+
+        files = {name: (file.path.name, self._cards[name].paper) for name, file in self._read.items()}
+        return later_versions(files, shared)
+
+    def check(self) -> None:
+        """Raises if a paper is damaged: it then has no card, and cannot be unpacked."""
+        _ = self._cards
 
     def facts(self, steps: Mapping[int, Sequence[Answer]], setting: LinkOptions) -> Facts:
         answers = [self._carried_over(answer) for answers in steps.values() for answer in answers]
         return facts_from(answers, self._places, setting.taxonomy)
 
-    def reports(self, results: Sequence[Result], read_with: str) -> list[PaperReport]:
-        """The rows of `papers.csv`. `read_with` is the fingerprint of the last run's models."""
-        counts = Counter(result.paper for result in results)
+    def reports(self, counts: Mapping[str, int], read_with: str) -> list[PaperReport]:
+        """The rows of `papers.csv`, with these `counts` of results. `read_with` is the last run's fingerprint."""
         reports = []
         for file in self.files:
-            name, place, paper = self.names[file.path], printable(file.path), file.paper
-            if not paper:
+            name, place = file.name, printable(file.path)
+            if not file.reading:
                 reports.append(PaperReport(name, place, "failed", file.failure, 0, 0, 0))
             elif (original := self.originals[file.sha256]) != name:
                 reports.append(PaperReport(name, place, "duplicate", f"the same as {original}", 0, 0, 0))
             elif later := self.superseded.get(name):
                 reports.append(PaperReport(name, place, "duplicate", f"{SUPERSEDED} {later}", 0, 0, 0))
             else:
-                current = file.models.startswith(read_with)
-                stale = [] if current else [STALE]
-                status, message = (
+                paper, stale = self.papers.readings[name].card, not file.models.startswith(read_with)
+                message = "; ".join([*paper.problems, *self._cards[name].doubts, *[STALE] * stale, *[GONE] * file.gone])
+                status, sizes = (
                     "partial" if paper.problems else "ok",
-                    "; ".join([*paper.problems, *doubtful_tables(paper), *stale]),
+                    (paper.pages, len(paper.tables), counts.get(name, 0)),
                 )
-                identity = self.papers[name].arxiv_id, self.papers[name].date
-                reports.append(
-                    PaperReport(name, place, status, message, paper.pages, len(paper.tables), counts[name], *identity)
-                )
+                reports.append(PaperReport(name, place, status, message, *sizes, paper.arxiv_id, paper.date))
         return sorted(reports, key=lambda report: report.paper)
 
     def _carried_over(self, answer: Answer) -> Answer:
@@ -75,12 +100,22 @@ class Collection:
         return answer
 
     @cached_property
-    def _read(self) -> dict[str, tuple[str, Paper]]:
-        return {
-            name: (file.path.name, file.paper)
-            for file in self.files
-            if file.paper and (name := self.names[file.path]) == self.originals[file.sha256]
-        }
+    def _read(self) -> dict[str, StoredFile]:
+        return {file.name: file for file in self.files if file.reading and file.name == self.originals[file.sha256]}
+
+    @cached_property
+    def _digests(self) -> dict[str, str]:
+        return {name: digest_of(file.reading or b"") for name, file in self._read.items()}
+
+    @cached_property
+    def _cards(self) -> dict[str, _Card]:
+        def card(name: str) -> _Card:
+            return _Card(card_of(paper := self._unpacked(name)), doubtful_tables(paper))
+
+        return self.cards.all({name: self.cards.key(digest) for name, digest in self._digests.items()}, _Card, card)
+
+    def _unpacked(self, name: str) -> Paper:
+        return unpacked(self._read[name].reading or b"", Paper)
 
     @cached_property
     def _places(self) -> Places:
@@ -88,15 +123,18 @@ class Collection:
         return Places(self.papers, counted)
 
 
-def collect(files: Sequence[StoredFile]) -> Collection:
-    names = paper_names([file.path for file in files])
-    by_name = sorted(files, key=lambda file: names[file.path], reverse=True)
-    return Collection(files, names, {file.sha256: names[file.path] for file in by_name})
+def collect(files: Sequence[StoredFile], cards: Memo | None = None) -> Collection:
+    by_name = sorted(files, key=lambda file: file.name, reverse=True)
+    return Collection(files, {file.sha256: file.name for file in by_name}, cards or Memo())
 
 
-def require_workspace(out: Path) -> None:
-    if not has_workspace(out):
-        raise TelinError(f"{out}: there is no workspace ({WORKSPACE_FILE}) here; `telin run --out` writes one")
+def cards_in(out: Path) -> Memo:
+    return Memo(out, "card", code_version())
+
+
+@cache
+def code_version() -> str:
+    return hashlib.sha256(b"".join(path.read_bytes() for path in sorted(PACKAGE.rglob("*.py")))).hexdigest()[:16]
 
 
 def last_run(out: Path) -> tuple[Collection, LinkOptions, Facts]:
@@ -107,5 +145,7 @@ def last_run(out: Path) -> tuple[Collection, LinkOptions, Facts]:
 
 def stored_run(workspace: Workspace) -> tuple[Collection, LinkOptions, Facts]:
     workspace.check()
-    collection, setting = collect(workspace.files()), workspace.setting(LinkOptions) or LinkOptions()
+    collection = collect(workspace.files(), cards_in(workspace.out))
+    collection.check()
+    setting = workspace.setting(LinkOptions) or LinkOptions()
     return collection, setting, collection.facts(workspace.answers(), setting)

@@ -3,14 +3,19 @@
 import hashlib
 import os
 import stat
-import unicodedata
-from collections import Counter, deque
-from collections.abc import Iterable, Iterator, Sequence
+import time
+from collections import deque
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from telin.errors import TelinError
 from telin.options import MB, Limits
+from telin.store.memo import Memo
+from telin.store.names import printable
+
+_SETTLED_NANOSECONDS = 3e9
+"""A file that changed more lately could change again with no change in its times."""
 
 
 @dataclass(frozen=True)
@@ -42,7 +47,8 @@ def find_pdfs(given: Iterable[Path]) -> list[Path]:
     return sorted(found)
 
 
-def examined(path: Path, limits: Limits) -> Input:
+def examined(path: Path, limits: Limits, hashes: Memo | None = None) -> Input:
+    """With `hashes`, a file is read only if it has been touched since."""
     try:
         status = path.stat()
         if stat.S_ISDIR(status.st_mode):
@@ -51,29 +57,15 @@ def examined(path: Path, limits: Limits) -> Input:
             refusal = "this is a pipe or a device, not a file"
         elif status.st_size > limits.file_mb * MB:
             refusal = f"the file is larger than the limit of {limits.file_mb:g} MB (--max-file-mb)"
+        elif hashes and time.time_ns() - max(status.st_mtime_ns, status.st_ctime_ns) > _SETTLED_NANOSECONDS:
+            stamp = os.fsencode(path), repr((status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns))
+            return Input(path, hashes.get(hashes.key(stamp), str, lambda: _digest(path)), status.st_size)
         else:
             return Input(path, _digest(path), status.st_size)
     except OSError as error:
         broken = os.path.islink(path) and not os.path.exists(path)  # noqa: PTH110, PTH114 - as above.
         refusal = "the link is broken" if broken else f"the file cannot be opened: {error.strerror}"
     return Input(path, hashlib.sha256(refusal.encode() + os.fsencode(path)).hexdigest(), refusal=refusal)
-
-
-def paper_names(paths: Sequence[Path]) -> dict[Path, str]:
-    """A file's name without its ending, with as many of its folders as it takes to tell it from the others."""
-    names: dict[Path, str] = {}
-    left, depth = list(paths), 0
-    while left:
-        tried = {path: _name(path, depth) for path in left}
-        counts = Counter([*tried.values(), *names.values()])
-        names |= {path: name for path, name in tried.items() if counts[name] == 1 or depth > len(path.parts)}
-        left, depth = [path for path in left if path not in names], depth + 1
-    return names
-
-
-def printable(path: Path | str) -> str:
-    """A file's name may hold bytes that are not UTF-8, and macOS keeps an accent apart from its letter."""
-    return unicodedata.normalize("NFC", os.fsencode(path).decode(errors="backslashreplace"))
 
 
 def _digest(path: Path) -> str:
@@ -99,12 +91,3 @@ def _pdfs_below(top: Path) -> Iterator[Path]:
             elif (real := path.resolve()) not in seen:
                 seen.add(real)
                 waiting.append(real)
-
-
-def _name(path: Path, depth: int) -> str:
-    """Past all its folders comes its ending, and then its very bytes."""
-    if depth > len(path.parts):
-        return os.fsencode(path).decode("ascii", errors="backslashreplace")
-    if depth == len(path.parts):
-        return printable(path.name)
-    return printable("/".join([*path.parent.parts[max(1, len(path.parent.parts) - depth) :], path.stem]))

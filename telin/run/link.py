@@ -1,32 +1,38 @@
 """The link phase: over the whole collection, with no PDF open."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from copy import copy
 from dataclasses import dataclass, field
-from functools import cached_property, partial
+from functools import cached_property, lru_cache
 from pathlib import Path
+from typing import Any, Self, TypeVar
 
-from telin.boards.entries import as_results
 from telin.boards.ranking import Leaderboard, leaderboards, own_best
 from telin.io.files.aliases import read_aliases
 from telin.io.files.catalogue import read_catalogue, shipped_catalogue
 from telin.io.files.taxonomy import read_taxonomy
 from telin.link.aliases import Aliases
-from telin.link.answers import Answering
 from telin.link.catalogue import Catalogue
 from telin.link.facts import Facts
-from telin.link.knowledge import find_ties, propagated
 from telin.link.proposals import Proposal
-from telin.link.propose import Hints, Proposer
-from telin.link.resolve import Resolver
 from telin.link.scorer import Scorer, load_scorer
 from telin.link.taxonomy import Taxonomy
-from telin.link.unread import with_answered_numbers
 from telin.options import DEFAULT_ENCODER, NO_CATALOGUE, Options
-from telin.read.entities.embedding import Embedder, Remembering, SentenceEmbedder
+from telin.read.entities.embedding import Embedder, SentenceEmbedder
 from telin.read.runtime.garbage import no_garbage_collection
 from telin.read.runtime.shipped import shipped_model
 from telin.read.runtime.timing import timed
 from telin.records import Paper, Rejection, Result
+from telin.run.papers import Papers
+from telin.run.proposing import Kept, Proposing
+from telin.run.steps import Steps
+from telin.store.found import Found
+
+_RECALLED = 1500
+"""Of papers' proposals, placements and results: all that a review of some hundred papers needs."""
+
+Value = TypeVar("Value")
 
 
 @dataclass(frozen=True)
@@ -53,11 +59,34 @@ class LinkOptions:
         return Catalogue((), shipped.metrics) if self.catalogue is None else shipped.overridden_by(self.catalogue)
 
 
-@dataclass(frozen=True)
 class Linked:
-    results: list[Result]
-    rejections: list[Rejection]
-    proposals: Mapping[str, Proposal] = field(compare=False)
+    """A paper's results and its proposal are loaded as they are asked for."""
+
+    def __init__(self, steps: Steps, names: list[str], kept: Kept) -> None:
+        self._steps, self.memo = steps, kept.steps
+        self.marks = steps.take(names)
+        """By paper. One whose marks are the same after another link has the same results."""
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Linked) and self.marks == other.marks
+
+    def found(self, paper: str) -> Found:
+        return self._steps.found(paper)
+
+    @cached_property
+    def results(self) -> list[Result]:
+        with self.memo.opened(), no_garbage_collection():
+            return [result for paper in self.marks for result in self.found(paper).results]
+
+    @cached_property
+    def rejections(self) -> list[Rejection]:
+        with self.memo.opened(), no_garbage_collection():
+            return [rejection for paper in self.marks for rejection in self.found(paper).rejections]
+
+    @cached_property
+    def proposals(self) -> Mapping[str, Proposal]:
+        with self.memo.opened(), no_garbage_collection():
+            return {paper: self._steps.proposal(paper) for paper in self.marks}
 
     @cached_property
     def best(self) -> list[Result]:
@@ -89,12 +118,8 @@ def load_link_models(options: LinkOptions) -> tuple[Embedder, Scorer]:
     return SentenceEmbedder(options.sbert), load_scorer(Path(options.linker or shipped_model("linker")))
 
 
-Keeper = Callable[[Mapping[str, Paper], Mapping[str, Hints], Aliases, Callable[[str], Proposal]], dict[str, Proposal]]
-"""Gives the proposals for those hints: from where they are kept, or else by the function."""
-
-
 class Linking:
-    """A collection, ready to be linked under one set of answers after another. It keeps each paper's proposals."""
+    """A collection, ready to be linked under one set of answers after another. No work is done twice."""
 
     def __init__(
         self,
@@ -102,56 +127,38 @@ class Linking:
         options: LinkOptions,
         embedder: Embedder,
         scorer: Scorer,
-        keeper: Keeper | None = None,
+        kept: Kept | None = None,
     ) -> None:
-        self._papers = {name: papers[name] for name in sorted(papers)}
-        self._options, self._embedder, self._scorer, self._keeper = options, Remembering(embedder), scorer, keeper
-        self._proposer: Proposer | None = None
-        self._proposals: dict[tuple[str, Hints], Proposal] = {}
+        self._papers, self._aliases, self._kept = Papers.of(papers), options.aliases, kept or Kept()
+        self._proposing = Proposing(options, embedder, scorer, self._kept)
+        self._slot: Callable[[str], list[Any]] = lru_cache(_RECALLED)(lambda _: [])
+
+    def over(self, papers: Mapping[str, Paper]) -> Self:
+        """The same, for other papers."""
+        other = copy(self)
+        other._papers = Papers.of(papers)
+        return other
 
     def link(self, facts: Facts, *, propagate: bool = True, left_out: str | None = None) -> Linked:
-        with timed("link"), no_garbage_collection():
-            options = self._options
-            proposer = self._proposer_for(aliases := options.aliases.overridden_by(facts.aliases))
-            propose = partial(self._propose, proposer)
-            alone = propose({name: Hints() for name in self._papers if name != left_out})
-            own, informed = propagated(alone, facts, propose) if propagate else (alone, alone)
-            # A taxonomy's boards have their names whatever is taught.
-            resolver = Resolver(informed if options.taxonomy else own, proposer.glossary, aliases, options.taxonomy)
-            proposals = with_answered_numbers(resolver.adopted(informed), self._papers, facts)
-            placements = resolver.placed(proposals)
-            ties = find_ties(proposals) if propagate and any(of.names for of in facts.papers.values()) else {}
-            placed = Answering(facts, proposer.glossary, aliases, options.taxonomy).placed(proposals, placements, ties)
-            results, rejections = as_results(list(placed), self._papers)
-        rejections += [
-            Rejection(paper, table.number, row, col, None, why)
-            for paper, one in proposals.items()
-            for table in one.tables
-            for row, col, why in table.unread
-        ]
-        return Linked(results, rejections, proposals)
+        with timed("link"), no_garbage_collection(), self.working():
+            proposing = self.proposing(self._aliases.overridden_by(facts.aliases))
+            steps = Steps(self._papers, facts, proposing, self._kept.steps, self._recall, propagate=propagate)
+            return Linked(steps, sorted(self._papers.keys() - {left_out}), self._kept)
 
-    def _propose(self, proposer: Proposer, hints: Mapping[str, Hints]) -> dict[str, Proposal]:
-        def here(name: str) -> Proposal:
-            return proposer.propose(name, self._papers[name], hints[name])
+    def proposing(self, aliases: Aliases) -> Proposing:
+        self._proposing = self._proposing.under(aliases)
+        return self._proposing
 
-        if new := {name: own for name, own in hints.items() if (name, own) not in self._proposals}:
-            made = (
-                self._keeper(self._papers, new, proposer.aliases, here)
-                if self._keeper
-                else {name: here(name) for name in new}
-            )
-            self._proposals |= {(name, hints[name]): proposal for name, proposal in made.items()}
-        return {name: self._proposals[name, own] for name, own in hints.items()}
+    @contextmanager
+    def working(self) -> Iterator[None]:
+        with self._kept.steps.working(), self._kept.vectors.working():
+            yield
 
-    def _proposer_for(self, aliases: Aliases) -> Proposer:
-        """Aliases rewrite the papers' text, so with other aliases all is done again."""
-        if not self._proposer or self._proposer.aliases != aliases:
-            self._proposer = Proposer(
-                self._options.whole_catalogue, self._options.taxonomy, aliases, self._embedder, self._scorer
-            )
-            self._proposals = {}
-        return self._proposer
+    def _recall(self, key: str, make: Callable[[], Value]) -> Value:
+        if not (slot := self._slot(key)):
+            slot.append(make())
+        value: Value = slot[0]
+        return value
 
 
 def link(

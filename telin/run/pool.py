@@ -11,9 +11,10 @@ from typing import Protocol, Self
 
 from telin.errors import TelinError
 from telin.read.runtime.cores import cores
-from telin.run.inputs import Input, printable
+from telin.run.inputs import Input
 from telin.run.process import WorkerProcess
 from telin.run.worker import Answer, Job
+from telin.store.names import printable
 
 logger = logging.getLogger(__name__)
 
@@ -26,17 +27,26 @@ class Worker(Protocol):
 
     def ask(self, path: Path) -> Answer: ...
 
+    def propose(self, request: bytes) -> Answer: ...
+
     def kill(self) -> None:
         """From any thread. It ends a `load` or an `ask` that is under way."""
 
     def close(self) -> None: ...
 
 
+Task = Callable[[Worker, Input], Answer]
+
+
+def read(worker: Worker, one: Input) -> Answer:
+    return worker.ask(one.path)
+
+
 class Pool:
     """Entering it starts the reading, with one thread to wait on each worker."""
 
-    def __init__(self, start: Callable[[], Worker], size: int, inputs: Sequence[Input]) -> None:
-        self._start_worker, self._count = start, len(inputs)
+    def __init__(self, start: Callable[[], Worker], size: int, inputs: Sequence[Input], task: Task = read) -> None:
+        self._start_worker, self._count, self._task = start, len(inputs), task
         # The largest first, so that no worker is left alone with a thesis at the end.
         self._waiting = deque(sorted((one for one in inputs if not one.refusal), key=lambda one: -one.size))
         self._answers: queue.SimpleQueue[tuple[Input, Answer] | Exception] = queue.SimpleQueue()
@@ -113,7 +123,7 @@ class Pool:
                 one = self._waiting.popleft()
             except IndexError:
                 return
-            answer = worker.ask(one.path)
+            answer = self._task(worker, one)
             self._tries[one] += 1
             if self._tries[one] < answer.tries:
                 logger.info("%s: %s; it is tried again", printable(one.path), answer.failure)
@@ -123,13 +133,24 @@ class Pool:
 
 
 @contextmanager
-def reading(job: Job, inputs: Sequence[Input], workers: int | None, ray: str | None = None) -> Iterator[Pool]:
-    """On this machine, or on the Ray cluster at that address. By default there is a worker for each core."""
+def reading(
+    job: Job,
+    inputs: Sequence[Input],
+    workers: int | None,
+    ray: str | None = None,
+    task: Task = read,
+    started: Worker | None = None,
+) -> Iterator[Pool]:
+    """On this machine, or on the Ray cluster at that address. By default there is a worker for each core.
+
+    `started` is one for the same job, which has been loading its models meanwhile.
+    """
     if ray and inputs:
         from telin.run.cluster import connected
 
-        with connected(ray, job, workers) as (start, size), Pool(start, size, inputs) as pool:
+        with connected(ray, job, workers) as (start, size), Pool(start, size, inputs, task) as pool:
             yield pool
     else:
-        with Pool(lambda: WorkerProcess(job), workers or cores(), inputs) as pool:
+        first = iter([started])
+        with Pool(lambda: next(first, None) or WorkerProcess(job), workers or cores(), inputs, task) as pool:
             yield pool

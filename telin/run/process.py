@@ -8,7 +8,7 @@ import sys
 import tempfile
 import threading
 import time
-from contextlib import suppress
+from contextlib import closing, suppress
 from itertools import count
 from pathlib import Path
 
@@ -16,7 +16,7 @@ import msgspec
 import psutil
 
 from telin.options import MB
-from telin.run.worker import Answer, Job
+from telin.run.worker import Answer, Job, Request
 
 LOADER = "telin.run.worker:load"
 _START = "import json, sys; sys.path[:] = json.loads(sys.argv[1]); import telin.run.worker as w; w.serve(sys.argv[2])"
@@ -54,11 +54,17 @@ class WorkerProcess:
         return self._receive()
 
     def ask(self, path: Path) -> Answer:
+        return self._asked(Request(os.fsencode(path)))
+
+    def propose(self, request: bytes) -> Answer:
+        return self._asked(Request(proposal=request))
+
+    def _asked(self, request: Request) -> Answer:
         answered = threading.Event()
         watch = threading.Thread(target=self._watch, args=(answered,), daemon=True)
         self._log.seek(0)
         self._log.truncate()
-        self._send(os.fsencode(path))
+        self._send(request)
         watch.start()
         try:
             answer = self._receive()
@@ -66,7 +72,7 @@ class WorkerProcess:
             answered.set()
             watch.join()
         self._used = True
-        return self._passed if self._passed and not answer.paper else answer
+        return self._passed if self._passed and answer.failure else answer
 
     def kill(self) -> None:
         if not self._killed:
@@ -78,7 +84,7 @@ class WorkerProcess:
 
     def close(self) -> None:
         self.kill()
-        with suppress(OSError), self._log, self._process:
+        with suppress(OSError), closing(self._log), self._process:
             pass
 
     def _watch(self, answered: threading.Event) -> None:

@@ -1,56 +1,37 @@
-"""What a workspace spares the link phase: no string is embedded twice."""
+"""What a workspace spares a run, and the versions by which it is known to be current."""
 
 import hashlib
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping
 from pathlib import Path
 
-import numpy as np
-from numpy.typing import NDArray
-
-from telin.link.scorer import Scorer
-from telin.read.entities.embedding import Embedder
 from telin.read.runtime.hub import encoder_folder
 from telin.read.runtime.shipped import shipped_catalogue_folder, shipped_model
-from telin.run.link import LinkOptions, load_link_models
-from telin.store import open_workspace
+from telin.records import Paper
+from telin.run.collection import code_version
+from telin.run.helpers import VECTORS, LocalHelpers
+from telin.run.link import Linking, LinkOptions, load_link_models
+from telin.run.proposing import Kept
+from telin.store.memo import Memo
 
 
-@dataclass(frozen=True)
-class KeptEmbedder:
-    """Asks the workspace in `out` first. A string's vector must not depend on what is embedded with it."""
-
-    embedder: Embedder
-    out: Path
-    fingerprint: str
-
-    def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
-        with open_workspace(self.out) as workspace:
-            with workspace.unchanging():
-                vectors = workspace.vectors.load(self.fingerprint, texts)
-            if new := sorted(set(texts) - vectors.keys()):
-                made = dict(zip(new, map(np.ndarray.tobytes, self.embedder.embed(new).astype("<f4")), strict=True))
-                workspace.vectors.save(self.fingerprint, made)
-                vectors |= made
-        return np.array([np.frombuffer(vectors[text], "<f4") for text in texts], dtype=np.float32)
+def kept_linking(
+    out: Path,
+    papers: Mapping[str, Paper],
+    setting: LinkOptions,
+    workers: int = 1,
+) -> Linking:
+    """It keeps its work in the workspace in `out`."""
+    models, encoder = load_link_models(setting), encoder_folder(setting.sbert)
+    vectors = Memo(out, VECTORS, _version(encoder))
+    steps = Memo(
+        out, "step", _version(encoder, Path(setting.linker or shipped_model("linker")), shipped_catalogue_folder())
+    )
+    return Linking(papers, setting, *models, Kept(steps, vectors, LocalHelpers(out, vectors, workers)))
 
 
-def kept_link_models(out: Path, setting: LinkOptions) -> tuple[Embedder, Scorer]:
-    embedder, linker = load_link_models(setting)
-    return KeptEmbedder(embedder, out, _fingerprint(encoder_folder(setting.sbert))), linker
-
-
-def link_fingerprint(setting: LinkOptions) -> str:
-    """Changes whenever the same papers might be linked differently: with other weights, or other code."""
-    linker = Path(setting.linker or shipped_model("linker"))
-    return _fingerprint(encoder_folder(setting.sbert), linker, shipped_catalogue_folder())
-
-
-def _fingerprint(*folders: Path) -> str:
+def _version(*folders: Path) -> str:
     """Of telin's code, and of models by their files' sizes and times: an encoder can take seconds to hash."""
-    digest = hashlib.sha256()
-    for path in sorted(Path(__file__).parents[1].rglob("*.py")):
-        digest.update(path.read_bytes())
+    digest = hashlib.sha256(code_version().encode())
     for path in (path for folder in folders for path in sorted(folder.rglob("*")) if path.is_file()):
         digest.update(ascii((str(path), path.stat().st_size, path.stat().st_mtime_ns)).encode())
     return digest.hexdigest()[:16]

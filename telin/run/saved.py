@@ -1,46 +1,44 @@
 """The last run's findings, from its workspace, with no model loaded."""
 
+from collections import Counter, defaultdict
 from dataclasses import replace
 from pathlib import Path
 
 from telin.boards.changes import changes
-from telin.errors import TelinError
 from telin.io.export.change_text import Changes
 from telin.io.export.findings import Findings, Source
+from telin.read.runtime.garbage import no_garbage_collection
 from telin.records import Rejection, Result
-from telin.run.collection import Collection, require_workspace, stored_run
+from telin.run.collection import Collection, stored_run
 from telin.run.link import LinkOptions
-from telin.store import Workspace, open_workspace
-from telin.store.history import History
+from telin.store import Workspace, open_workspace, require_workspace
+from telin.store.found import CHANGES, UNFINISHED, Compared, FoundTable
 
 
 def saved_run(out: Path) -> tuple[Collection, LinkOptions, list[Result], list[Rejection]]:
     require_workspace(out)
     with open_workspace(out) as workspace, workspace.unchanging():
-        return _finished_run(out, workspace)
+        return _finished_run(workspace)
 
 
-def _finished_run(out: Path, workspace: Workspace) -> tuple[Collection, LinkOptions, list[Result], list[Rejection]]:
-    (collection, setting, facts), results, rejections = (
-        stored_run(workspace),
-        workspace.results(),
-        workspace.rejections(),
-    )
-    if results is None:
-        raise TelinError(f"{out}: its last run has not finished; `telin run` with the same --out goes on with it")
-    return collection, replace(setting, aliases=setting.aliases.overridden_by(facts.aliases)), results, rejections
+def _finished_run(workspace: Workspace) -> tuple[Collection, LinkOptions, list[Result], list[Rejection]]:
+    (collection, setting, facts), found = stored_run(workspace), workspace.finished()
+    setting = replace(setting, aliases=setting.aliases.overridden_by(facts.aliases))
+    return collection, setting, found.results(), found.rejections()
 
 
 def saved_findings(out: Path) -> Findings:
     collection, setting, results, _ = saved_run(out)
-    sources = {
-        name: Source(
-            collection.papers[name], sha256, tuple(file.path for file in collection.files if file.sha256 == sha256)
-        )
-        for sha256, name in collection.originals.items()
-        if name in collection.papers
-    }
-    reports = collection.reports(results, setting.read_with)
+    paths = defaultdict(list)
+    for file in collection.files:
+        paths[file.sha256].append(file.path)
+    with no_garbage_collection():
+        sources = {
+            name: Source(collection.papers[name], sha256, tuple(paths[sha256]))
+            for sha256, name in collection.originals.items()
+            if name in collection.papers
+        }
+    reports = collection.reports(Counter(result.paper for result in results), setting.read_with)
     return Findings(results, sources, reports, setting.aliases, setting.whole_catalogue)
 
 
@@ -48,18 +46,20 @@ def saved_changes(out: Path, min_confidence: float) -> tuple[str, Changes]:
     """The latest changes, after a sentence that says since when."""
     require_workspace(out)
     with open_workspace(out) as workspace, workspace.unchanging():
-        collection, setting, results, rejections = _finished_run(out, workspace)
-        since, before = _compared_with(workspace.history, results)
-    boards = changes(before, results, min_confidence)
-    return since, Changes(boards, collection.reports(results, setting.read_with), rejections)
+        (collection, setting, _), found = stored_run(workspace), workspace.finished()
+        since, compared = _compared(found)
+        boards = changes(*compared, min_confidence)
+        rejections = found.rejections({left.entry.result.paper for one in boards for left in one.left})
+    return since, Changes(boards, collection.reports({}, setting.read_with), rejections)
 
 
-def _compared_with(history: History, results: list[Result]) -> tuple[str, list[Result]]:
-    if (before := history.before_unfinished_run()) and changes(before, results):
-        return "Changes by the last run, which was stopped before its summary:", before
-    if (before := history.before_changes()) is None:
-        return "No changes are recorded yet: they start with the next run or review that changes a board.", results
-    if not (run := history.changing_run()):
-        return "Changes by the review:", before
+def _compared(found: FoundTable) -> tuple[str, Compared]:
+    if found.had_results(UNFINISHED) and changes(*(compared := found.since(UNFINISHED))):
+        return "Changes by the last run, which was stopped before its summary:", compared
+    compared = found.since(CHANGES)
+    if found.had_results(CHANGES) is None:
+        return "No changes are recorded yet: they start with the next run or review that changes a board.", compared
+    if not (run := found.changing_run()):
+        return "Changes by the review:", compared
     idle = "" if run.is_last else "The last run changed no board. "
-    return f"{idle}Changes by the run of {run.time}, and by any review since:", before
+    return f"{idle}Changes by the run of {run.time}, and by any review since:", compared

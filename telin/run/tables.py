@@ -12,12 +12,13 @@ from telin.io.export.table_csv import write_table_csv
 from telin.io.export.tables_jsonl import table_line
 from telin.options import LIMITS, Limits
 from telin.read.tuples import HEADER_PATHS
-from telin.run.inputs import examined, find_pdfs, paper_names, printable
+from telin.run.inputs import examined, find_pdfs
 from telin.run.models import Models
 from telin.run.pool import reading
 from telin.run.progress import OnProgress
 from telin.run.worker import Job
 from telin.store import make_folder
+from telin.store.names import paper_names, printable
 
 
 @dataclass(frozen=True)

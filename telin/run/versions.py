@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import PurePath
 
 from telin.read.layout.identity import letters, with_id_from_name
@@ -14,15 +14,19 @@ _PHRASE_WORDS = 5
 _SHARED_WITH_AUTHORS, _SHARED_WITHOUT = 0.1, 0.5
 """Of the shorter text's phrases. A paper's slides and its supplement have its title and authors too."""
 _FEWEST_WITHOUT = 50
+_MOST_COMPARED = 20
+"""A misread title, such as a journal's name, may be that of thousands."""
 
 Files = Mapping[str, tuple[str, Paper]]
-"""Each paper's file name and reading."""
+"""Each paper's file name and reading, of which no text is needed."""
+Shared = Callable[[str, str], tuple[int, int]]
+"""`shared_phrases`, by the papers' names."""
 
 
-def later_versions(files: Files) -> dict[str, str]:
+def later_versions(files: Files, shared: Shared) -> dict[str, str]:
     """For each paper that gives way to another, the name of that."""
     by_id = _by_arxiv_id(files)
-    by_title = dict(_by_title({name: file for name, file in files.items() if name not in by_id}))
+    by_title = dict(_by_title({name: file for name, file in files.items() if name not in by_id}, shared))
     return {name: by_title.get(later, later) for name, later in by_id.items()} | by_title
 
 
@@ -47,18 +51,26 @@ def _latest(papers: Mapping[str, Paper]) -> str:
     return max(papers, key=lateness)
 
 
-def _by_title(files: Files) -> Iterator[tuple[str, str]]:
+def _by_title(files: Files, shared: Shared) -> Iterator[tuple[str, str]]:
     namesakes = defaultdict[str, dict[str, tuple[str, Paper]]](dict)
     for name, (file_name, paper) in files.items():
         if title := letters(paper.title):
             namesakes[title][name] = file_name, with_id_from_name(paper, file_name)
-    for group in namesakes.values():
-        counted: list[str] = []
+    for group in (group for group in namesakes.values() if len(group) > 1):
+        by_author, place = defaultdict[str | None, list[str]](list), dict[str, int]()
         for name in _latest_first(group):
-            if later := next((one for one in counted if _is_one_work(group[one], group[name])), None):
+            # Under None stand all that count, and under "" those that name no author.
+            authors = set(map(letters, group[name][1].authors))
+            rivals = {
+                one for author in ({"", *authors} if authors else {None}) for one in by_author[author][-_MOST_COMPARED:]
+            }
+            same = (one for one in sorted(rivals, key=place.__getitem__) if _is_one_work(group, one, name, shared))
+            if later := next(same, None):
                 yield name, later
             else:
-                counted.append(name)
+                place[name] = len(place)
+                for author in (None, *(authors or [""])):
+                    by_author[author].append(name)
 
 
 def _latest_first(files: Files) -> list[str]:
@@ -74,17 +86,22 @@ def _latest_first(files: Files) -> list[str]:
     return sorted(files, key=lateness, reverse=True)
 
 
-def _is_one_work(*files: tuple[str, Paper]) -> bool:
+def _is_one_work(files: Files, first: str, second: str, shared: Shared) -> bool:
     """Both have one title. A later version may have gained authors; where neither has any, their names must tell."""
-    file_names, (one, other) = zip(*files, strict=True)
+    file_names, one, other = (files[first][0], files[second][0]), files[first][1], files[second][1]
     if one.arxiv_id and other.arxiv_id:
         return False
     fewer, more = sorted((set(map(letters, paper.authors)) for paper in (one, other)), key=len)
     if not fewer <= more or not (more or all(_NAMED_VERSION.search(PurePath(name).stem) for name in file_names)):
         return False
-    shorter, longer = sorted((_phrases(one), _phrases(other)), key=len)
-    least = _SHARED_WITH_AUTHORS * len(shorter) if fewer else max(_SHARED_WITHOUT * len(shorter), _FEWEST_WITHOUT)
-    return len(shorter & longer) >= least
+    common, shorter = shared(first, second)
+    return common >= (_SHARED_WITH_AUTHORS * shorter if fewer else max(_SHARED_WITHOUT * shorter, _FEWEST_WITHOUT))
+
+
+def shared_phrases(*papers: Paper) -> tuple[int, int]:
+    """How many two papers share, and how many the shorter has."""
+    shorter, longer = sorted(map(_phrases, papers), key=len)
+    return len(shorter & longer), len(shorter)
 
 
 def _phrases(paper: Paper) -> set[tuple[str, ...]]:

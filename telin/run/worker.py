@@ -1,4 +1,4 @@
-"""A worker process: loads its models once, then answers each path on its input with a line of JSON."""
+"""A worker process: loads its models once, then answers each request on its input with a line of JSON."""
 
 import gc
 import os
@@ -7,8 +7,9 @@ import queue
 import signal
 import sys
 import threading
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cache
 from pathlib import Path
 from typing import BinaryIO
 
@@ -20,6 +21,8 @@ from telin.read.runtime.timing import timed
 from telin.records import Paper
 from telin.run.models import Models
 
+_PROPOSER = "telin.run.helpers:load_proposer"
+
 
 @dataclass(frozen=True)
 class Job:
@@ -28,8 +31,24 @@ class Job:
     tables_only: bool = False
     drawings: tuple[tuple[bytes, bytes], ...] = ()
     """For tables only: each PDF's path, with the start of the paths of its drawn pages."""
+    reads: bool = True
+    """False for a worker that only makes proposals."""
     link: bytes = b""
-    """The link's options as JSON, for a worker that makes proposals of papers that are read already."""
+    """The link's options as JSON, for a worker that makes proposals."""
+    link_folders: Mapping[str, str] = field(default_factory=dict)
+    """On another machine, where it has the user's own `linker` and `sbert`."""
+    out: bytes = b""
+    """On this machine, the folder of the workspace, whose vectors it may use."""
+    vectors: str = ""
+    """Their version."""
+
+
+@dataclass(frozen=True)
+class Request:
+    """A file to read, or a paper to make a proposal for."""
+
+    path: bytes = b""
+    proposal: bytes = b""
 
 
 @dataclass(frozen=True)
@@ -41,6 +60,8 @@ class Answer:
     tries: int = 1
     """How often it must fail so before that counts: where a worker is lost, the paper may not be to blame."""
     proposal: bytes = b""
+    vectors: Mapping[str, bytes] = field(default_factory=dict)
+    """Those that the proposal needed, and the workspace lacks."""
 
 
 def serve(loader: str) -> None:
@@ -58,7 +79,9 @@ def serve(loader: str) -> None:
 
     try:
         with timed("loading"):
-            read = pkgutil.resolve_name(loader)(msgspec.json.decode(lines.get(), type=Job))
+            job = msgspec.json.decode(lines.get(), type=Job)
+            proposer = cache(lambda: pkgutil.resolve_name(_PROPOSER)(job))
+            read = pkgutil.resolve_name(loader)(job) if job.reads else proposer()
     except Exception as error:
         send(_failed(error))
         return
@@ -68,8 +91,8 @@ def serve(loader: str) -> None:
     send(Answer())
     while line := lines.get():
         try:
-            made = read(Path(os.fsdecode(msgspec.json.decode(line, type=bytes))))
-            send(Answer(proposal=made) if isinstance(made, bytes) else Answer(made))
+            request = msgspec.json.decode(line, type=Request)
+            send(proposer()(request.proposal) if request.proposal else Answer(read(Path(os.fsdecode(request.path)))))
         except Exception as error:  # Whatever went wrong, it is this paper's failure alone.
             send(_failed(error))
 
@@ -88,11 +111,7 @@ def _listen(requests: BinaryIO, lines: queue.SimpleQueue[bytes]) -> None:
     os._exit(0)
 
 
-def load(job: Job) -> Callable[[Path], Paper | bytes]:
-    if job.link:
-        from telin.run.proposing import load_proposer
-
-        return load_proposer(job.link)
+def load(job: Job) -> Callable[[Path], Paper]:
     if job.drawings:
         return _drawing_reader(job)
     if job.tables_only:

@@ -3,28 +3,32 @@
 import hashlib
 import os
 import sqlite3
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 import msgspec
 
 from telin.errors import TelinError
-from telin.link.facts import Answer
-from telin.read.runtime.garbage import no_garbage_collection
-from telin.records import Paper, Rejection, Result
+from telin.records import Paper
 from telin.store.cache import Cache
-from telin.store.history import History
+from telin.store.found import Found, FoundTable
+from telin.store.names import paper_names
 from telin.store.packing import DamageError, decoded, packed, unpacked
 from telin.store.schema import check_integrity, checked_version, migrated
+
+if TYPE_CHECKING:
+    from telin.link.facts import Answer
 
 WORKSPACE_FILE = "telin.db"
 TUNED_SPERT = "review-spert"
 """The folder, beside it, of the SpERT that the review has fine-tuned."""
 _WAIT_SECONDS = 60
 """For another process to finish a write."""
+_SET_FILE = "INSERT INTO files (path, sha256) VALUES (?1, ?2) ON CONFLICT DO UPDATE SET sha256 = ?2 WHERE sha256 != ?2"
 
 Setting = TypeVar("Setting")
 
@@ -32,28 +36,37 @@ Setting = TypeVar("Setting")
 @dataclass(frozen=True)
 class StoredFile:
     path: Path
+    name: str
     sha256: str
     models: str
-    paper: Paper | None
     failure: str
+    gone: bool
+    """The last run did not find it."""
+    reading: bytes | None = field(repr=False)
+    """Packed: ten thousand papers would not fit in memory otherwise."""
+
+    @cached_property
+    def paper(self) -> Paper | None:
+        return unpacked(self.reading, Paper) if self.reading else None
 
 
 class Workspace:
     """Each method that writes is one transaction."""
 
-    def __init__(self, connection: sqlite3.Connection) -> None:
-        self._connection = connection
-        self._decoded: dict[bytes, Paper] = {}
-        self.vectors, self.proposals = Cache(connection, "vector"), Cache(connection, "proposal")
-        self.history = History(connection)
+    def __init__(self, connection: sqlite3.Connection, out: Path) -> None:
+        self._connection, self.out = connection, out
+        self.found = FoundTable(connection)
+
+    def cache(self, kind: str) -> Cache:
+        return Cache(self._connection, kind)
 
     def check(self) -> None:
-        """Raises if any part is damaged. It reads the whole file, but keeps the papers for `files`."""
+        """Raises if the file, its settings, results or answers are damaged. A paper is checked as it is unpacked."""
         check_integrity(self._connection)
         for (blob,) in self._connection.execute("SELECT value FROM last_run WHERE name NOT LIKE '%digest'"):
             unpacked(blob, msgspec.Raw)
-        self.files()
         self.answers()
+        self.found.check()
 
     def read_with(self) -> dict[str, str]:
         """The `models` of each content hash."""
@@ -63,40 +76,67 @@ class Workspace:
         row = (sha256, models, failure, paper and packed(paper))
         with self._connection:
             self._connection.execute("REPLACE INTO readings VALUES (?, ?, ?, ?)", row)
-            self._connection.execute("REPLACE INTO files VALUES (?, ?)", (os.fsencode(path), sha256))
+            self._connection.execute(_SET_FILE, (os.fsencode(path), sha256))
 
     def replace_paper(self, sha256: str, paper: Paper) -> None:
         with self._connection:
             self._connection.execute("UPDATE readings SET paper = ? WHERE sha256 = ?", (packed(paper), sha256))
 
-    def add_files(self, hashes: Mapping[Path, str], *, prune: bool = False) -> None:
+    def add_files(self, hashes: Mapping[Path, str], *, prune: bool = False) -> list[str]:
         """Earlier files stay, unless they have moved or been copied to one of these, or failed and are gone.
 
-        With `prune`, no file that is gone stays. Nor does one that failed and was never called a PDF: it was a slip.
+        With `prune`, no file that is gone stays, and the names of those papers are returned. Nor does one that failed
+        and was never called a PDF: it was a slip. A paper keeps its name, also where its file has moved.
         """
-        new, new_by_name = set(hashes.values()), {(path.name, sha256) for path, sha256 in hashes.items()}
-        query = "SELECT path, sha256, paper IS NULL FROM files JOIN readings USING (sha256)"
+        new, by_name = set(hashes.values()), {(path.name, sha256): path for path, sha256 in hashes.items()}
+        query = "SELECT path, name, sha256, gone, paper IS NULL FROM files JOIN readings USING (sha256) ORDER BY path"
+        pruned, execute = [], self._connection.execute
         with self._connection:
-            for stored, sha256, failed in self._connection.execute(query).fetchall():
+            self._connection.executemany(_SET_FILE, [(os.fsencode(path), sha256) for path, sha256 in hashes.items()])
+            for stored, name, sha256, was_gone, failed in execute(query).fetchall():
                 path = Path(os.fsdecode(stored))
-                may_go = prune or failed or sha256 in new
+                gone = path not in hashes and not os.path.lexists(path)
+                moved = by_name.get((path.name, sha256))
                 slip = failed and path.suffix.lower() != ".pdf"
-                if slip or (path.name, sha256) in new_by_name or (may_go and not os.path.lexists(path)):
-                    self._connection.execute("DELETE FROM files WHERE path = ?", (stored,))
+                if path not in hashes and (slip or moved or (gone and (prune or failed or sha256 in new))):
+                    execute("DELETE FROM files WHERE path = ?", (stored,))
+                    if moved:
+                        execute("UPDATE files SET name = coalesce(name, ?) WHERE path = ?", (name, os.fsencode(moved)))
+                    elif not (failed or sha256 in new):
+                        pruned.append(name or paper_names([path])[path])
+                elif gone != was_gone:
+                    execute("UPDATE files SET gone = ? WHERE path = ?", (gone, stored))
+            execute("DELETE FROM readings WHERE sha256 NOT IN (SELECT sha256 FROM files)")
             self._connection.executemany(
-                "REPLACE INTO files VALUES (?, ?)", [(os.fsencode(path), sha256) for path, sha256 in hashes.items()]
+                "UPDATE files SET name = ? WHERE path = ?", [(name, path) for path, name in self._new_names().items()]
             )
-            self._connection.execute("DELETE FROM readings WHERE sha256 NOT IN (SELECT sha256 FROM files)")
+        return sorted(pruned)
 
     def files(self) -> list[StoredFile]:
-        query = "SELECT path, sha256, models, paper, failure FROM files JOIN readings USING (sha256) ORDER BY path"
-        rows = self._connection.execute(query).fetchall()
-        with no_garbage_collection():
-            self._decoded = {blob: self._decoded.get(blob) or unpacked(blob, Paper) for *_, blob, _ in rows if blob}
+        query = (
+            "SELECT path, name, sha256, models, failure, gone, paper"
+            " FROM files JOIN readings USING (sha256) ORDER BY path"
+        )
+        new = self._new_names()
         return [
-            StoredFile(Path(os.fsdecode(path)), sha256, models, self._decoded.get(blob), failure)
-            for path, sha256, models, blob, failure in rows
+            StoredFile(Path(os.fsdecode(path)), name or new[path], sha256, models, failure, bool(gone), reading)
+            for path, name, sha256, models, failure, gone, reading in self._connection.execute(query)
         ]
+
+    def _new_names(self) -> dict[bytes, str]:
+        """Of the files that no run has named yet."""
+        rows = self._connection.execute("SELECT path, name FROM files ORDER BY path").fetchall()
+        unnamed = {Path(os.fsdecode(path)): path for path, name in rows if not name}
+        names = paper_names(list(unnamed), (name for _, name in rows if name))
+        return {unnamed[path]: name for path, name in names.items()}
+
+    def finished(self) -> FoundTable:
+        """For a caller that needs the last run's results."""
+        if not self.is_linked():
+            raise TelinError(
+                f"{self.out}: its last run has not finished; `telin run` with the same --out goes on with it"
+            )
+        return self.found
 
     def save_setting(self, setting: object) -> None:
         self._save(setting=packed(setting))
@@ -106,22 +146,17 @@ class Workspace:
         blob = self._saved("setting")
         return unpacked(blob, kind) if blob else None
 
-    def save_results(
-        self, results: Sequence[Result], rejections: Sequence[Rejection], link_digest: bytes = b""
-    ) -> None:
-        found = {"results": packed(results), "rejections": packed(rejections)}
-        self._save(**found, run_digest=self.run_digest(), link_digest=link_digest)
+    def save_found(self, digests: Mapping[str, str], found_in: Callable[[str], Found]) -> None:
+        """For each paper, the digest of what was found in it."""
+        # Until it commits, `found_in` may then read the workspace through another connection.
+        self._connection.execute("PRAGMA cache_spill = OFF")
+        with self._connection:
+            self.found.replace(digests, found_in)
+            self._connection.execute("REPLACE INTO last_run VALUES ('run_digest', ?)", (self.run_digest(),))
 
-    def rejections(self) -> list[Rejection]:
-        """Those of the last link. Format 1 kept none."""
-        return unpacked(blob, list[Rejection]) if (blob := self._saved("rejections")) else []
-
-    def results(self, link_digest: bytes | None = None) -> list[Result] | None:
-        """Those of the last link, unless a run has changed the workspace since, or they had another digest."""
-        if self._saved("run_digest") != self.run_digest() or link_digest not in (None, self._saved("link_digest")):
-            return None
-        with no_garbage_collection():
-            return unpacked(self._saved("results"), list[Result])
+    def is_linked(self) -> bool:
+        """Whether no run has changed the workspace since its results were stored."""
+        return self._saved("run_digest") == self.run_digest()
 
     def run_digest(self) -> bytes:
         """It changes when a run brings other files, readings or settings. No paper is read for it."""
@@ -130,17 +165,14 @@ class Workspace:
             "SELECT value FROM last_run WHERE name = 'setting'",
         )
 
-    def link_digest(self, link_models: str) -> bytes:
-        """Of all that the link phase is given."""
-        rest = self._digest("SELECT paper FROM readings ORDER BY sha256", "SELECT answers FROM answers ORDER BY step")
-        return hashlib.sha256(self.run_digest() + rest + link_models.encode()).digest()
-
-    def answers(self) -> dict[int, tuple[Answer, ...]]:
+    def answers(self) -> "dict[int, tuple[Answer, ...]]":
         """By step, the oldest first. A step is what one action of a reviewer said, and is undone as a whole."""
+        from telin.link.facts import Answer
+
         rows = self._connection.execute("SELECT step, answers FROM answers ORDER BY step").fetchall()
         return {step: decoded(text, tuple[Answer, ...]) for step, text in rows}
 
-    def add_answers(self, steps: Sequence[Sequence[Answer]]) -> int:
+    def add_answers(self, steps: "Sequence[Sequence[Answer]]") -> int:
         """All or none. Returns the last step's number."""
         with self._connection:
             rows = [(msgspec.json.encode(answers),) for answers in steps]
@@ -182,6 +214,11 @@ def has_workspace(out: Path) -> bool:
     return os.path.isfile(path) and path.stat().st_size > 0  # noqa: PTH113 - it is False where access is denied.
 
 
+def require_workspace(out: Path) -> None:
+    if not has_workspace(out):
+        raise TelinError(f"{out}: there is no workspace ({WORKSPACE_FILE}) here; `telin run --out` writes one")
+
+
 def make_folder(folder: Path) -> None:
     try:
         folder.mkdir(parents=True, exist_ok=True)
@@ -198,10 +235,10 @@ def open_workspace(out: Path, *, as_it_is: bool = False) -> Iterator[Workspace]:
         with closing(sqlite3.connect(path, timeout=_WAIT_SECONDS)) as connection:
             if as_it_is:
                 checked_version(connection, path)
-                yield Workspace(connection)
+                yield Workspace(connection, out)
             else:
                 with migrated(connection, path) as current:
-                    yield Workspace(current)
+                    yield Workspace(current, out)
     except sqlite3.OperationalError as error:
         raise TelinError(f"{path}: the workspace cannot be used: {error}") from error
     except (sqlite3.DatabaseError, DamageError) as error:

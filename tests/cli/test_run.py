@@ -12,12 +12,10 @@ from contextlib import closing
 import pytest
 
 from telin import extract
-from telin.boards.ranking import leaderboards
 from telin.cli.run import _summary
 from telin.run.collection import last_run
-from telin.run.run import Outcome
 from tests.builders import SAMPLES
-from tests.io.export.built import RESULTS, result
+from tests.io.export.built import RESULTS, outcome_of, result
 
 PDFS = SAMPLES / "pdfs"
 
@@ -81,7 +79,7 @@ def test_a_file_named_by_mistake_is_reported_even_under_quiet_and_fails_no_later
 
 
 def test_the_summary_counts_the_results_of_ocr(tmp_path):
-    said = [_summary(Outcome(results, [], [], {}), tmp_path) for results in (RESULTS, RESULTS[:2])]
+    said = [_summary(outcome_of(results), tmp_path) for results in (RESULTS, RESULTS[:2])]
     assert ["read by OCR: 1." in "".join(lines) for lines in said] == [True, False]
 
 
@@ -94,7 +92,7 @@ def test_the_summary_names_a_paper_with_results_and_no_entry(tmp_path):
         result("cedar", "w/o bark", "80.9", **ablation),
         result("cedar", "CedarTag", "3.5", ranked=False, remark="its metric is unknown"),
     ]
-    lines = _summary(Outcome(results, leaderboards(results), [], {}), tmp_path)
+    lines = _summary(outcome_of(results), tmp_path)
     assert lines[-4:-2] == [
         "  birch: for 1 of 1, it is credited to another paper",
         "  cedar: for 2 of 3, its table is an ablation",

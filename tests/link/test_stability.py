@@ -3,15 +3,11 @@
 from dataclasses import replace
 from decimal import Decimal
 
-from telin.boards.entries import as_results
+from telin.lab.evaluation.resolving import resolved
 from telin.lab.evaluation.stability import LostBoard, lost_by
-from telin.link.aliases import Aliases
-from telin.link.answers import Answering
 from telin.link.catalogue import Catalogue
-from telin.link.facts import Facts
 from telin.link.glossary import Glossary
 from telin.link.proposals import Named, Proposal, ProposedColumn, ProposedLine, ProposedNumber, ProposedTable
-from telin.link.resolve import Resolver
 from telin.records import Box, Paper, PaperTable, Table
 from tests.io.export.built import result
 from tests.run.helpers import tagger
@@ -30,11 +26,8 @@ def proposal(benchmark, task="Tagging", confidence=0.9, comparison=0.9, rejected
 
 def boards(own, **taught):
     """Each paper's board."""
-    glossary = Glossary(Catalogue())
-    resolver = Resolver(own, glossary, Aliases(), None)
-    proposals = resolver.adopted(own | taught)
-    placed = Answering(Facts(), glossary, Aliases(), None).placed(proposals, resolver.placed(proposals), {})
-    return {one.paper: one.board[:2] for one in as_results(list(placed), dict.fromkeys(own, PAPER))[0] if one.ranked}
+    results = resolved(own, dict.fromkeys(own, PAPER), Glossary(Catalogue()), taught)
+    return {one.paper: one.board[:2] for one in results if one.ranked}
 
 
 def test_only_the_papers_on_a_board_vote_on_its_names():

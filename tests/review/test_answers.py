@@ -4,14 +4,12 @@ from decimal import Decimal
 import pytest
 
 from telin.errors import TelinError
+from telin.lab.evaluation.resolving import resolved
 from telin.lab.evaluation.results import Claim
 from telin.lab.evaluation.review import forget_simulated, simulate
-from telin.link.aliases import Aliases
-from telin.link.answers import Answering
 from telin.link.facts import Kind
 from telin.link.glossary import Glossary
 from telin.link.proposals import OnBoard, Proposal
-from telin.link.resolve import resolve
 from telin.records import EntityType
 from telin.review.actions import Action
 from telin.review.answer_files import described, export_answers, import_answers
@@ -134,9 +132,8 @@ def test_under_a_taxonomy_a_chosen_task_tips_only_a_doubt(reviewing, tmp_path, s
     (read,) = proposals["b"].tables
     read = replace(read, columns=(replace(read.columns[0], on_board=OnBoard(first, sure, False)),))
     proposals = {**proposals, "b": Proposal((read,))}
-    placements = resolve(proposals, glossary, Aliases(), taxonomy)
-    placed = Answering(session.facts, glossary, Aliases(), taxonomy).placed(proposals, placements, {})
-    assert {one.paper for one in placed if one.placement.task == "Object Naming"} == ({"a", "b"} if follows else {"a"})
+    placed = resolved(proposals, session.collection.papers, glossary, facts=session.facts, taxonomy=taxonomy)
+    assert {one.paper for one in placed if one.task == "Object Naming"} == ({"a", "b"} if follows else {"a"})
 
 
 def test_a_model_marked_as_own_is_entered_whatever_the_linker_doubted(reviewing, monkeypatch):

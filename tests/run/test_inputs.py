@@ -5,7 +5,8 @@ import pytest
 
 from telin.errors import TelinError
 from telin.options import LIMITS
-from telin.run.inputs import examined, find_pdfs, paper_names
+from telin.run.inputs import examined, find_pdfs
+from telin.store.names import paper_names
 
 
 def test_folders_are_searched_and_a_file_counts_once(tmp_path):

@@ -5,9 +5,10 @@ import pytest
 from telin.link.facts import Facts
 from telin.link.propose import Proposer
 from telin.options import Options
-from telin.run import proposing
+from telin.run import helpers
 from telin.run.collection import last_run
 from telin.run.link import Linking, link_options
+from telin.run.reuse import kept_linking
 from tests.builders import SAMPLES, link_models
 from tests.run.helpers import outputs, tagger
 from tests.run.stand_in import write
@@ -17,7 +18,9 @@ from tests.run.stand_in import write
 def proposed(monkeypatch):
     """The papers for which this process has made a proposal."""
     names, propose = set(), Proposer.propose
-    monkeypatch.setattr(Proposer, "propose", lambda self, name, *rest: names.add(name) or propose(self, name, *rest))
+    monkeypatch.setattr(
+        Proposer, "propose", lambda self, name, *rest: names.update({name} - {""}) or propose(self, name, *rest)
+    )
     return names
 
 
@@ -48,13 +51,9 @@ def test_workers_make_the_proposals_that_this_process_would(out, tmp_path, monke
     (catalogue := tmp_path / "catalogue.csv").write_text("benchmark,aliases\nFable Corpus,FableText\n")
     options = link_options(Options(out=out, taxonomy=SAMPLES / "taxonomy.csv", aliases=aliases, catalogue=catalogue))
     papers = last_run(out)[0].papers
-    monkeypatch.setattr(proposing, "_PAPERS_OF_A_WORKER", 1)
-
-    def link(keeper):
-        return Linking(papers, options, *link_models(), keeper).link(Facts(), propagate=False)
-
-    there = link(proposing.KeptProposals(out, options, workers=2))
-    assert not proposed
-    here = link(None)
-    assert (there, there.proposals) == (here, here.proposals)
+    monkeypatch.setattr(helpers, "PAPERS_OF_A_WORKER", 1)
+    there = kept_linking(out, papers, options, workers=2).link(Facts(), propagate=False)
+    assert there.results and not proposed
+    here = Linking(papers, options, *link_models()).link(Facts(), propagate=False)
+    assert (there.results, there.proposals) == (here.results, here.proposals)
     assert "StoneNet" in {result.model for result in there.results}

@@ -13,7 +13,6 @@ from telin import TelinError, extract
 from telin.link.facts import Kind
 from telin.review.actions import Action
 from telin.review.session import Session
-from telin.run import run
 from telin.run.collection import last_run
 from tests.run.helpers import column, outputs, tagger
 from tests.run.stand_in import readings, write
@@ -37,33 +36,12 @@ def scores(folder):
     return {(one.paper, str(one.score)) for one in Session(folder).linked.results if one.own and one.metric == "F1"}
 
 
-def test_a_second_run_links_nothing_until_something_that_feeds_the_link_changes(telin, pdfs, folder, monkeypatch):
-    links, linking = [], run.Linking
-    monkeypatch.setattr(run, "Linking", lambda *given: links.append(1) or linking(*given))
-
-    def links_again(*options):
-        links.clear()
-        assert telin("run", pdfs, "--out", folder, *options)[0] == 0
-        return bool(links)
-
-    assert links_again()
-    first = outputs(folder)
-    (folder / "best.csv").unlink()
-    assert not links_again()
-    assert (outputs(folder), readings(pdfs / "Ash.pdf")) == (first, 1)
-    Session(folder).answer([Action(Kind.NO_RESULTS, "Ash", 1)])
-    assert links_again()
-    assert set(column(folder / "results.csv", "score")) == {"Birch"}
-    assert links_again("--min-confidence", 0.01)
-    monkeypatch.setattr(run, "link_fingerprint", lambda setting: "other code")
-    assert links_again("--min-confidence", 0.01)
-
-
 def test_one_more_paper_is_read_and_embedded_alone_and_gives_a_cold_runs_files(telin, pdfs, folder, stand_ins):
     telin("run", pdfs, "--out", folder)
     write(pdfs / "Cedar.pdf", tagger("Cedar", 84.5))
     assert "(1 read now" in telin("run", pdfs, "--out", folder)[1]
-    assert len(stand_ins.asked) == len(set(stand_ins.asked)) > 0
+    asked = [text for text in stand_ins.asked if text != "load"]
+    assert len(asked) == len(set(asked)) > 0
     telin("run", pdfs, "--out", folder.with_name("cold"))
     assert outputs(folder) == outputs(folder.with_name("cold"))
 

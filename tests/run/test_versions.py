@@ -1,7 +1,7 @@
 import pytest
 
 from telin.records import Paper, Sentence
-from telin.run.versions import later_versions
+from telin.run.versions import later_versions, shared_phrases
 
 TEXT = " ".join(f"We tag the words of a sentence by ring {letter}." for letter in "abcdefghijklmnop")
 OTHER_TEXT = "Here are the proofs and more plots, for which there was no room elsewhere."
@@ -15,8 +15,12 @@ def paper(authors=BOTH, text=TEXT, title="RingNet: Tagging by Rings", created=""
 
 def superseded(**papers):
     files = {name: (f"{name}.pdf", one) for name, one in papers.items()}
-    assert later_versions(files) == later_versions(dict(reversed(files.items())))
-    return later_versions(files)
+
+    def shared(*names):
+        return shared_phrases(*(files[name][1] for name in names))
+
+    assert later_versions(files, shared) == later_versions(dict(reversed(files.items())), shared)
+    return later_versions(files, shared)
 
 
 def test_the_versions_in_the_names_count_before_the_dates():

@@ -41,6 +41,7 @@ def stored(path):
     for name in ("setting", "results", "rejections"):
         for blob in selected(path, f"SELECT value FROM last_run WHERE name = '{name}'"):
             records[name] = json.loads(zlib.decompress(blob))
+    records.get("rejections", []).sort(key=lambda rejection: rejection[0])
     return records
 
 
@@ -51,8 +52,8 @@ def loaded(out):
             "papers": [file.paper for file in workspace.files() if file.paper],
             "answers": list(workspace.answers().values()),
             "setting": workspace.setting(LinkOptions),
-            "results": workspace.results(),
-            "rejections": workspace.rejections(),
+            "results": workspace.finished().results(),
+            "rejections": workspace.found.rejections(),
         }
     return json.loads(msgspec.json.encode(records))
 

@@ -16,6 +16,7 @@ from telin.link.facts import Answer
 from telin.records import Paper, Rejection, Result
 from telin.store import open_workspace, schema
 from tests.builders import paper, table
+from tests.io.export.built import save_results
 
 PAPER = paper("{dataset Oak} for {task tagging}", table("A | B\n*C | 1.5"))
 
@@ -29,9 +30,15 @@ def test_a_paper_comes_back_whole(tmp_path):
         assert workspace.read_with() == {"hash": "models"}
 
 
+def in_order(records):
+    return sorted(records, key=lambda record: record.paper)
+
+
 def values(kind):
     """Any value of a record's type that JSON can hold."""
     parts = get_args(kind)
+    if get_origin(kind) is tuple and ... not in parts:
+        return st.tuples(*map(values, parts))
     if get_origin(kind) is tuple:
         return st.lists(values(parts[0]), max_size=2).map(tuple)
     if parts:
@@ -58,35 +65,36 @@ def test_any_records_come_back_the_same(name, stored, answers, results, rejectio
         with open_workspace(Path(out)) as workspace:
             workspace.save_reading(path, "hash", "models", stored, "")
             workspace.add_answers([answers])
-            workspace.save_results(results, rejections)
+            save_results(workspace, results, rejections)
         with open_workspace(Path(out)) as workspace:
             assert [(file.path, file.paper) for file in workspace.files()] == [(path, stored)]
-            assert repr((workspace.answers(), workspace.results())) == repr(({1: answers}, list(results)))
-            assert workspace.rejections() == list(rejections)
+            assert repr((workspace.answers(), workspace.found.results())) == repr(({1: answers}, in_order(results)))
+            assert workspace.found.rejections() == in_order(rejections)
 
 
 def test_results_are_not_given_once_a_run_has_changed_the_papers(tmp_path):
     with open_workspace(tmp_path) as workspace:
-        workspace.save_results([], [])
-        assert workspace.results() == []
+        save_results(workspace, [])
+        assert workspace.finished().results() == []
         workspace.save_reading(tmp_path / "a.pdf", "hash", "models", PAPER, "")
-        assert workspace.results() is None
+        with pytest.raises(TelinError, match="has not finished"):
+            workspace.finished()
 
 
 def test_a_vector_of_another_model_or_a_damaged_one_is_not_used(tmp_path):
     with open_workspace(tmp_path) as workspace, closing(sqlite3.connect(tmp_path / "telin.db")) as connection:
-        workspace.vectors.save("model", {"a": b"1234", "b": b"5678"})
+        workspace.cache("vector").save("model", {"a": b"1234", "b": b"5678"})
         with connection:
             connection.execute("UPDATE cache SET value = x'00' WHERE key = 'b'")
-        assert workspace.vectors.load("model", ["a", "b", "c"]) == {"a": b"1234"}
-        assert workspace.vectors.load("other", ["a"]) == {}
+        assert workspace.cache("vector").load("model", ["a", "b", "c"]) == {"a": b"1234"}
+        assert workspace.cache("vector").load("other", ["a"]) == {}
 
 
 def test_a_migration_is_made_whole_or_not_at_all(tmp_path, monkeypatch):
     with open_workspace(tmp_path) as workspace:
         workspace.save_reading(tmp_path / "a.pdf", "hash", "models", PAPER, "")
-    before, steps = (tmp_path / "telin.db").read_bytes(), (*schema.MIGRATIONS, "UPDATE readings SET models = 'new';")
-    monkeypatch.setattr(schema, "MIGRATIONS", (*steps, "DROP TABLE missing;"))
+    before, steps = (tmp_path / "telin.db").read_bytes(), (*schema.MIGRATIONS, ("UPDATE readings SET models = 'new'",))
+    monkeypatch.setattr(schema, "MIGRATIONS", (*steps, ("DROP TABLE missing",)))
     with pytest.raises(TelinError, match="no such table"), open_workspace(tmp_path):
         pass
     assert (tmp_path / "telin.db").read_bytes() == before

@@ -7,7 +7,7 @@ from functools import cached_property
 from telin.boards.changes import BoardChange, Left
 from telin.io.export.outputs import PaperReport
 from telin.io.export.wording import board_label, entry_text, plain
-from telin.link.resolve import Names
+from telin.link.proposals import Names
 from telin.records import Rejection, Result
 
 

@@ -1,9 +1,11 @@
 """CSV files that a spreadsheet opens as text, written whole or not at all."""
 
 import csv
+import io
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
+from functools import lru_cache
 from pathlib import Path
 from typing import TextIO
 
@@ -46,18 +48,28 @@ def write_csv(path: Path, rows: Iterable[Sequence[str]]) -> None:
 
 
 def write_csvs(files: Mapping[Path, Iterable[Sequence[str]]]) -> None:
+    write_parts({path: [csv_bytes(rows)] for path, rows in files.items()})
+
+
+def write_parts(files: Mapping[Path, Iterable[bytes]]) -> None:
     """None is replaced before all are written, so a full disk leaves a set that belongs together."""
     with ExitStack() as stack:
-        for path, rows in files.items():
+        for path, parts in files.items():
             file = stack.enter_context(replacing(path))
-            write_rows(file, rows)
+            file.buffer.writelines(parts)
             _store(file)
 
 
+def csv_bytes(rows: Iterable[Sequence[str]]) -> bytes:
+    write_rows(text := io.StringIO(newline=""), rows)
+    return text.getvalue().encode()
+
+
 def write_rows(file: TextIO, rows: Iterable[Sequence[str]]) -> None:
-    csv.writer(file, lineterminator="\n").writerows([_field(text) for text in row] for row in rows)
+    csv.writer(file, lineterminator="\n").writerows(map(_field, row) for row in rows)
 
 
+@lru_cache(maxsize=1 << 14)
 def _field(text: str) -> str:
     """The writer leaves a lone carriage return unquoted, and what follows it would start a row."""
     return guarded(text.replace("\r", "\n"))

@@ -3,11 +3,10 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
 from decimal import Decimal
-from pathlib import Path
+from operator import attrgetter
 
 from telin.boards.conflicts import conflicts
 from telin.boards.ranking import Leaderboard
-from telin.io.export.csv_files import write_csvs
 from telin.records import Paper, Result
 
 _LATER_COLUMNS = ("setting", "higher_is_better", "params", "flops", "converted")
@@ -48,20 +47,28 @@ class Sheet:
     @property
     def lines(self) -> list[Sequence[str]]:
         """The header and the rows, as text."""
-        return [self.columns, *([_text(value) for value in row] for row in self.rows)]
+        return [self.columns, *([value if type(value) is str else _text(value) for value in row] for row in self.rows)]
 
 
 def sheets(
     results: Sequence[Result], best: Sequence[Result], boards: Sequence[Leaderboard], reports: Sequence[PaperReport]
 ) -> dict[str, Sheet]:
     contents = (
-        _sheet(_RESULT_COLUMNS, results),
-        _sheet(_RESULT_COLUMNS, best),
+        result_sheet(results),
+        result_sheet(best),
         leaderboard_sheet(boards),
-        _sheet([field.name for field in fields(PaperReport)], reports),
-        _conflict_sheet(results),
+        report_sheet(reports),
+        conflict_sheet(results),
     )
     return dict(zip(OUTPUT_NAMES, contents, strict=True))
+
+
+def result_sheet(results: Sequence[Result]) -> Sheet:
+    return _sheet(_RESULT_COLUMNS, results)
+
+
+def report_sheet(reports: Sequence[PaperReport]) -> Sheet:
+    return _sheet([field.name for field in fields(PaperReport)], reports)
 
 
 def leaderboard_sheet(boards: Sequence[Leaderboard]) -> Sheet:
@@ -91,11 +98,7 @@ def tuple_sheet(papers: Mapping[str, Paper]) -> Sheet:
     return Sheet(("paper", "page", "table", "row", "col", "value", "descriptions"), rows)
 
 
-def write_sheets(out: Path, named: dict[str, Sheet]) -> None:
-    write_csvs({out / f"{name}.csv": sheet.lines for name, sheet in named.items()})
-
-
-def _conflict_sheet(results: Sequence[Result]) -> Sheet:
+def conflict_sheet(results: Sequence[Result]) -> Sheet:
     rows = [
         [
             getattr(one.other if column.startswith("other_") else one.reference, column.removeprefix("other_"))
@@ -107,7 +110,7 @@ def _conflict_sheet(results: Sequence[Result]) -> Sheet:
 
 
 def _sheet(columns: Sequence[str], records: Sequence[object]) -> Sheet:
-    return Sheet(columns, [[getattr(record, column) for column in columns] for record in records])
+    return Sheet(columns, list(map(list, map(attrgetter(*columns), records))))
 
 
 def _text(value: object) -> str:

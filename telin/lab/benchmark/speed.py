@@ -22,8 +22,9 @@ from telin.lab.benchmark.usage import Usage, measured
 from telin.options import DEFAULT_ENCODER
 from telin.read.runtime.hub import encoder_folder
 from telin.read.runtime.timing import TIMES_VARIABLE, stage_seconds
-from telin.run.inputs import find_pdfs, printable
+from telin.run.inputs import find_pdfs
 from telin.store import WORKSPACE_FILE, open_workspace
+from telin.store.names import printable
 
 _GB = 1e9
 _THREAD_LIMITS = ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS")

@@ -18,8 +18,8 @@ from telin.review.llm.files import read_questions, read_replies
 from telin.review.llm.protocol import Reply, tokens
 from telin.review.llm.reviewer import ModelReview, take_back
 from telin.review.session import Session
-from telin.run.collection import require_workspace
 from telin.run.terminal import complain
+from telin.store import require_workspace
 
 _MEASURES = (
     "entries",

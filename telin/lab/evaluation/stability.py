@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from telin.link.facts import Facts
-from telin.link.resolve import Names
+from telin.link.proposals import Names
 from telin.records import Result
 from telin.run.link import Linking
 

@@ -5,7 +5,12 @@ from decimal import Decimal
 
 from telin.records import Box, Cell, Paper, PaperTable, Result, Table
 from telin.run.link import LinkOptions
+from telin.run.run import Outcome
+from telin.run.steps import Marks
+from telin.run.writing import tabulated
 from telin.store import open_workspace
+from telin.store.found import by_paper
+from telin.store.memo import Memo
 
 PAPERS = {
     "alder": ("AlderNet: Tagging with Roots", "1801.00001v2", "2018-01"),
@@ -70,10 +75,20 @@ def workspace(out, results):
             paper = Paper(title, 1, tables=tables, arxiv_id=arxiv_id, date=date)
             stored.save_reading(out / "gone" / f"{name}.pdf", name, "", paper, "")
         stored.save_setting(LinkOptions())
-        stored.save_results(results, ())
+        save_results(stored, results)
     return out
 
 
 def _cells(results, number):
     here = [one for one in results if one.table == number]
     return (*{Cell(one.row, 0, one.model) for one in here}, *(Cell(one.row, one.col, one.printed) for one in here))
+
+
+def save_results(stored, results, rejections=()):
+    found = by_paper(results, rejections)
+    stored.save_found(dict.fromkeys(found, ""), found.get)
+
+
+def outcome_of(results):
+    found = by_paper(results)
+    return Outcome(tabulated({name: Marks.of(one) for name, one in found.items()}, found.get, Memo(), 0))

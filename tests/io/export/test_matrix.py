@@ -20,7 +20,7 @@ from telin.link.facts import Answer, Kind
 from telin.records import Paper
 from telin.run.link import LinkOptions
 from telin.store import open_workspace
-from tests.io.export.built import HOSTILE, result, workspace
+from tests.io.export.built import HOSTILE, result, save_results, workspace
 from tests.io.export.test_formats import typeset
 
 B = 10**9
@@ -193,7 +193,7 @@ def test_aliases_and_the_review_join_and_part_rows(tmp_path):
     with open_workspace(workspace(tmp_path, RESULTS)) as stored:
         stored.save_setting(LinkOptions(aliases=Aliases((Alias("Alder-7B", "alder (7B)", False),))))
         stored.add_answers([[Answer(Kind.MERGE, text="Alder 2 7B", other="Alder-13B")]])
-        stored.save_results(RESULTS, ())
+        save_results(stored, RESULTS)
     assert list(library.load(tmp_path).matrix("MMLU").model) == ["Alder 2 7B", "alder (7B)", "Alder-7B"]
 
 

@@ -18,8 +18,7 @@ from telin.io.export.wording import conversion
 from telin.link.facts import PaperFacts
 from telin.records import Box, Cell, NumericTuple, Paper, PaperTable, Table
 from telin.review import views
-from telin.run.run import Outcome
-from tests.io.export.built import ERROR, HOSTILE, SETTING_RESULTS, SUMS, result, workspace
+from tests.io.export.built import ERROR, HOSTILE, SETTING_RESULTS, SUMS, outcome_of, result, workspace
 from tests.io.export.test_formats import rows
 
 NOTE = "Converted to the board's metric or scale: the paper prints the number in brackets."
@@ -27,7 +26,7 @@ COMPLEMENT = "converted from the printed 17.4: complement"
 
 
 def summary(results):
-    return _summary(Outcome(results, leaderboards(results), [], {}), Path("out"))
+    return _summary(outcome_of(results), Path("out"))
 
 
 def markdown_rows(path):

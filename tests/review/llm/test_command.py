@@ -61,7 +61,7 @@ def server():
 
 @pytest.fixture
 def out(reviewing, monkeypatch):
-    monkeypatch.setattr("telin.review.session.kept_link_models", lambda *_: link_models())
+    monkeypatch.setattr("telin.run.reuse.load_link_models", lambda *_: link_models())
     monkeypatch.setenv("TELIN_LLM_API_KEY", KEY)
     session = reviewing(PAPERS)
     session.write()

@@ -5,22 +5,18 @@ from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
-from telin.boards.entries import as_results
 from telin.errors import TelinError
 from telin.io.files.catalogue import shipped_catalogue
 from telin.io.files.evaluation_tables import read_evaluation_tables
 from telin.lab.evaluation.cell_labels import Labels, read_labels
 from telin.lab.evaluation.cells import Comparison
+from telin.lab.evaluation.resolving import resolved
 from telin.lab.training.linker.distant import listed_papers
 from telin.lab.training.linker.lessons import Sources
 from telin.lab.training.linker.papers import TURNED, Report, Shelf, lot, turned
 from telin.lab.training.linker.rounds import Training
-from telin.link.aliases import Aliases
-from telin.link.answers import Answering
-from telin.link.facts import Facts
 from telin.link.glossary import Glossary
 from telin.link.proposals import Proposal
-from telin.link.resolve import resolve
 from telin.link.scorer import forest_file
 from telin.read.runtime.runtime import DEFAULT_RUNTIME
 from telin.read.runtime.shipped import shipped_model
@@ -122,11 +118,7 @@ def _tag_once(shelf: Shelf, names: Sequence[str], labels: Labels, seed: int, rep
 
 def _cross_validated(proposals: Mapping[str, Proposal], shelf: Shelf, labels: Labels) -> dict[str, float]:
     """Each paper alone, with no knowledge base."""
-    glossary = Glossary(shipped_catalogue())
-    placed = Answering(Facts(), glossary, Aliases(), None).placed(
-        proposals, resolve(proposals, glossary, Aliases(), None), {}
-    )
-    results, _ = as_results(list(placed), {name: shelf[name] for name in proposals})
+    results = resolved(proposals, {name: shelf[name] for name in proposals}, Glossary(shipped_catalogue()))
     own = Labels(
         {name: labels.last_pages[name] for name in proposals}, {name: labels.by_paper[name] for name in proposals}
     )

@@ -28,7 +28,9 @@ from telin.read.entities.embedding import Remembering, SentenceEmbedder
 from telin.read.runtime.garbage import no_garbage_collection
 from telin.read.tuples.header_paths import without_tablelm
 from telin.records import Paper
-from telin.run.reuse import KeptEmbedder
+from telin.run.proposing import KeptEmbedder
+from telin.store import open_workspace
+from telin.store.memo import Memo
 
 _MOST_COLUMNS, _MOST_NUMBERS = 8, 48
 """Of a table: the others would teach the same again."""
@@ -91,9 +93,9 @@ class _School:
 
     def __init__(self, sources: Sources) -> None:
         self._sources, self.shelf = sources, Shelf(sources.work)
-        self._embedder = Remembering(
-            KeptEmbedder(SentenceEmbedder(DEFAULT_ENCODER), sources.work / "vectors", DEFAULT_ENCODER)
-        )
+        with open_workspace(folder := sources.work / "vectors"):
+            vectors = Memo(folder, "vector", DEFAULT_ENCODER)
+        self._embedder = Remembering(KeptEmbedder(SentenceEmbedder(DEFAULT_ENCODER), vectors, saves_at_once=True))
         self._proposers: dict[object, Proposer] = {}
 
     @cached_property
