@@ -22,7 +22,7 @@ class Reading(NamedTuple):
 def card_of(paper: Paper) -> Paper:
     """With no text and no cells."""
     tables = tuple(PaperTable(item.number, Table(item.table.page, item.table.box, ()), ()) for item in paper.tables)
-    return replace(paper, sentences=(), tables=tables, mentions=(), relations=())
+    return replace(paper, sentences=(), tables=tables, mentions=())
 
 
 class Papers(Mapping[str, Paper]):
