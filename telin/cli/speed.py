@@ -20,7 +20,7 @@ def evaluate_speed(
     device: Device = "auto",
     reference: Annotated[bool, typer.Option("--reference", help="As for `telin run`.")] = False,
 ) -> None:
-    """Time a cold run, a second run and one with a paper added, beside pdfplumber's text pass and gmft."""
+    """Time a cold run, a second run, a paper added, `--help` and `show`, beside pdfplumber and gmft."""
     from telin.lab.benchmark.speed import RunOptions, benchmark
 
     chosen = [] if peers == _NO_PEERS else [name.strip() for name in peers.split(",")]
@@ -29,11 +29,13 @@ def evaluate_speed(
 
 
 def evaluate_growth(
-    corpus: Annotated[Path, typer.Argument(help="An xz file of JSON lines, each with `paper` and `latex`.")],
-    work: Annotated[Path, typer.Option(help="A folder for the tagged papers; that of `telin train linker` will do.")],
-    papers: Annotated[int, typer.Option(min=10, help="The size of the larger collection.")] = 1600,
+    corpora: Annotated[list[Path], typer.Argument(help="xz files of JSON lines, each with `paper` and `latex`.")],
+    work: Annotated[Path, typer.Option(help="A folder for their readings; that of `telin train linker` will do.")],
+    papers: Annotated[int, typer.Option(min=20, help="The size of the larger collection.")] = 10_000,
+    distinct: Annotated[int, typer.Option(min=1, help="Read papers until --work has so many.")] = 500,
+    workers: Workers = None,
 ) -> None:
-    """Time the link phase on a collection of LaTeX papers, and on a tenth of it."""
+    """Time linking a collection made from LaTeX papers and a tenth of it, and adding one paper to each."""
     from telin.lab.benchmark.growth import link_growth
 
-    link_growth(corpus, work, papers, typer.echo)
+    link_growth(corpora, work, papers, distinct, workers, typer.echo)

@@ -43,7 +43,7 @@ class LocalHelpers:
         self.vectors.save()
         link, out = msgspec.json.encode(options), os.fsencode(self.out)
         job = Job(Models(), reads=False, link=link, out=out, vectors=self.vectors.version)
-        asked = {Input(Path(one.name), one.name, len(one.reading.packed)): one for one in requests}
+        asked = {Input(Path(one.name), one.name): one for one in requests}
         with reading(job, list(asked), workers, task=lambda worker, one: worker.propose(encoded(asked[one]))) as pool:
             for one, answer in pool.answers():
                 if answer.failure:

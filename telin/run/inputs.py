@@ -11,7 +11,7 @@ from pathlib import Path
 
 from telin.errors import TelinError
 from telin.options import MB, Limits
-from telin.store.memo import Memo
+from telin.store.memo import Memo, digest_of
 from telin.store.names import printable
 
 _SETTLED_NANOSECONDS = 3e9
@@ -58,14 +58,24 @@ def examined(path: Path, limits: Limits, hashes: Memo | None = None) -> Input:
         elif status.st_size > limits.file_mb * MB:
             refusal = f"the file is larger than the limit of {limits.file_mb:g} MB (--max-file-mb)"
         elif hashes and time.time_ns() - max(status.st_mtime_ns, status.st_ctime_ns) > _SETTLED_NANOSECONDS:
-            stamp = os.fsencode(path), repr((status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns))
-            return Input(path, hashes.get(hashes.key(stamp), str, lambda: _digest(path)), status.st_size)
+            return Input(path, _kept_digest(path, status, hashes), status.st_size)
         else:
             return Input(path, _digest(path), status.st_size)
     except OSError as error:
         broken = os.path.islink(path) and not os.path.exists(path)  # noqa: PTH110, PTH114 - as above.
         refusal = "the link is broken" if broken else f"the file cannot be opened: {error.strerror}"
     return Input(path, hashlib.sha256(refusal.encode() + os.fsencode(path)).hexdigest(), refusal=refusal)
+
+
+def _kept_digest(path: Path, status: os.stat_result, hashes: Memo) -> str:
+    key, stamp = (
+        digest_of(os.fsencode(path)),
+        f"{status.st_ino} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}",
+    )
+    kept, _, sha256 = hashes.load([key]).get(key, b"").decode().rpartition(" ")
+    if kept != stamp:
+        hashes.add({key: f"{stamp} {(sha256 := _digest(path))}".encode()})
+    return sha256
 
 
 def _digest(path: Path) -> str:

@@ -97,7 +97,6 @@ def run_from(start: Start, options: Options, on_progress: OnProgress) -> Outcome
         # The workers have ended, so the link has their memory.
         with timed("workspace"):
             hashes.save()
-            hashes.forget_the_rest()
             pruned = workspace.add_files({one.path: one.sha256 for one in inputs}, prune=options.prune)
         outcome = link_and_write(out, workspace, setting, linking, cards)
         return replace(outcome, read_now=len(unread), kept=taken_over, pruned=pruned)

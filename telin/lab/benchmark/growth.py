@@ -1,61 +1,93 @@
-"""How the link phase grows with the collection. LaTeX papers stand in for the read phase."""
+"""How a run's time and memory grow with the collection.
 
-import time
-from collections.abc import Callable, Mapping
-from concurrent.futures import ProcessPoolExecutor
-from itertools import islice
-from multiprocessing import get_context
+`telin run` itself is timed, on a workspace that has every file's reading already: so all of it but the reading.
+"""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
-from typing import NamedTuple
-
-import psutil
+from tempfile import TemporaryDirectory
 
 from telin.errors import TelinError
-from telin.lab.latex.corpus import latex_sources
-from telin.lab.training.linker.papers import Shelf
+from telin.lab.benchmark.copies import copy_of, readings
+from telin.lab.benchmark.runs import compared, figures, file_hashes, python
+from telin.lab.benchmark.usage import Usage
+from telin.options import LIMITS
 from telin.records import Paper
-from telin.run.link import LinkOptions, link, load_link_models
-from telin.store.packing import packed, unpacked
+from telin.run.inputs import examined
+from telin.run.models import Models
+from telin.store import WORKSPACE_FILE, make_folder, open_workspace
 
 _TIMES = 10
-_MB = 1 << 20
+_MB = 1e6
+
+Report = Callable[[str], None]
 
 
-class Cost(NamedTuple):
-    papers: int
-    results: int
-    seconds: float
-    memory_mb: float
-    disk_mb: float
-
-
-def link_growth(corpus: Path, work: Path, count: int, report: Callable[[str], None]) -> None:
-    wanted = {name for name, _ in islice(latex_sources(corpus), count)}
-    if len(wanted) < count:
-        raise TelinError(f"{corpus}: it has only {len(wanted)} papers, and {count} are wanted")
-    papers, costs = Shelf(work), []
-    names = papers.add_latex([corpus], wanted.__contains__, report)
-    for chosen in (names[::_TIMES], names):
-        # A fresh process each, so that neither finds the other's caches.
-        with ProcessPoolExecutor(1, get_context("spawn")) as pool:
-            cost = pool.submit(_cost, {name: packed(papers[name]) for name in chosen}).result()
-        costs.append(cost)
-        report(
-            f"{cost.papers} papers, {cost.results} results: {cost.seconds:.1f} CPU seconds, "
-            f"{cost.memory_mb:.0f} MB of memory, {cost.disk_mb:.0f} MB of papers and results in the workspace"
-        )
+def link_growth(
+    corpora: Sequence[Path], work: Path, count: int, distinct: int, workers: int | None, report: Report
+) -> None:
+    papers = readings(corpora, work, min(distinct, count // _TIMES), report)[: count // _TIMES]
+    report(f"Distinct readings: {len(papers)}")
+    make_folder(work)
+    costs = []
+    for size in (count // _TIMES, count):
+        with TemporaryDirectory(prefix="growth-", dir=work) as scratch:
+            costs.append(_measure(_Collection(Path(scratch).resolve(), papers, workers), size, report))
     small, large = costs
+    report(f"{count / (count // _TIMES):.1f} times the papers take {large.seconds / small.seconds:.1f} times the time")
+
+
+class _Collection:
+    def __init__(self, folder: Path, papers: Sequence[Paper], workers: int | None) -> None:
+        self.pdfs, self.out, self.papers = folder / "pdfs", folder / "out", papers
+        self._flags, self._fingerprint = [f"--workers={workers}"] * bool(workers), Models(device="cpu").fingerprint()
+        self.pdfs.mkdir()
+
+    def path(self, number: int) -> Path:
+        return self.pdfs / f"paper-{number:06}.pdf"
+
+    def add(self, numbers: Iterable[int]) -> None:
+        with open_workspace(self.out) as workspace:
+            for number in numbers:
+                (path := self.path(number)).write_text(path.name)
+                copy, original = divmod(number, len(self.papers))
+                paper = copy_of(self.papers[original], copy)
+                workspace.save_reading(path, examined(path, LIMITS).sha256, self._fingerprint, paper, "")
+
+    def run(self, *flags: str) -> Usage:
+        usage = python(
+            "telin run", "-m", "telin", "run", self.pdfs, f"--out={self.out}", "--device=cpu", *self._flags, *flags
+        )
+        if "(0 read now" not in usage.output:
+            raise TelinError("telin's models or code have changed during the measurement")
+        return usage
+
+
+def _measure(collection: _Collection, size: int, report: Report) -> Usage:
+    collection.add(range(size))
+    cold, files = collection.run(), file_hashes(collection.out)
+    counts = re.search(r"Results: (\d+)\. Leaderboards: (\d+)", cold.output)
+    assert counts
     report(
-        f"{large.papers / small.papers:.1f} times the papers take {large.seconds / small.seconds:.1f} times the time"
+        f"{size} papers, {counts[1]} results, {counts[2]} boards: "
+        f"{figures(cold.seconds, cold.cpu_seconds, cold.peak_bytes)}; "
+        f"{(collection.out / WORKSPACE_FILE).stat().st_size / _MB:.0f} MB of workspace"
     )
-
-
-def _cost(stored: Mapping[str, bytes]) -> Cost:
-    papers = {name: unpacked(blob, Paper) for name, blob in stored.items()}
-    embedder, linker = load_link_models(LinkOptions())
-    embedder.embed(["Loading the encoder is no part of the growth."])
-    started = time.process_time()
-    linked = link(papers, LinkOptions(), embedder, linker)
-    seconds, memory = time.process_time() - started, psutil.Process().memory_info().rss
-    disk = sum(map(len, stored.values())) + len(packed(linked.results))
-    return Cost(len(papers), len(linked.results), seconds, memory / _MB, disk / _MB)
+    papers = collection.papers
+    by_numbers = sorted(range(len(papers)), key=lambda at: sum(len(item.tuples) for item in papers[at].tables))
+    typical = by_numbers[len(papers) // 2]
+    collection.add([new := typical + len(papers) * (size // len(papers) + 1)])
+    added = collection.run()
+    report(
+        f"  One paper added: {figures(added.seconds, added.cpu_seconds, added.peak_bytes)}; "
+        f"{added.seconds / cold.seconds:.1%} of linking them all"
+    )
+    # These lead back to the cold run's papers, so no second cold run is needed to compare with.
+    for number in (new, typical):
+        collection.path(number).unlink()
+    collection.run("--prune")
+    collection.add([typical])
+    collection.run()
+    report(f"  That one and another pruned, and the other added again: {compared(files, collection.out)}")
+    return cold

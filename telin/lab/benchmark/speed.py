@@ -1,16 +1,15 @@
 """The benchmark's runs, one after the other, and its report."""
 
 import csv
-import os
 import shutil
 import sqlite3
-import sys
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
+from statistics import median
 from tempfile import TemporaryDirectory
 
 import msgspec
@@ -18,7 +17,8 @@ import msgspec
 from telin.errors import TelinError
 from telin.lab.benchmark import PEERS
 from telin.lab.benchmark.peers import PeerRun
-from telin.lab.benchmark.usage import Usage, measured
+from telin.lab.benchmark.runs import GB, compared, figures, file_hashes, python
+from telin.lab.benchmark.usage import Usage
 from telin.options import DEFAULT_ENCODER
 from telin.read.runtime.hub import encoder_folder
 from telin.read.runtime.timing import TIMES_VARIABLE, stage_seconds
@@ -26,8 +26,7 @@ from telin.run.inputs import find_pdfs
 from telin.store import WORKSPACE_FILE, open_workspace
 from telin.store.names import printable
 
-_GB = 1e9
-_THREAD_LIMITS = ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS")
+_STARTS = 5
 _PREPARE = """
 import sys
 from telin.read.entities.embedding import SentenceEmbedder
@@ -71,9 +70,10 @@ def benchmark(pdfs: Path, keep: Path | None, peers: Sequence[str], options: RunO
         yield from _one_time_costs(options)
         cold = _run(pdfs, out, options, times)
         yield from _cold_report(cold, out, times)
-        yield _later_run("Second run", pdfs, out, options, cold, _files(out))
+        yield _later_run("Second run", pdfs, out, options, cold, file_hashes(out))
         if one_short := _without_one_paper(out, scratch / "added", options):
-            yield _later_run(f"One paper added ({one_short})", pdfs, scratch / "added", options, cold, _files(out))
+            yield _later_run(f"One paper added ({one_short})", pdfs, scratch / "added", options, cold, file_hashes(out))
+        yield from _short_commands(out)
     for peer in peers:
         yield _peer_report(peer, pdfs, cold)
 
@@ -86,28 +86,17 @@ def _require(peers: Sequence[str]) -> None:
             raise TelinError(f'{peer} is not installed: run `pip install ".[bench]"`, or leave it out of --peers')
 
 
-def _python(what: str, *arguments: object, statuses: Sequence[int] = (0,), **variables: str) -> Usage:
-    # A limit on threads that happens to be set would slow gmft alone.
-    environment = {name: value for name, value in os.environ.items() if name not in _THREAD_LIMITS}
-    environment |= variables | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
-    usage = measured([sys.executable, "-P", *map(str, arguments)], environment)
-    # Python's own status after an exception is that of a run in which some papers failed.
-    if usage.status not in statuses or (usage.status and not usage.output):
-        raise TelinError(f"{what} failed: {''.join(usage.errors.strip().splitlines()[-1:]) or usage.status}")
-    return usage
-
-
 def _run(pdfs: Path, out: Path, options: RunOptions, times: Path | None = None) -> Usage:
     arguments = "-m", "telin", "run", pdfs.absolute(), f"--out={out}", *options.flags
-    return _python("telin run", *arguments, statuses=(0, 1), **{TIMES_VARIABLE: str(times or "")})
+    return python("telin run", *arguments, statuses=(0, 1), **{TIMES_VARIABLE: str(times or "")})
 
 
 def _one_time_costs(options: RunOptions) -> Iterator[str]:
     start = time.perf_counter()
     encoder_folder(DEFAULT_ENCODER)
     yield f"Apart: {time.perf_counter() - start:.1f} s to download the encoder, or find it in the cache"
-    usage = _python("The export", "-c", _PREPARE, options.device, options.reference)
-    yield f"Apart: {usage.seconds:.1f} s and {usage.peak_bytes / _GB:.2f} GB to export the models, or find them there"
+    usage = python("The export", "-c", _PREPARE, options.device, options.reference)
+    yield f"Apart: {usage.seconds:.1f} s and {usage.peak_bytes / GB:.2f} GB to export the models, or find them there"
 
 
 def _cold_report(cold: Usage, out: Path, times: Path) -> Iterator[str]:
@@ -115,24 +104,14 @@ def _cold_report(cold: Usage, out: Path, times: Path) -> Iterator[str]:
         papers = list(csv.DictReader(file))
     pages, failed = sum(int(row["pages"]) for row in papers), sum(row["status"] == "failed" for row in papers)
     yield f"Papers: {len(papers)} ({failed} failed). Pages: {pages}."
-    yield f"Cold run: {_figures(cold.seconds, cold.cpu_seconds, cold.peak_bytes)}"
+    yield f"Cold run: {figures(cold.seconds, cold.cpu_seconds, cold.peak_bytes)}"
     stages = stage_seconds(times)
     for stage, seconds in (stages | {"other": max(0, cold.cpu_seconds - sum(stages.values()))}).items():
         yield f"  {stage:12}{seconds:8.1f} CPU s"
 
 
-def _figures(seconds: float, cpu_seconds: float, peak_bytes: int) -> str:
-    return f"{seconds:.1f} s, {cpu_seconds:.1f} CPU s, {peak_bytes / _GB:.2f} GB at the peak"
-
-
-def _files(out: Path) -> dict[str, bytes]:
-    return {path.name: path.read_bytes() for path in out.glob("*.csv")}
-
-
 def _later_run(label: str, pdfs: Path, out: Path, options: RunOptions, cold: Usage, expected: dict[str, bytes]) -> str:
-    usage, found = _run(pdfs, out, options), _files(out)
-    differing = sorted(name for name in expected | found if expected.get(name) != found.get(name))
-    files = f"DIFFERENT {', '.join(differing)}" if differing else "the same files"
+    usage, files = _run(pdfs, out, options), compared(expected, out)
     return f"{label}: {usage.seconds:.1f} s, {usage.seconds / cold.seconds:.1%} of the cold run; {files}"
 
 
@@ -151,15 +130,28 @@ def _without_one_paper(cold: Path, out: Path, options: RunOptions) -> str:
     with closing(sqlite3.connect(out / WORKSPACE_FILE)) as connection, connection:
         for table in ("files", "readings"):
             connection.execute(f"DELETE FROM {table} WHERE sha256 = ?", (sha256,))
-        connection.execute("DROP TABLE IF EXISTS cache")
+        connection.execute("DELETE FROM cache WHERE kind != 'hash' OR instr(value, ?)", (sha256.encode(),))
     _run(by_length[0][1], out, options)
     return printable(path.name)
 
 
+def _short_commands(out: Path) -> Iterator[str]:
+    """The median of some starts, taken in turns."""
+    commands = {
+        "import pandas": ("-c", "import pandas"),
+        "telin --help": ("-m", "telin", "--help"),
+        "telin show": ("-m", "telin", "show", out),
+    }
+    turns = [[python(name, *command).seconds for name, command in commands.items()] for _ in range(_STARTS)]
+    (_, pandas), *others = zip(commands, map(median, zip(*turns, strict=True)), strict=True)
+    yield f"import pandas: {pandas:.2f} s"
+    yield from (f"{name}: {seconds:.2f} s, {seconds / pandas:.2f} times that" for name, seconds in others)
+
+
 def _peer_report(peer: str, pdfs: Path, cold: Usage) -> str:
-    usage = _python(peer, "-m", "telin.lab.benchmark.peers", peer, pdfs.absolute())
+    usage = python(peer, "-m", "telin.lab.benchmark.peers", peer, pdfs.absolute())
     run = msgspec.json.decode(usage.output.splitlines()[-1], type=PeerRun)
     return (
-        f"{peer} {run.version}: {_figures(run.seconds, run.cpu_seconds, usage.peak_bytes)}, {run.failed} failed; "
+        f"{peer} {run.version}: {figures(run.seconds, run.cpu_seconds, usage.peak_bytes)}, {run.failed} failed; "
         f"the cold run is {run.seconds / cold.seconds:.2f} times as fast"
     )

@@ -140,9 +140,10 @@ def test_the_command_trains_a_linker_that_links_a_new_paper(telin, corpus, out, 
 
 def test_growth_is_measured_on_a_collection_and_its_tenth(telin, corpus):
     call = ("evaluate", "growth", corpus / "papers.jsonl.xz", "--work", corpus / "work")
-    status, printed = telin(*call, "--papers", "10")
+    status, printed = telin(*call, "--papers", "20", "--workers", "1")
     assert status == 0, printed
     counts = {int(papers): int(results) for papers, results in re.findall(r"(\d+) papers, (\d+) results", printed)}
-    assert counts == pytest.approx({1: 14, 10: 140}, rel=0.5)
+    assert counts[20] == pytest.approx(10 * counts[2], rel=0.1) and counts[2]
+    assert (printed.count("One paper added"), printed.count("the same files")) == (2, 2)
     status, printed = telin(*call)
     assert (status, "only 10 papers" in printed) == (2, True)
