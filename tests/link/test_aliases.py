@@ -2,6 +2,7 @@ import pytest
 
 from telin.errors import TelinError
 from telin.io.files.aliases import read_aliases
+from telin.link.aliases import Aliases
 from tests.builders import linked, paper, rows_of, table, taxonomy_of
 
 DEFINED = "On {task tagging}\nWe use the {dataset Big Tree Bank} ({dataset BTB})."
@@ -77,3 +78,18 @@ def test_a_short_acronym_is_no_everyday_word_and_a_parted_metric_stays_a_metric(
     papers = two_papers("BTB", "BTB", heads=("CER", "WER"))
     found = linked(papers, aliases=aliases("CER,WER,false")).results
     assert rows_of(found, "metric", "higher_is_better") == [("CER", "False"), ("WER", "False")]
+
+
+def test_a_name_stands_as_it_is_typed(aliases):
+    papers = two_papers("HarborNews", "HarborNews", "On {task tagging}\nWe use {dataset HarborNews}.")
+    assert boards(papers, aliases=aliases("Harbor Corpus,HarborNews")) == [("Harbor Corpus", "F1")] * 2
+
+
+@pytest.mark.slow
+def test_a_long_file_is_gone_through_once_and_its_first_fault_is_named(aliases, monkeypatch):
+    checks, conflict = [], Aliases.conflict
+    monkeypatch.setattr(Aliases, "conflict", lambda self: checks.append(1) or conflict(self))
+    rows = ["Oak,Elm,false", *(f"set{number + 1}x,set{number}x" for number in range(20_000))]
+    assert (aliases(*rows).rewritten("On set0x and Oak"), len(checks)) == ("On set20000x and Oak", 1)
+    with pytest.raises(TelinError, match=r"line 503: 'set0x' and 'set9x' would be both"):
+        aliases(*rows[:501], "set0x,set9x,false", *rows[501:1000])

@@ -18,6 +18,18 @@ from tests.run.helpers import eventually, outputs
 
 pytestmark = pytest.mark.skipif(not find_spec("ray"), reason='needs pip install ".[ray]"')
 
+NO_FIRST_PROPOSALS_HERE = """
+from telin.cli import main
+from telin.link.propose import Hints, Proposer
+
+def only_with_hints(self, name, paper, hints, propose=Proposer.propose):
+    assert hints != Hints(), f"{name} was not proposed on the cluster"
+    return propose(self, name, paper, hints)
+
+Proposer.propose = only_with_hints
+main()
+"""
+
 
 @pytest.fixture
 def cluster():
@@ -47,7 +59,8 @@ def test_two_nodes_give_the_local_files_though_workers_are_killed(cluster, first
     address, process, environment = cluster
     splitter = shutil.copytree(shipped_model("splitter"), tmp_path / "splitter")
     command = ["run", SAMPLES / "pdfs", "--out", tmp_path / "out", "--ray", address, "--splitter", splitter]
-    with subprocess.Popen([sys.executable, "-m", "telin", *command], env=environment) as run:
+    command += ["--linker", shutil.copytree(shipped_model("linker"), tmp_path / "linker")]
+    with subprocess.Popen([sys.executable, "-c", NO_FIRST_PROPOSALS_HERE, *command], env=environment) as run:
         try:
             assert eventually(lambda: len(busy := actors(process)) == 2 and busy[0].ppid() != busy[1].ppid())
             # The nodes must have been sent this model.

@@ -13,6 +13,7 @@ from telin import TelinError, extract
 from telin.link.facts import Kind
 from telin.review.actions import Action
 from telin.review.session import Session
+from telin.run import inputs
 from telin.run.collection import last_run
 from tests.run.helpers import column, outputs, tagger
 from tests.run.stand_in import readings, write
@@ -129,3 +130,32 @@ def test_a_limit_must_be_known_and_above_zero(telin, pdfs, folder):
     assert (
         "--max-unpacked-mb" in telin("run", pdfs, "--out", folder, "--taxonomy", taxonomy, "--max-unpacked-mb", 1e-3)[1]
     )
+
+
+def test_a_paper_keeps_its_name_when_another_file_of_that_name_comes_or_its_own_moves(telin, pdfs, folder):
+    telin("run", pdfs, "--out", folder, "--workers", 1)
+    write(pdfs / "old" / "Ash.pdf", tagger("Cedar", 84.5))
+    telin("run", pdfs, "--out", folder)
+    assert scores(folder) == {("Ash", "80.5"), ("Birch", "82.5"), ("old/Ash", "84.5")}
+    (pdfs / "old").rename(pdfs / "older")
+    telin("run", pdfs, "--out", folder)
+    assert column(folder / "papers.csv", "file")["old/Ash"] == str(pdfs / "older" / "Ash.pdf")
+
+
+def test_a_paper_whose_file_is_gone_is_named_while_it_is_kept_and_when_it_is_dropped(telin, pdfs, folder):
+    telin("run", pdfs, "--out", folder, "--workers", 1)
+    (pdfs / "Ash.pdf").unlink()
+    assert "Kept, though their files are gone (1; --prune drops them): Ash\n" in telin("run", pdfs, "--out", folder)[1]
+    assert column(folder / "papers.csv", "message") == {"Ash": "its file is gone; --prune drops the paper", "Birch": ""}
+    assert "Dropped, since their files are gone (1): Ash\n" in telin("run", pdfs, "--out", folder, "--prune")[1]
+
+
+def test_a_file_is_hashed_again_only_once_it_is_touched_even_with_its_time_put_back(telin, pdfs, folder, monkeypatch):
+    hashed, digest = [], inputs._digest
+    monkeypatch.setattr(inputs, "_SETTLED_NANOSECONDS", 0)
+    monkeypatch.setattr(inputs, "_digest", lambda path: hashed.append(path.stem) or digest(path))
+    telin("run", pdfs, "--out", folder, "--workers", 1)
+    before = (pdfs / "Ash.pdf").stat()
+    os.utime(write(pdfs / "Ash.pdf", tagger("Ash", 81.5)), ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert "(1 read now" in telin("run", pdfs, "--out", folder)[1]
+    assert hashed == ["Ash", "Birch", "Ash"]
