@@ -8,9 +8,10 @@ from pathlib import Path
 
 from telin.errors import UnreadablePaperError, cause
 from telin.options import LIMITS, Limits
-from telin.read.layout.body import PageLayout, is_only_references
+from telin.read.layout.body import PageLayout
 from telin.read.layout.detector import Detector, load_detector
-from telin.read.layout.table_signs import may_hold_table
+from telin.read.layout.plain_regions import plain_regions
+from telin.read.layout.table_signs import has_labelled_scores, may_hold_table
 from telin.read.pdf import Document, Page, open_pdf
 from telin.read.pdf.legibility import UNMAPPED, is_mostly_unknown
 from telin.read.pdf.tesseract import find_tesseract
@@ -47,6 +48,7 @@ class PageReader:
     table_reader: TableReader
     tuple_extractor: TupleExtractor
     limits: Limits
+    detects_on_every_page: bool = False
 
     def read(self, path: Path) -> ReadPages:
         pages: list[PageLayout] = []
@@ -80,12 +82,22 @@ class PageReader:
             if not (tesseract := find_tesseract()):
                 raise UnreadablePaperError(f"{illegible} {_NEEDS_TESSERACT}")
             page.recognise(tesseract)
+        if not self._is_worth_detecting(page):
+            with timed("layout"):
+                regions = plain_regions(page.lines())
+            return PageLayout(page.number, page.height, page.lines(), regions, (), page.recognised)
         with timed("layout"):
-            needless = is_only_references(page.lines()) and not may_hold_table(page, ())
-            regions = () if needless else self.detector.detect(page)
+            regions = self.detector.detect(page)
         with timed("tables"):
             tables = self._tables(page, regions, table_problems)
         return PageLayout(page.number, page.height, page.lines(), regions, tables, page.recognised)
+
+    @timed("tables")
+    def _is_worth_detecting(self, page: Page) -> bool:
+        """The first page has the title, and OCR's lines are not in an order that keeps the columns apart."""
+        if self.detects_on_every_page or page.number == 1 or page.recognised:
+            return True
+        return has_labelled_scores(page.lines()) or may_hold_table(page, ())
 
     def _tables(self, page: Page, regions: Sequence[Region], problems: list[str]) -> tuple[Table, ...]:
         limit = CellLimit(self.limits.table_cells)
@@ -110,4 +122,5 @@ class PageReader:
 def load_page_reader(models: Models, limits: Limits = LIMITS) -> PageReader:
     weights = Path(models.layout_weights) if models.layout_weights else None
     detector, table_reader = load_detector(weights, models.layout_classes), load_table_reader(models.splitter)
-    return PageReader(detector, table_reader, load_tuple_extractor(models.tuple_model, models.runtime), limits)
+    extractor = load_tuple_extractor(models.tuple_model, models.runtime)
+    return PageReader(detector, table_reader, extractor, limits, models.reference or weights is not None)

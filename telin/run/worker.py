@@ -130,4 +130,6 @@ def _drawing_reader(job: Job) -> Callable[[Path], Paper]:
 
     reader, splitter = load_page_reader(job.models, job.limits), load_splitter(job.models.splitter)
     stems = {Path(os.fsdecode(pdf)): Path(os.fsdecode(stem)) for pdf, stem in job.drawings}
-    return lambda path: replace(reader, table_reader=DrawingReader(splitter, stems[path])).read_tables(path)
+    return lambda path: replace(
+        reader, table_reader=DrawingReader(splitter, stems[path]), detects_on_every_page=True
+    ).read_tables(path)

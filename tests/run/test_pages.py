@@ -4,6 +4,7 @@ import re
 import zlib
 from dataclasses import replace
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pypdfium2
@@ -237,19 +238,24 @@ def test_a_long_document_is_reopened_as_it_is_read(reader, tmp_path, monkeypatch
     assert not any(pdf.raw for pdf in opened)
 
 
-def test_the_layout_model_skips_only_pages_of_nothing_but_references(reader, tmp_path):
+def test_the_layout_model_sees_the_first_page_and_those_that_may_hold_a_table(reader, tmp_path):
     paper = Paper(tmp_path / "paper.pdf")
-    for number in (1, 2, 3):
-        for index in range(20):
-            paper.text(72, 300 + 12 * index, f"[{index}] A. Author. A title of a paper. In Proceedings, 2019.")
-        if number == 2:
-            paper.text(72, 600, "Appendix", font="Times-Bold")
+    for number in (1, 2, 3, 4):
+        for index in range(5):
+            paper.text(72, 400 + 12 * index, "These are the lines of a paragraph, which says little.")
         if number == 3:
             paper.text(190, paper.table(190, 100) + 18, "Table 1: Accuracy.")
+        for row, label in enumerate(("Alder", "Birch") if number == 4 else ()):
+            paper.text(190, 100 + 12 * row, label)
+            paper.text(300, 100 + 12 * row, f"0.2{row}5")
         paper.next_page()
-    read = reader.read(paper.save())
-    assert [bool(page.regions) for page in read.pages] == [False, True, True]
-    assert grids(read) == [SCORES]
+    path, seen = paper.save(), []
+    watched = replace(reader, detector=SimpleNamespace(detect=lambda page: seen.append(page.number) or ()))
+    read = watched.read(path)
+    assert seen == [1, 3, 4]
+    assert [region.kind for region in read.pages[1].regions] == ["paragraph"]
+    replace(watched, detects_on_every_page=True).read(path)
+    assert seen[3:] == [1, 2, 3, 4]
 
 
 def test_many_causes_make_a_short_message():

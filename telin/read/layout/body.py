@@ -2,26 +2,28 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import chain, groupby
 from statistics import median
+
+import numpy as np
+from numpy.typing import NDArray
 
 from telin.records import Box, Region, RegionKind, Table, TextLine
 
+_EVERYWHERE = Box(-np.inf, -np.inf, np.inf, np.inf)
 _MARGIN = 0.09
 _FOOTNOTE_SIZE = 0.86
 _TITLE_SIZE = 0.75
 _TITLE_MARKS = "*∗†‡⋆ "
 _PROSE_WORDS = 6
-_HEADING_WORDS = 14
-_FEWEST_REFERENCES = 3
-_REFERENCE_SHARE = 0.12
-_REFERENCES = re.compile(r"(?:[\dIVX]+\.?\s*)?(?:r\s?eferences?|bibliography|literature cited|works cited)\W*", re.I)
-_END_OF_A_REFERENCE = re.compile(r"[,.] (?:19|20)\d\d[a-z]?\.(?!\d)|\((?:19|20)\d\d\)(?:$| \d)")
-_NUMBERED_HEADING = re.compile(r"(?:(?:\d{1,2}|[A-H]|[IVX]+)(?:\.\d{1,2})*\.?\s+[A-Z][A-Za-z]|(?i:appendi|supplement))")
+HEADING_WORDS = 14
+REFERENCES = re.compile(r"(?:[\dIVX]+\.?\s*)?(?:r\s?eferences?|bibliography|literature cited|works cited)\W*", re.I)
+NUMBERED_HEADING = re.compile(r"(?:(?:\d{1,2}|[A-H]|[IVX]+)(?:\.\d{1,2})*\.?\s+[A-Z][A-Za-z]|(?i:appendi|supplement))")
 _SECTION_OPENING = re.compile(r"(?:\d|I)\.?\s|abstract\W*$|introduction$", re.I)
-_PROSE = re.compile(r"[a-z]{2},? [a-z]{3}|[a-z]{3}\.$")
+RUNNING_TEXT = re.compile(r"[a-z]{2},? [a-z]{3}")
+_PROSE = re.compile(rf"{RUNNING_TEXT.pattern}|[a-z]{{3}}\.$")
 _FIGURE_CAPTION = re.compile(r"fig(?:ure|\.)?\s*[A-Z]?\d", re.I)
 
 
@@ -54,7 +56,7 @@ def title_lines(first_page: PageLayout) -> list[str]:
     ]
     if not lines:
         return []
-    kinds = {line: _kind_and_region(line, first_page)[0] for line in lines}
+    kinds = {line: region and region.kind for line, region in zip(lines, _regions_of(lines, first_page), strict=True)}
     headings = [line for line in lines if kinds[line] is RegionKind.HEADING and not _SECTION_OPENING.match(line.text)]
     seed = max(lines, key=_rounded_size)
     # A journal's name can be set larger than the title, but seldom in bold, and it is no heading.
@@ -90,33 +92,24 @@ def text_blocks(pages: Sequence[PageLayout]) -> list[Block]:
     body_size, running = sizes.most_common(1)[0][0], _running_heads(pages)
     blocks, in_references = [], False
     for page in pages:
-        lines = [
-            line
-            for line in page.lines
-            if line.upright and not _in_table(line, page) and not (_in_margin(line, page) and _shape(line) in running)
-        ]
-        placed = [(line, *_classify(line, page, body_size)) for line in reading_order(lines)]
+        tables = [box for table in page.tables for box in (table.box, table.caption_box) if box]
+        in_table = _centres_in(page.lines, tables).any(axis=1).tolist()
+        shown = (line for line, inside in zip(page.lines, in_table, strict=True) if line.upright and not inside)
+        lines = reading_order([line for line in shown if id(line) not in running])
+        regions = _regions_of(lines, page)
+        placed = [(line, *_classify(line, region, body_size)) for line, region in zip(lines, regions, strict=True)]
         for (kind, _), group in groupby((item for item in placed if item[1]), key=lambda item: item[1:]):
             block = Block(kind or RegionKind.PARAGRAPH, page.number, tuple(line.text for line, *_ in group))
             if block.kind is RegionKind.HEADING:
-                in_references = bool(_REFERENCES.fullmatch(block.lines[-1]))
+                in_references = bool(REFERENCES.fullmatch(block.lines[-1]))
             if not in_references and (block.kind is not RegionKind.CAPTION or _FIGURE_CAPTION.match(block.lines[0])):
                 blocks.append(block)
     return blocks
 
 
-def is_only_references(lines: Sequence[TextLine]) -> bool:
-    """A page in the middle of the list of references: many entries, and nothing that could be a heading."""
-    entries = sum(_END_OF_A_REFERENCE.search(line.text) is not None for line in lines)
-    if entries < max(_FEWEST_REFERENCES, _REFERENCE_SHARE * len(lines)):
-        return False
-    size = median(line.size for line in lines)
-    return not any(line.bold or line.size > 1.15 * size or _REFERENCES.fullmatch(line.text) for line in lines)
-
-
 def reading_order(lines: Sequence[TextLine]) -> list[TextLine]:
     """Top to bottom; between two lines that cross the middle, the left column before the right."""
-    prose = [line.box for line in lines if len(line.text.split()) >= _PROSE_WORDS]
+    prose = [line.box for line in lines if line.text.count(" ") + 1 >= _PROSE_WORDS]
     if not prose:
         return _reading_rows(lines)
     middle = (min(box.left for box in prose) + max(box.right for box in prose)) / 2
@@ -137,12 +130,15 @@ def reading_order(lines: Sequence[TextLine]) -> list[TextLine]:
 
 def _reading_rows(lines: Sequence[TextLine]) -> list[TextLine]:
     rows: list[list[TextLine]] = []
-    for line in sorted(lines, key=lambda line: line.box.centre[1]):
-        if rows and line.box.centre[1] - rows[-1][0].box.centre[1] < 0.3 * line.size:
-            rows[-1].append(line)
+    middles = [(line.box.top + line.box.bottom) / 2 for line in lines]
+    row_middle = 0.0
+    for at in sorted(range(len(lines)), key=middles.__getitem__):
+        if rows and middles[at] - row_middle < 0.3 * lines[at].size:
+            rows[-1].append(lines[at])
         else:
-            rows.append([line])
-    return [line for row in rows for line in sorted(row, key=lambda line: line.box.left)]
+            rows.append([lines[at]])
+            row_middle = middles[at]
+    return [line for row in rows for line in (sorted(row, key=lambda line: line.box.left) if row[1:] else row)]
 
 
 def _rounded_size(line: TextLine) -> int:
@@ -153,43 +149,41 @@ def _shape(line: TextLine) -> str:
     return re.sub(r"\d+", "0", line.text)
 
 
-def _in_margin(line: TextLine, page: PageLayout) -> bool:
+def _in_margins(page: PageLayout) -> list[TextLine]:
     """Above or below all else: margins differ too much between templates to go by position alone."""
-    if not 2 * _MARGIN < line.box.centre[1] / page.height < 1 - 2 * _MARGIN:
-        return all(other.box.bottom > line.box.top for other in page.lines) or all(
-            other.box.top < line.box.bottom for other in page.lines
-        )
-    return False
+    first = min([line.box.bottom for line in page.lines], default=0)
+    last = max([line.box.top for line in page.lines], default=0)
+    outermost = (line for line in page.lines if line.box.top < first or line.box.bottom > last)
+    return [line for line in outermost if not 2 * _MARGIN < line.box.centre[1] / page.height < 1 - 2 * _MARGIN]
 
 
-def _running_heads(pages: Sequence[PageLayout]) -> set[str]:
-    seen = Counter(shape for page in pages for shape in {_shape(line) for line in page.lines if _in_margin(line, page)})
-    return {shape for shape, count in seen.items() if count > 1}
+def _running_heads(pages: Sequence[PageLayout]) -> set[int]:
+    """The lines' ids, since to compare lines is slow."""
+    margins = list(map(_in_margins, pages))
+    seen = Counter(shape for lines in margins for shape in set(map(_shape, lines)))
+    return {id(line) for lines in margins for line in lines if seen[_shape(line)] > 1}
 
 
-def _table_boxes(page: PageLayout) -> Iterator[Box]:
-    for table in page.tables:
-        yield table.box
-        if table.caption_box:
-            yield table.caption_box
+def _centres_in(lines: Sequence[TextLine], boxes: Sequence[Box]) -> NDArray[np.bool_]:
+    """A row for each line, and a column for each box."""
+    inner, outer = (np.fromiter(chain(*some), float).reshape(-1, 4) for some in ([line.box for line in lines], boxes))
+    centres = (inner[:, None, :2] + inner[:, None, 2:]) / 2
+    inside: NDArray[np.bool_] = (outer[:, :2] <= centres) & (centres <= outer[:, 2:])
+    return inside[..., 0] & inside[..., 1]
 
 
-def _in_table(line: TextLine, page: PageLayout) -> bool:
-    return any(box.holds_centre_of(line.box) for box in _table_boxes(page))
+def _regions_of(lines: Sequence[TextLine], page: PageLayout) -> list[Region | None]:
+    """For each line, the most confident of the regions that hold it."""
+    ranked = sorted(page.regions, key=lambda region: -region.confidence)
+    holders = _centres_in(lines, [*(region.box for region in ranked), _EVERYWHERE]).argmax(axis=1)
+    return list(map([*ranked, None].__getitem__, holders.tolist()))
 
 
-def _kind_and_region(line: TextLine, page: PageLayout) -> tuple[RegionKind | None, Region | None]:
-    holders = [region for region in page.regions if region.box.holds_centre_of(line.box)]
-    region = max(holders, key=lambda region: region.confidence, default=None)
-    return (region.kind if region else None), region
-
-
-def _classify(line: TextLine, page: PageLayout, body_size: float) -> tuple[RegionKind | None, Region | None]:
+def _classify(line: TextLine, region: Region | None, body_size: float) -> tuple[RegionKind | None, Region | None]:
     """A line takes its region's kind, where its type agrees; None drops it."""
-    kind, region = _kind_and_region(line, page)
-    words = len(line.text.split())
+    kind = region.kind if region else None
     stands_out = line.bold or line.size > 1.05 * body_size or line.text.isupper()
-    if _REFERENCES.fullmatch(line.text) and (stands_out or kind is RegionKind.HEADING):
+    if REFERENCES.fullmatch(line.text) and (stands_out or kind is RegionKind.HEADING):
         return RegionKind.HEADING, None
     if kind is RegionKind.FIGURE:
         return None, None
@@ -197,8 +191,8 @@ def _classify(line: TextLine, page: PageLayout, body_size: float) -> tuple[Regio
         return kind, region
     if line.size < _FOOTNOTE_SIZE * body_size and not (kind is RegionKind.HEADING and stands_out):
         return None, None
-    numbered = bool(_NUMBERED_HEADING.match(line.text))
-    if words <= _HEADING_WORDS and (kind is RegionKind.HEADING) + stands_out + numbered >= 2:
+    signs = (kind is RegionKind.HEADING) + stands_out
+    if signs and signs + bool(NUMBERED_HEADING.match(line.text)) >= 2 and len(line.text.split()) <= HEADING_WORDS:
         return RegionKind.HEADING, region
     # A line that no region holds is kept only if it reads as prose.
     if kind in (RegionKind.PARAGRAPH, RegionKind.HEADING) or _PROSE.search(line.text):

@@ -1,7 +1,7 @@
 """A YOLO model that finds the regions of a page: the shipped one, or a user's own."""
 
 import logging
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Protocol
 
@@ -61,8 +61,9 @@ def load_detector(weights: Path | None = None, class_map: Mapping[str, RegionKin
 
 def network_input(image: NDArray[np.uint8]) -> NDArray[np.float32]:
     rows, columns = image.shape[:2]
-    padded = np.pad(image, ((0, -rows % STRIDE), (0, -columns % STRIDE), (0, 0)), constant_values=255)
-    return np.asarray(np.divide(padded.transpose(2, 0, 1)[None], 255, dtype=np.float32, order="C"))
+    padded = np.ones((1, 3, rows + -rows % STRIDE, columns + -columns % STRIDE), dtype=np.float32)
+    np.divide(np.ascontiguousarray(image.transpose(2, 0, 1)), np.float32(255), out=padded[0, :, :rows, :columns])
+    return padded
 
 
 class _OnnxDetector:
@@ -75,9 +76,13 @@ class _OnnxDetector:
         # A row an anchor: centre, size, and a score a class.
         anchors = self._session.run(None, {"images": network_input(image)})[0][0].T
         anchors = anchors[anchors[:, 4:].max(axis=1) >= MIN_CONFIDENCE]
-        centres, sizes, scores = anchors[:, :2], anchors[:, 2:4], anchors[:, 4:]
+        centres, sizes, scores = (
+            anchors[:, :2],
+            anchors[:, 2:4],
+            anchors[:, 4:],
+        )
         found = np.column_stack([centres - sizes / 2, centres + sizes / 2, scores.max(axis=1), scores.argmax(axis=1)])
-        return _regions(found.tolist(), self._kinds, page, image)
+        return _regions(found, self._kinds, page, image)
 
 
 class _UltralyticsDetector:
@@ -97,7 +102,7 @@ class _UltralyticsDetector:
         image = page.image(self._longest_side)
         blue_green_red = np.ascontiguousarray(image[:, :, ::-1])
         (result,) = self._model.predict(blue_green_red, conf=MIN_CONFIDENCE, device="cpu", verbose=False)
-        return _regions(result.boxes.data.tolist(), self._kinds, page, image)
+        return _regions(np.array(result.boxes.data.tolist()).reshape(-1, 6), self._kinds, page, image)
 
 
 def _onnx_session(path: Path) -> onnxruntime.InferenceSession:
@@ -124,29 +129,29 @@ def _kinds_of(names: list[str], class_map: Mapping[str, RegionKind], path: Path)
 
 
 def _regions(
-    found: Iterable[list[float]], kinds: list[RegionKind | None], page: PageImage, image: NDArray[np.uint8]
+    found: NDArray[np.floating], kinds: list[RegionKind | None], page: PageImage, image: NDArray[np.uint8]
 ) -> tuple[Region, ...]:
     """From rows of left, top, right and bottom in the image's pixels, confidence and class."""
-    scale = max(page.width, page.height) / max(image.shape[:2])
-    limits = (page.width, page.height) * 2
-    regions = []
-    for *edges, confidence, index in found:
-        box = Box(*(round(min(max(edge * scale, 0.0), limit), 1) for edge, limit in zip(edges, limits, strict=True)))
-        if (kind := kinds[int(index)]) and box.area > 0:
-            regions.append(Region(kind, box, round(confidence, 3)))
-    return tuple(sorted(_without_rivals(regions), key=lambda region: (region.box.top, region.box.left)))
+    scale, found = max(page.width, page.height) / max(image.shape[:2]), found.astype(np.float64)
+    boxes = (found[:, :4] * scale).clip(0, (page.width, page.height) * 2).round(1)
+    confidences, found_kinds = found[:, 4].round(3), np.array([kind or "" for kind in kinds])[found[:, 5].astype(int)]
+    ranked = np.argsort(-confidences, kind="stable")
+    ranked = ranked[((found_kinds != "") & (boxes[:, 2:] > boxes[:, :2]).all(axis=1))[ranked]]
+    regions = (
+        Region(RegionKind(found_kinds[at]), Box(*boxes[at].tolist()), float(confidences[at]))
+        for at in ranked[_without_rivals(boxes[ranked], found_kinds[ranked])]
+    )
+    return tuple(sorted(regions, key=lambda region: (region.box.top, region.box.left)))
 
 
-def _without_rivals(regions: list[Region]) -> list[Region]:
-    """Of two regions in one place, or of one kind and one inside the other, the more confident stays."""
-    ranked = sorted(regions, key=lambda region: -region.confidence)
-    boxes = np.array([region.box for region in ranked]).reshape(-1, 4)
-    kinds, areas = np.array([region.kind for region in ranked]), (boxes[:, 2:] - boxes[:, :2]).prod(axis=1)
-    free, kept = np.ones(len(ranked), dtype=bool), []
+def _without_rivals(boxes: NDArray[np.float64], kinds: NDArray[np.str_]) -> list[int]:
+    """Of two boxes in one place, or of one kind and one inside the other, the earlier stays."""
+    left, top, right, bottom = boxes.T
+    areas, free, kept = (right - left) * (bottom - top), np.ones(len(boxes), dtype=bool), []
     while free.any():
-        best = int(free.argmax())
-        kept.append(ranked[best])
-        shared = (np.minimum(boxes[:, 2:], boxes[best, 2:]) - np.maximum(boxes[:, :2], boxes[best, :2])).clip(0).prod(1)
+        kept.append(best := int(free.argmax()))
+        width = np.maximum(np.minimum(right, right[best]) - np.maximum(left, left[best]), 0)
+        shared = width * np.maximum(np.minimum(bottom, bottom[best]) - np.maximum(top, top[best]), 0)
         nested = shared > _NESTED_SHARE * np.minimum(areas, areas[best])
         free &= ~np.where(kinds == kinds[best], nested, shared > _SAME_PLACE_IOU * (areas + areas[best] - shared))
     return kept

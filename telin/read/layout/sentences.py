@@ -10,13 +10,16 @@ from telin.read.layout.identity import best_title
 from telin.records import RegionKind, Sentence, Table
 
 _ABBREVIATIONS = "al|e\\.g|i\\.e|cf|vs|etc|resp|approx|w\\.r\\.t|Figs?|Tabs?|Eqn?s?|Sect?|No|Ms|Mr|Dr|[A-Z]"
-_SENTENCE_END = re.compile(r"(?:[.!?][\"”’)]?|(?<!\d)\.\d)\s+(?=[A-Z(\[“•])")
+_SENTENCE_END = re.compile(r"[.!?](?:[\"”’)]?|(?<=\.)(?<!\d\.)\d)\s+(?=[A-Z(\[“•])")
 _ENDS_IN_ABBREVIATION = re.compile(rf"(?:^|[\s(])(?:{_ABBREVIATIONS})$")
 _LABEL = r"(?:[A-Z]?\.?\d+(?:\.\d+)?|[IVXL]+\b)"
 _TABLE_CITATION = re.compile(
     rf"\b(?i:tables?|tabs?\.?|tbl\.?)\s*({_LABEL}(?:[a-z]?\s*(?:,\s*and|,|and|&|[-–]|to)\s*{_LABEL})*)"
 )
+_MAY_CITE_A_TABLE = re.compile("ta?b")
 _MAX_CHARACTERS = 800
+_PART = re.compile(rf"\S.{{0,{_MAX_CHARACTERS}}}(?!\S)")
+_BROKEN_WORD, _WORD = re.compile(r"\b(\w+)-$"), re.compile(r"\w+")
 
 
 @dataclass(frozen=True)
@@ -30,7 +33,9 @@ class PaperText:
 def paper_text(title: Sequence[str], blocks: Sequence[Block], tables: Sequence[Table], stated: str = "") -> PaperText:
     """`title` is the lines of the printed title, and `stated` the title in the PDF's metadata."""
     whole = "\n".join(line for block in blocks for line in block.lines).lower()
-    vocabulary = {*re.findall(r"\w+", whole), *re.findall(r"(?=\b(\w+-\w+))", whole)}
+    tokens = set(whole.split())
+    compounds = " ".join(token for token in tokens if "-" in token)
+    vocabulary = {*re.findall(r"\w+", " ".join(tokens)), *re.findall(r"(?=\b(\w+-\w+))", compounds)}
     body = list(_body_sentences(blocks, vocabulary))
     sentences = [Sentence(best_title(join_lines(title, vocabulary), stated, (one.text for one in body)), 1), *body]
     citing = defaultdict(list)
@@ -45,7 +50,7 @@ def paper_text(title: Sequence[str], blocks: Sequence[Block], tables: Sequence[T
 
 def cited_labels(text: str) -> set[str]:
     labels = set()
-    for listed in _TABLE_CITATION.findall(text):
+    for listed in _TABLE_CITATION.findall(text) if _MAY_CITE_A_TABLE.search(text.lower()) else ():
         labels.update(re.findall(_LABEL, listed))
         for first, last in re.findall(r"\b(\d\d?)\s*(?:[-–]|to)\s*(\d\d?)\b", listed):
             labels.update(map(str, range(int(first), int(last))))
@@ -59,15 +64,14 @@ def split_sentences(text: str) -> list[str]:
         if not _ENDS_IN_ABBREVIATION.search(text[max(0, found.start() - 8) : found.start()])
     ]
     whole = (text[start:end].strip() for start, end in zip([0, *ends], [*ends, len(text)], strict=True))
-    return [part.strip() for sentence in whole for part in re.findall(rf"\S.{{0,{_MAX_CHARACTERS}}}(?!\S)", sentence)]
+    return [part.strip() for sentence in whole for part in _PART.findall(sentence)]
 
 
 def join_lines(lines: Iterable[str], vocabulary: set[str]) -> str:
     """Join a word broken at a line's end. It keeps its hyphen if the paper writes it so elsewhere."""
     text = ""
     for line in lines:
-        broken, rest = re.search(r"(\w+)-$", text[-40:]), re.match(r"\w+", line)
-        if broken and rest:
+        if text.endswith("-") and (broken := _BROKEN_WORD.search(text[-40:])) and (rest := _WORD.match(line)):
             joined, hyphenated = (f"{broken[1]}{mark}{rest[0]}".lower() for mark in ("", "-"))
             compound = hyphenated in vocabulary or not (rest[0].islower() and broken[1][-1].islower())
             text = (text if compound and joined not in vocabulary else text[:-1]) + line

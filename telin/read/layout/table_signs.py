@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from telin.read.layout.captions import FIGURE_ANCHOR, TABLE_ANCHOR
 from telin.read.layout.number_blocks import has_many_numbers
@@ -14,6 +15,7 @@ SHORTEST_GLANCED_RULE = 80.0
 FEWEST_GLANCED_RULES = 3
 FEWEST_GLANCED_LINES = 4
 ROW_POINTS = 13.0
+FEWEST_LABELLED_SCORES = 2
 
 _SCORE = re.compile(r"(?<!\S)\d*\.\d+(?!\w)")
 
@@ -44,6 +46,16 @@ def may_hold_table(page: Page, regions: Sequence[Region]) -> bool:
             ):
                 return True
     return False
+
+
+def has_labelled_scores(lines: Sequence[TextLine]) -> bool:
+    """Rows of a label and, well apart, a score. Only the layout model finds such a table if it has no other sign."""
+    rows = (
+        label.box.right < score.box.left and label.box.shared_height(score.box) > 0 and not _SCORE.match(label.text)
+        for label, score in pairwise(lines)
+        if _SCORE.match(score.text)
+    )
+    return sum(rows) >= FEWEST_LABELLED_SCORES
 
 
 def _in_any(figures: Sequence[Box], box: Box) -> bool:

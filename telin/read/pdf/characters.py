@@ -2,6 +2,7 @@
 
 import ctypes
 import math
+import re
 import sys
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
@@ -18,6 +19,9 @@ from telin.read.pdf.frame import Frame
 
 Floats = NDArray[np.float64]
 _POINTER, _INT = ctypes.c_void_p, ctypes.c_int
+_SURROGATES = 0xD800 >> 11
+_REPLACED = re.compile("\ufffe")
+"""PDFium's text has this for a hyphen at a line's end, and for a glyph with no code."""
 
 
 def address_of(handle: Any) -> int:
@@ -34,6 +38,10 @@ def by_address(function: Any, returns: Any, *takes: Any) -> Callable[..., int]:
 
 pointer: Callable[[int], Any] = _POINTER.from_param
 _get_code = by_address(raw.FPDFText_GetUnicode, ctypes.c_uint)
+_get_text = by_address(raw.FPDFText_GetText, _INT)
+_get_matrix = by_address(raw.FPDFText_GetMatrix, None)
+_get_size = by_address(raw.FPDFText_GetFontSize, ctypes.c_double)
+_get_font = by_address(raw.FPDFTextObj_GetFont, ctypes.c_size_t)
 _get_owner = by_address(raw.FPDFText_GetTextObject, ctypes.c_size_t)
 _get_box = by_address(raw.FPDFText_GetLooseCharBox, None)
 _get_inked = by_address(raw.FPDFText_GetCharBox, None)
@@ -59,10 +67,22 @@ class Characters:
     def __init__(self, text_page: pdfium.PdfTextPage, frame: Frame) -> None:
         self._text_page, self.handle, self.frame = text_page, text_page.raw, frame
         self._pointer = pointer(address_of(self.handle))
-        codes = map(_get_code, repeat(self._pointer), range(text_page.count_chars()))
-        self.text = "".join([chr(code) if code <= sys.maxunicode else "\0" for code in codes])
+        self.text = self._all_at_once() or "".join(map(self._letter, range(text_page.count_chars())))
         self._styles: dict[int, Style] = {}
         self.hidden: set[int] = set()
+
+    def _all_at_once(self) -> str:
+        """Empty where PDFium's text does not have one unit for each character, as it drops some control codes."""
+        count = self._text_page.count_chars()
+        units = np.zeros(2 * count + 1, dtype=np.uint16)
+        written = _get_text(self._pointer, 0, count, pointer(units.ctypes.data)) - 1
+        if written != count or (units >> 11 == _SURROGATES).any():
+            return ""
+        text = units[:count].tobytes().decode("utf-16-le")
+        return _REPLACED.sub(lambda found: self._letter(found.start()), text)
+
+    def _letter(self, index: int) -> str:
+        return chr(code) if (code := _get_code(self._pointer, index)) <= sys.maxunicode else "\0"
 
     def hide(self, indexes: set[int]) -> None:
         """From now on these read as line breaks."""
@@ -108,6 +128,26 @@ class Characters:
         left, right, bottom, top = sides = np.zeros((4, len(indexes)))
         deque(map(_get_inked, repeat(self._pointer), indexes, *map(row_pointers, sides)), 0)
         return self.frame.boxes(np.stack([left, right], axis=1), np.stack([bottom, top], axis=1))
+
+    def styles(self, owners: Sequence[int], indexes: Sequence[int]) -> tuple[list[str], Floats, Floats]:
+        """The font, angle and size of each text object, given one of its characters."""
+        fonts = list(map(_get_font, map(pointer, owners)))
+        names = {font: self._font_name(index) for font, index in dict(zip(fonts, indexes, strict=True)).items()}
+        matrices = np.zeros((len(indexes), 6), dtype=np.float32)
+        deque(map(_get_matrix, repeat(self._pointer), indexes, row_pointers(matrices)), 0)
+        stated = np.fromiter(map(_get_size, repeat(self._pointer), indexes), float)
+        a, b, c, d, _, _ = matrices.astype(np.float64).T
+        with np.errstate(invalid="ignore"):
+            angles = (np.degrees(np.arctan2(b * stated, a * stated)) - self.frame.rotation) % 360
+            sizes = abs(stated * (a * d - b * c)) / np.where((along := np.hypot(a, b)) == 0, 1, along)
+        if np.isnan(angles).any():
+            raise UnreadablePaperError("the content is damaged: some text has no finite size")
+        return list(map(names.__getitem__, fonts)), angles, sizes
+
+    def _font_name(self, index: int) -> str:
+        name = ctypes.create_string_buffer(128)
+        raw.FPDFText_GetFontInfo(self.handle, index, name, len(name), None)
+        return name.value.decode("latin-1")
 
     def style(self, owner: int, index: int) -> Style:
         if owner not in self._styles:

@@ -7,10 +7,9 @@ from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from functools import cached_property, partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from weakref import WeakSet
 
-import pdfplumber
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
@@ -20,6 +19,9 @@ from telin.read.pdf.checksums import has_corrupt_stream
 from telin.read.pdf.fonts import printable
 from telin.read.pdf.page import Page
 from telin.read.runtime.timing import timed
+
+if TYPE_CHECKING:
+    import pdfplumber
 
 HEADER_REACH_BYTES = 1 << 20
 END_REACH_BYTES = 2048
@@ -45,13 +47,9 @@ class Document:
         """The entries of the Info dictionary that say which paper this is."""
         return {key: self._stated(key) for key in METADATA_KEYS}
 
-    @timed("text")
     def is_corrupt(self) -> bool:
         """Whether any compressed part but a picture fails its checksum. Of an encrypted file this is not known."""
-        if raw.FPDF_GetSecurityHandlerRevision(self._pdf) >= 0:
-            return False
-        with self._file() as file:
-            return has_corrupt_stream(file)
+        return self._passes_checksums is False
 
     @timed("text")
     def page(self, number: int) -> Page:
@@ -62,7 +60,7 @@ class Document:
         try:
             self._loaded += 1
             self._pages.add(page := self._pdf[number - 1])
-            return Page(number, page, partial(self._plumber_page, number), self._limits)
+            return Page(number, page, partial(self._plumber_page, number), self._limits, self._is_sound)
         except pdfium.PdfiumError as error:
             raise UnreadablePaperError("the page is damaged or missing") from error
 
@@ -90,8 +88,20 @@ class Document:
         except UnicodeDecodeError:
             return ""
 
+    def _is_sound(self) -> bool:
+        return self._passes_checksums is True
+
     @cached_property
-    def _plumber_pages(self) -> list[pdfplumber.page.Page]:
+    def _passes_checksums(self) -> bool | None:
+        if raw.FPDF_GetSecurityHandlerRevision(self._pdf) >= 0:
+            return None
+        with self._file() as file:
+            return not has_corrupt_stream(file)
+
+    @cached_property
+    def _plumber_pages(self) -> list["pdfplumber.page.Page"]:
+        import pdfplumber  # It is slow to import and to parse with, and few files need it.
+
         file = self._files.enter_context(self._file())
         try:
             pages = pdfplumber.open(file).pages
@@ -101,7 +111,7 @@ class Document:
         # The two mend a broken tree of pages in different ways.
         return pages if len(pages) == len(self) else []
 
-    def _plumber_page(self, number: int) -> pdfplumber.page.Page | None:
+    def _plumber_page(self, number: int) -> "pdfplumber.page.Page | None":
         return self._plumber_pages[number - 1] if self._plumber_pages else None
 
 

@@ -30,7 +30,7 @@ def illegible_as(characters: Characters, drawn: Drawn) -> str:
     """Empty for a page that has text to read, or nothing at all."""
     if _is_garbled(characters):
         return UNMAPPED
-    letters = sum(map(str.isalpha, _STAMP.sub("", characters.text)))
+    letters = len(list(islice(filter(str.isalpha, _STAMP.sub("", characters.text)), MOST_LETTERS_ON_A_SCAN + 1)))
     if letters > MOST_LETTERS_ON_A_SCAN:
         return ""
     covered = _covered_share(picture_boxes(drawn.pictures, characters.frame), characters.frame.visible)

@@ -5,9 +5,9 @@ import math
 from collections.abc import Callable
 from contextlib import closing
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
-import pdfplumber.page
 import pypdfium2 as pdfium
 from numpy.typing import NDArray
 
@@ -31,7 +31,6 @@ from telin.read.pdf.misprints import (
 from telin.read.pdf.pdfium_glyphs import read_glyphs
 from telin.read.pdf.pdfium_paint import Drawn, drawn_objects
 from telin.read.pdf.pdfium_paths import read_paint
-from telin.read.pdf.plumber import has_damaged_content, read_with_plumber
 from telin.read.pdf.rules import Paint, paint_to_rules, shades_of
 from telin.read.pdf.scans import turned
 from telin.read.pdf.symbols import with_symbols_read
@@ -39,17 +38,27 @@ from telin.read.pdf.watermarks import without_watermarks
 from telin.read.runtime.timing import timed
 from telin.records import Box, TextLine
 
+if TYPE_CHECKING:
+    import pdfplumber.page
+
 MOST_SEGMENTS_FOR_PLUMBER = 6000
 MOST_OBJECTS_IN_A_GLANCE = 3000
 SQUARE_POINTS_AN_INCH = 72 * 72
 
 logger = logging.getLogger(__name__)
 
-PlumberPage = Callable[[], pdfplumber.page.Page | None]
+PlumberPage = Callable[[], "pdfplumber.page.Page | None"]
 
 
 class Page:
-    def __init__(self, number: int, page: pdfium.PdfPage, plumber_page: PlumberPage, limits: Limits) -> None:
+    def __init__(
+        self,
+        number: int,
+        page: pdfium.PdfPage,
+        plumber_page: PlumberPage,
+        limits: Limits,
+        in_sound_file: Callable[[], bool],
+    ) -> None:
         self.number = number
         left, bottom, right, top = page.get_bbox()
         self._frame = Frame(left, bottom, right, top, page.get_rotation())
@@ -57,6 +66,8 @@ class Page:
         self._page = page
         self._plumber_page = plumber_page
         self._limits = limits
+        self._in_sound_file = in_sound_file
+        """Whether every stream of the file is known to pass its checksum."""
         self._lines: tuple[TextLine, ...] | None = None
         self._ink: Ink | None = None
         self._skew = 0.0
@@ -73,8 +84,11 @@ class Page:
             raise UnreadablePaperError(
                 f"the area is {area:,.0f} square inches, over the limit of {most.page_area:,g} (--max-page-area)"
             )
-        if (source := self._plumber_page()) and has_damaged_content(source, blank=self._objects.empty):
-            raise UnreadablePaperError("the content is damaged")
+        if (self._objects.empty or not self._in_sound_file()) and (source := self._plumber_page()):
+            from telin.read.pdf.plumber import has_damaged_content
+
+            if has_damaged_content(source, blank=self._objects.empty):
+                raise UnreadablePaperError("the content is damaged")
         if (glyphs := self._text_page.count_chars()) > most.page_glyphs:
             raise UnreadablePaperError(
                 f"there are {glyphs:,} glyphs and spaces, over the limit of {most.page_glyphs:,} (--max-page-glyphs)"
@@ -164,6 +178,8 @@ class Page:
     def _drawn(self) -> tuple[Glyphs, list[Paint]]:
         glyphs, reliable = read_glyphs(self._characters, self._objects)
         if not reliable and self._objects.segments() <= MOST_SEGMENTS_FOR_PLUMBER and (source := self._plumber_page()):
+            from telin.read.pdf.plumber import read_with_plumber
+
             try:
                 parsed, paints = read_with_plumber(source, self._frame)
             except Exception as error:  # On a malformed file the parser raises errors of every type.

@@ -71,6 +71,8 @@ def test_a_page_that_pdfplumber_cannot_parse_is_read(tmp_path, caplog):
     content = "BT /Times 10 Tf 100 700 Td (Still read) Tj ET 100 690 200 0.5 re f"
     sound = raw_pdf(tmp_path / "sound.pdf", content)
     odd = raw_pdf(tmp_path / "odd.pdf", content, info="<< /Title >>")
+    # Only a file with a corrupt stream needs pdfplumber, to tell whose that is.
+    odd.write_bytes(odd.read_bytes() + b"99 0 obj << /Filter /FlateDecode >> stream\ncorrupt\nendstream")
     caplog.set_level(logging.INFO, "telin.read.pdf")
     with open_pdf(sound) as first, open_pdf(odd) as second:
         expected, ink = first.page(1).ink(), second.page(1).ink()
