@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import cache
 
 from telin.link.names import name_key
 
@@ -20,6 +21,9 @@ class Use:
     """The usual one; empty for test."""
     subsets: tuple[tuple[str, ...], ...] = ()
     """Each with its spellings, the usual one first."""
+
+    def __hash__(self) -> int:
+        return hash(self.task)
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,8 +46,13 @@ class Metric:
 
     @property
     def bounds(self) -> tuple[float, float]:
-        low, _, high = ("0..100" if self.range == SHARE else self.range).partition("..")
-        return float(low or -math.inf), float(high or math.inf)
+        return _bounds(self.range)
+
+
+@cache
+def _bounds(text: str) -> tuple[float, float]:
+    low, _, high = ("0..100" if text == SHARE else text).partition("..")
+    return float(low or -math.inf), float(high or math.inf)
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from dataclasses import replace
 from functools import cached_property
-from itertools import accumulate, compress, pairwise
+from itertools import accumulate, compress
 
 from telin.link.catalogue import Benchmark, Catalogue, Metric, Use, pattern_key
 from telin.link.matching import NameIndex
@@ -33,7 +33,7 @@ class Glossary:
         }
         self._learned: dict[str, dict[Field, Name]] = {}
         self._subsets: dict[str, dict[str, Name]] = {}
-        self._metrics_of: dict[Use, tuple[Name, ...]] = {}
+        self._metrics_of: dict[tuple[str, ...], tuple[Name, ...]] = {}
         self._enter(catalogue, self._names)
         self._learned_starts: set[str] = set()
         self._catalogue = catalogue
@@ -113,9 +113,9 @@ class Glossary:
 
     def metrics_of(self, use: Use) -> tuple[Name, ...]:
         """In the spelling of that benchmark: "box AP" for COCO's AP."""
-        if use not in self._metrics_of:
-            self._metrics_of[use] = tuple(replace(self.named(Field.METRIC, text), text=text) for text in use.metrics)
-        return self._metrics_of[use]
+        if (texts := use.metrics) not in self._metrics_of:
+            self._metrics_of[texts] = tuple(replace(self.named(Field.METRIC, text), text=text) for text in texts)
+        return self._metrics_of[texts]
 
     def subsets(self, benchmark: Name | None) -> Mapping[str, Name]:
         """By the key of each spelling."""
@@ -160,15 +160,20 @@ class Glossary:
 
     def _openings(self, words: Sequence[str], prose: bool) -> list[int]:
         """The places at which a name may start: its first word, and more of it if that is not all."""
-        starts, learned = self._starts, self._learned_starts
-        firsts = self._first_words if prose else starts
+        names, starts, learned = self._names, self._starts, self._learned_starts
+        firsts, following = self._first_words if prose else starts, [*words[1:], " "]
         return [
             at
-            for at, (word, after) in enumerate(pairwise([*words, " "]))
+            for at, word in enumerate(words)
             if word in learned
             or (
                 word in firsts
-                and (word in self._names or word + after in starts or is_number(after) or is_number(word))
+                and (
+                    word in names
+                    or word + following[at] in starts
+                    or following[at][0].isdecimal()
+                    or word[0].isdecimal()
+                )
             )
         ]
 
@@ -185,6 +190,8 @@ class Glossary:
             key, before = key + word, end
             if key not in self._starts and pattern not in self._starts and key not in self._learned_starts:
                 break
+            if not (key in self._names or key in self._learned or pattern in self._names):
+                continue
             names = self._learned.get(key, {}) | self._names.get(key, {})
             if Field.METRIC not in names and (family := self._names.get(pattern, {}).get(Field.METRIC)):
                 names[Field.METRIC] = numbered(family, number)

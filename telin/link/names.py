@@ -134,6 +134,7 @@ def same_model(one: str, other: str) -> bool:
     return short in long or name_words(one)[0] == name_words(other)[0]
 
 
+@lru_cache(maxsize=1 << 12)
 def is_nameless(model: str) -> bool:
     """Whether a label names a model only inside its own paper: "Ours", "Baseline", "λ = 0.1", "B"."""
     return not has_a_word(model) or bool(OURS.search(model) or _ROLES.fullmatch(name_key(model)))
@@ -143,6 +144,7 @@ def has_a_word(text: str) -> bool:
     return bool(re.search(r"[A-Za-z]\w|[^\W\d]{2}", text))
 
 
+@lru_cache(maxsize=1 << 12)
 def is_no_system(model: str) -> bool:
     """People, chance and oracles are nobody's result."""
     return bool(_NO_SYSTEM.match(model))

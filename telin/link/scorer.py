@@ -2,8 +2,10 @@
 
 import json
 import struct
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from enum import StrEnum
+from itertools import repeat
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -48,10 +50,17 @@ class Scorer(Protocol):
 
 
 def as_matrix(rows: Sequence[Features], names: Sequence[str]) -> NDArray[np.float32]:
-    # struct turns a row of mixed numbers into doubles several times as fast as NumPy does.
-    zeros, pack = dict.fromkeys(names, 0.0), struct.Struct(f"{len(names)}d").pack
-    packed = b"".join([pack(*[*(zeros | row).values()][: len(names)]) for row in rows])
-    return np.frombuffer(packed).reshape(-1, len(names)).astype(np.float32)
+    # Most rows have the same few sets of features, and struct makes doubles of mixed numbers far faster than NumPy.
+    alike = defaultdict(list)
+    for at, row in enumerate(rows):
+        alike[tuple(row)].append(at)
+    column_of, unknown = {name: at for at, name in enumerate(names)}, len(names)
+    matrix = np.zeros((len(rows), unknown + 1), dtype=np.float32)
+    for features, places in alike.items():
+        pack = struct.Struct(f"{len(features)}d").pack
+        values = np.frombuffer(b"".join([pack(*rows[at].values()) for at in places])).reshape(len(places), -1)
+        matrix[np.array(places)[:, None], list(map(column_of.get, features, repeat(unknown)))] = values
+    return matrix[:, :unknown].copy()
 
 
 def as_probabilities(shares: Array) -> list[Any]:
@@ -105,9 +114,9 @@ def leads(rows: Sequence[Features], *names: str) -> None:
     """Adds by how much each row is ahead of the best other. Trees cannot compare rows."""
     for name in names if rows else ():
         values, lead = [row.get(name, 0.0) for row in rows], f"{name}_lead"
-        first, second, *_ = *sorted(values, reverse=True), 0.0, 0.0
-        for row, value in zip(rows, values, strict=True):
-            row[lead] = value - (second if value == first else first)
+        second, first = sorted(values)[-2:] if values[1:] else (0.0, values[0])
+        for at, value in enumerate(values):
+            rows[at][lead] = value - (second if value == first else first)
 
 
 def mean(values: Sequence[float]) -> float:

@@ -174,8 +174,12 @@ def _weigh(table: StudiedTable, meanings: Meanings, all_lines: Sequence[Line]) -
         if naming not in table.rejected and may_hold_scores(naming) and odds[naming] >= least
     }
 
+    numbers: dict[Hashable, int] = {}
+    numbered = {column: numbers.setdefault(board, len(numbers)) for column, board in boards.items()}
+
     def run_of(value: Value) -> Hashable | None:
-        return (boards[value.column], setting_of(value, naming_of[value.column])) if value.column in boards else None
+        column = value.column
+        return (numbered[column], setting_of(value, naming_of[column])) if column in numbered else None
 
     explained = {
         piece.label.cell
@@ -189,5 +193,6 @@ def _weigh(table: StudiedTable, meanings: Meanings, all_lines: Sequence[Line]) -
     lines = {line: line_features(line, table.namesakes) for line in grid.lines}
     for naming in table.namings:
         shared = grid.features | column_features(naming)
-        for value in naming.column.values:
-            value.features = shared | lines[value.line] | value_features(value, naming)
+        for value, own in zip(naming.column.values, value_features(naming), strict=True):
+            value.features = shared | lines[value.line]
+            value.features |= own

@@ -1,7 +1,7 @@
 """The names that a column may have, field by field: from its own labels, the text around, and the catalogue."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
@@ -147,37 +147,25 @@ def metric_candidates(naming: Naming) -> list[Candidate]:
         offers.add_around()
         offers.add_repeated()
         benchmark = naming.name(Field.BENCHMARK)
-        beside = (
-            Counter(
-                one.name
-                for index in around.text.sentences_of(benchmark)
-                for one in around.text.found[index]
-                if one.name.field is Field.METRIC
-            )
-            if benchmark
-            else Counter[Name]()
-        )
-        for name, _ in beside.most_common(2):
+        for name, _ in around.text.beside(benchmark, Field.METRIC).most_common(2) if benchmark else ():
             offers.add(name, "a sentence that names the benchmark")
         for name in [*usual[:_MOST_USUAL_METRICS], *(glossary.metrics_of(use)[0] for use in uses if use.metrics)]:
             offers.add(name, IN_CATALOGUE)
     tasks = around.text.places
     if column.says_whole and any(name.base == "ap#" for name in around.in_columns):
         offers.add(glossary.named(Field.METRIC, "mAP"), "the other heads", mean_of_siblings=1)
+    ranks = defaultdict(list)
+    for order, use in enumerate(uses):
+        for rank, name in enumerate(glossary.metrics_of(use)):
+            ranks[name.key].append((rank, order))
+    in_text = [len(tasks.get(glossary.named(Field.TASK, use.task), ())) for use in uses]
     for one in offers.candidates.values():
-        ranks = [
-            (glossary.metrics_of(use).index(one.name), order, use)
-            for order, use in enumerate(uses)
-            if one.name in glossary.metrics_of(use)
-        ]
-        if ranks:
-            one.features |= {"usual_rank": 1 + min(rank for rank, _, _ in ranks), "usual_use": 1 + ranks[0][1]}
-            one.features["use_in_text"] = max(
-                len(tasks.get(glossary.named(Field.TASK, use.task), ())) for _, _, use in ranks
-            )
+        if own := ranks.get(one.name.key):
+            one.features |= {"usual_rank": 1 + min(own)[0], "usual_use": 1 + own[0][1]}
+            one.features["use_in_text"] = max(in_text[order] for _, order in own)
         one.features |= fit(column, glossary, one.name) | {"usual_metrics": len(usual)}
     candidates = [one for one in offers.finished() if one.span or one.features.get("in_range") != -1]
-    if usual:
+    if usual and around.benchmarks_in_columns:
         theirs = around.said_of_others(naming.name(Field.BENCHMARK))
         candidates = [one for one in candidates if one.span or one.name in usual or one.name not in theirs]
     signed = [one for one in candidates if may_be_negative(glossary, one.name)]
@@ -255,6 +243,8 @@ def subset_candidates(naming: Naming, twins: Sequence[Naming]) -> list[Candidate
         said = around.subsets_said(benchmark)
         for name in said:
             offers.add(name, IN_CAPTION, subsets_in_caption=len(said))
+    if not offers.candidates:
+        return []
     lines = {value.line for value in column.values}
     beside_it = [twin for twin in twins if twin.column.values[0].line in lines]
     for one in offers.candidates.values():
@@ -286,29 +276,16 @@ def setting_candidates(naming: Naming) -> list[Candidate]:
     stated = {name.base for name in offers.candidates if name.key != FEW_SHOT}
     offers.candidates.clear()
     text, benchmark = naming.around.text, naming.name(Field.BENCHMARK)
-    following = (index + step for index in text.sentences_of(benchmark) for step in (0, 1)) if benchmark else ()
-    near = Counter(
-        one.name
-        for index in following
-        for found in text.found[index : index + 1]
-        for one in found
-        if one.name.field is Field.SETTING
-    )
+    near = text.beside(benchmark, Field.SETTING, following=1) if benchmark else Counter[Name]()
     counted = [name for name in text.commonest[Field.SETTING] if name.base == "shots" and name.key != FEW_SHOT]
     offered = dict.fromkeys([*counted[:2], *(name for name, _ in near.most_common(2))], "the paper's text") | dict(
         naming.around.offered(Field.SETTING)
     )
     caption = naming.around.caption
-    of_some = {one.name for one in naming.around.found if _WITH_AND_WITHOUT.search(caption, 0, one.start)}
+    settings = (one for one in naming.around.found if one.name.field is Field.SETTING)
+    of_some = {one.name for one in settings if _WITH_AND_WITHOUT.search(caption, 0, one.start)}
     for name, source in offered.items():
         if name.base not in stated and name not in of_some:
-            elsewhere = mean(
-                [
-                    any(own.base == name.base for own in value.settings)
-                    for line in naming.around.grid.lines
-                    for value in line.values[:1]
-                ]
-            )
             rivals = sum(other.base == name.base for other in naming.around.in_caption if other.field is Field.SETTING)
             offers.add(
                 name,
@@ -319,7 +296,7 @@ def setting_candidates(naming: Naming) -> list[Candidate]:
                 after_benchmark=near[name],
                 counts_in_paper=len(counted),
                 is_training=name.base == "training",
-                stated_elsewhere=elsewhere,
+                stated_elsewhere=naming.around.grid.stating[name.base],
                 caption_of_a_kind=rivals,
             )
     return offers.finished()
@@ -338,30 +315,23 @@ def task_candidates(
         offers.add(glossary.named(Field.TASK, use.task), IN_CATALOGUE, usual_use=order, has_metric=1 if fitting else -1)
     if not fitting:
         offers.add_around()
-        for task in filter(around.text.has_words_of, nearest):
+        for task in nearest:
             offers.add(glossary.named(Field.TASK, task), "the paper's subject")
-    beside = Counter(
-        name_key(use.task)
-        for name in [*around.in_columns, *around.text.commonest[Field.BENCHMARK][:8]]
-        if name.field is Field.BENCHMARK
-        for use in glossary.uses(name)[:1]
-    )
+    beside = around.tasks_of_benchmarks
     if not fitting:
         for key, _ in beside.most_common(2):
             if (listed := glossary.named(Field.TASK, key)).listed:
                 offers.add(listed, "the paper's other benchmarks")
     said = {
-        "caption": set(name_words(around.caption)),
-        "title": set(name_words(around.text.paper.title)),
-        "labels": set(name_words(f"{naming.column.text} {around.grid.frame.corner}")),
+        "words_in_caption": name_words(around.caption),
+        "words_in_title": name_words(around.text.paper.title),
+        "words_in_labels": name_words(f"{naming.column.text} {around.grid.frame.corner}"),
     }
     for one in offers.candidates.values():
         one.features["near_opening"], one.features["near_caption"] = nearness.get(one.name.text, (-1, -1))
         one.features["of_other_benchmarks"] = beside[one.name.key] / max(beside.total(), 1)
-        one.features |= {
-            f"words_in_{place}": mean([word in words for word in name_words(one.name.text)])
-            for place, words in said.items()
-        }
+        for feature, words in said.items():
+            one.features[feature] = mean([word in words for word in name_words(one.name.text)])
     candidates = offers.finished()
     if fitting:
         tasks = {name_key(use.task) for use in fitting}

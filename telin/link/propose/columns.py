@@ -92,6 +92,10 @@ class Column:
         return max(value.size for value in self.values)
 
     @cached_property
+    def smallest(self) -> float:
+        return min(value.size for value in self.values)
+
+    @cached_property
     def arrow(self) -> bool | None:
         """Whether an arrow in the heads points up."""
         arrows = {arrow in "↑⇑" for piece in self.pieces for arrow in re.findall("[↑⇑↓⇓]", piece.label.cell.text)}
@@ -101,7 +105,7 @@ class Column:
     def bolded(self) -> bool | None:
         """Whether the bold number is the highest or the lowest, where it is just one of these."""
         bold = {value.size for value in self.values if value.cell.bold}
-        highest, lowest = self.largest in bold, min(value.size for value in self.values) in bold
+        highest, lowest = self.largest in bold, self.smallest in bold
         return highest if highest != lowest else None
 
     @cached_property
@@ -110,7 +114,7 @@ class Column:
 
     def share(self, role: Role) -> float:
         """That of the label which most likely has this role."""
-        return max([piece.label.roles[role] for piece in self.pieces], default=0.0)
+        return max([piece.label.roles[role] for piece in self.pieces]) if self.pieces else 0.0
 
 
 @dataclass(eq=False)
@@ -121,6 +125,12 @@ class Grid:
     rejections: dict[Cell, str]
     """Why a numerical cell gives no result."""
     features: Features = field(default_factory=dict)
+
+    @cached_property
+    def stating(self) -> Mapping[str, float]:
+        """For each kind of setting, the share of the lines that state one."""
+        kinds = Counter(kind for line in self.lines for kind in {name.base for name in line.values[0].settings})
+        return defaultdict(float, {kind: count / len(self.lines) for kind, count in kinds.items()})
 
     @cached_property
     def faults(self) -> Mapping[Cell, str]:

@@ -2,10 +2,10 @@
 
 import math
 import re
-from collections.abc import Sequence, Set
+from collections.abc import Iterator, Sequence, Set
 
 from telin.link.names import Field, is_nameless, is_no_system, name_words
-from telin.link.propose.columns import Line, Value
+from telin.link.propose.columns import Line
 from telin.link.propose.naming import IN_CATALOGUE, Naming, fit, may_be_negative
 from telin.link.propose.surroundings import Surroundings
 from telin.link.scorer import Features, mean
@@ -133,18 +133,19 @@ def line_features(line: Line, namesakes: Set[Line]) -> Features:
     }
 
 
-def value_features(value: Value, naming: Naming) -> Features:
+def value_features(naming: Naming) -> Iterator[Features]:
+    """For each number of the column."""
+    column, signed = naming.column, may_be_negative(naming.glossary, naming.name(Field.METRIC))
     # TableLM takes a column with minus signs for changes, even under the name of another benchmark.
-    on_its_own = any(
-        one.name.field is Field.BENCHMARK for piece in value.column.pieces[-1:] for one in piece.label.found
-    )
-    speaks_of_another = value.cell in naming.around.grid.frame.spoken_of and not on_its_own
-    return {
-        "size": abs(value.size) if may_be_negative(naming.glossary, naming.name(Field.METRIC)) else value.size,
-        "decimals": len(value.number.value.partition(".")[2]),
-        "unit": bool(value.number.unit.strip("%")),
-        "from_typical": math.log1p(abs(value.size)) - math.log1p(abs(value.column.typical)),
-        "bracketed": value.cell.text.startswith("("),
-        "part": value.part,
-        "speaks_of_another": speaks_of_another,
-    }
+    on_its_own = any(one.name.field is Field.BENCHMARK for piece in column.pieces[-1:] for one in piece.label.found)
+    spoken_of, typical = () if on_its_own else naming.around.grid.frame.spoken_of, math.log1p(abs(column.typical))
+    for value in column.values:
+        yield {
+            "size": abs(value.size) if signed else value.size,
+            "decimals": len(value.number.value.partition(".")[2]),
+            "unit": bool(value.number.unit.strip("%")),
+            "from_typical": math.log1p(abs(value.size)) - typical,
+            "bracketed": value.cell.text.startswith("("),
+            "part": value.part,
+            "speaks_of_another": value.cell in spoken_of,
+        }

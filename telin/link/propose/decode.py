@@ -3,10 +3,11 @@
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from functools import cache
 from itertools import combinations, permutations
 
 from telin.link.acronyms import abbreviates
-from telin.link.names import Field, Name, free_name, name_key, name_words
+from telin.link.names import FIELDS, Field, Name, free_name, name_key, name_words
 from telin.link.propose.candidates import (
     benchmark_candidates,
     metric_candidates,
@@ -82,8 +83,11 @@ def name_columns(namings: Sequence[Naming], meanings: Meanings, scorer: Scorer, 
     ]
     matches = meanings.matches(list(unlisted), in_paper)
     score({Field.BENCHMARK: lambda naming: benchmark_candidates(naming, matches)})
+    tables = defaultdict(list)
     for naming in namings:
-        _stand_with_neighbours(naming, namings)
+        tables[naming.around].append(naming)
+    for naming in namings:
+        _stand_with_neighbours(naming, tables[naming.around])
     score({Field.METRIC: metric_candidates, Field.SETTING: setting_candidates})
     twins = defaultdict(list)
     for naming in namings:
@@ -99,9 +103,6 @@ def name_columns(namings: Sequence[Naming], meanings: Meanings, scorer: Scorer, 
     score({Field.SPLIT: split_candidates})
     for naming in namings:
         _follow_the_catalogue(naming)
-    tables = defaultdict(list)
-    for naming in namings:
-        tables[naming.around].append(naming)
     for siblings in tables.values():
         _tell_apart(siblings)
 
@@ -126,7 +127,7 @@ def _share_among_siblings(namings: Sequence[Naming]) -> None:
             one.probability = _OWN_WEIGHT * one.probability + (1 - _OWN_WEIGHT) * mean(votes[one.name])
 
 
-def _stand_with_neighbours(naming: Naming, namings: Sequence[Naming]) -> None:
+def _stand_with_neighbours(naming: Naming, siblings: Sequence[Naming]) -> None:
     """In a row of heads that name benchmarks, one more name is one more benchmark, and no subset of a neighbour."""
     chosen, column = naming.chosen[Field.BENCHMARK], naming.column
     if not column.pieces or any(one.span or one.source == REVIEWED for one in chosen):
@@ -136,9 +137,9 @@ def _stand_with_neighbours(naming: Naming, namings: Sequence[Naming]) -> None:
     header = next(header for header in naming.around.grid.frame.headers if label in header)
     beside = {
         one.name: one
-        for other in namings
+        for other in siblings
         for one in other.chosen[Field.BENCHMARK]
-        if other.around is naming.around and one.span and piece_at(other.column, one.span).label in header
+        if one.span and piece_at(other.column, one.span).label in header
     }
     name = leftover(column, piece, spans_of(column, Field.METRIC, Field.SPLIT, Field.SETTING))
     if (
@@ -197,7 +198,8 @@ def _take_the_others_setting(naming: Naming) -> None:
     """ "MMLU is 5-shot, and the other tasks are zero-shot." """
     around = naming.around
     if naming.name(Field.BENCHMARK) not in around.in_caption:
-        said = {one.name for one in around.found if THE_OTHERS.search(around.caption, 0, one.start)}
+        settings = (one for one in around.found if one.name.field is Field.SETTING)
+        said = {one.name for one in settings if THE_OTHERS.search(around.caption, 0, one.start)}
         for one in naming.ranked[Field.SETTING]:
             one.probability = 1.0 if one.name in said else one.probability
 
@@ -287,16 +289,15 @@ def _clashes(siblings: Sequence[Naming], *, by_name: bool) -> list[tuple[Naming,
     boards = defaultdict(list)
     for naming in siblings:
         if naming.chosen[Field.BENCHMARK] and may_hold_scores(naming):
-            runs = {
-                ((by_name and value.line.model) or value.line, spelled_setting(value.settings))
-                for value in naming.column.values
-            }
-            boards[naming.board].append((naming, runs))
+            boards[naming.board].append(naming)
+
+    @cache
+    def runs(naming: Naming) -> set[object]:
+        values = naming.column.values
+        return {((by_name and value.line.model) or value.line, spelled_setting(value.settings)) for value in values}
+
     return [
-        (one, other)
-        for alike in boards.values()
-        for (one, runs), (other, theirs) in combinations(alike, 2)
-        if runs & theirs
+        (one, other) for alike in boards.values() for one, other in combinations(alike, 2) if runs(one) & runs(other)
     ]
 
 
@@ -335,7 +336,7 @@ def _unused(naming: Naming, *, surely: bool) -> dict[str, Candidate]:
             if one.probability > one.features["label_model"] + one.features["label_nothing"] / 2
         }
     for piece in column.pieces if not unused else ():
-        taken = naming.taken(*Field) + spans_of(column, Field.SETTING)
+        taken = naming.taken(*FIELDS) + spans_of(column, Field.SETTING)
         if (rest := leftover(column, piece, taken)) and not piece.label.features["whole"]:
             unused[name_key(rest)] = Candidate(column, free_name(Field.SUBSET, rest), IN_LABELS, piece[1:])
     return unused

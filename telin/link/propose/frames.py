@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
+from functools import cached_property
 
 from telin.link.names import Found, plain_label
 from telin.link.scorer import Features
@@ -55,9 +56,21 @@ class Frame:
     spoken_of: Mapping[Cell, str]
     """For a change or a deviation, the head of the column that it speaks of."""
 
-    @property
-    def labels(self) -> list[Label]:
+    @cached_property
+    def labels(self) -> Sequence[Label]:
         return [label for header in self.headers for label in header]
+
+    @cached_property
+    def over_columns(self) -> Sequence[Sequence[Label]]:
+        """The heads of each column of numbers."""
+        columns = {value.col: labels for value, labels in self.described.items()}
+        return [[label for label in labels if label.place is Place.HEAD] for labels in columns.values()]
+
+    @cached_property
+    def beside_rows(self) -> Sequence[Sequence[Label]]:
+        """The labels and titles of each row of numbers."""
+        rows = {value.row: labels for value, labels in self.described.items()}
+        return [[label for label in labels if label.place is not Place.HEAD] for labels in rows.values()]
 
 
 def frame_of(item: PaperTable, find: Callable[[str], Sequence[Found]]) -> Frame:
@@ -108,34 +121,25 @@ def _descriptions(item: PaperTable) -> tuple[dict[Cell, list[Cell]], dict[Cell, 
     left, columns = _left_labels(item, values), {value.col for value in values}
     described, spoken_of = {}, {}
     for value in values:
-        cells = list(tuples.get(value) or paths[value])
-        above = [cell for cell in cells if cell.rows.stop <= value.row and value.col in cell.cols]
-        own_rows = {row for cell in above for row in cell.rows}
-        for cell in [
-            cell for cell in cells if value.col not in cell.cols and cell.row in own_rows and cell.col in columns
-        ]:
+        row, col, cells = value.row, value.col, list(tuples.get(value) or paths[value])
+        own_rows = {at for cell in cells if cell.row + cell.row_span <= row and col in cell.cols for at in cell.rows}
+        for cell in [cell for cell in cells if cell.row in own_rows and col not in cell.cols and cell.col in columns]:
             spoken_of[value] = cell.text
             cells.remove(cell)
+        known = {(cell.row, cell.col) for cell in cells}
         heads = [
             cell
             for cell in paths.get(value, ())
-            if value.col in cell.cols
-            and cell not in cells
-            and not (above and cell.row > max(own_rows) + 1)
-            and not (above and cell.row < min(own_rows) - 2)
+            if (cell.row, cell.col) not in known
+            and col in cell.cols
+            and not (own_rows and not min(own_rows) - 2 <= cell.row <= max(own_rows) + 1)
         ]
-        beside = [cell for cell in left[value.row] if cell.col < value.col and cell not in cells]
+        beside = [cell for cell in left[row] if cell.col < col and (cell.row, cell.col) not in known]
         if heads or beside:
-            over = sorted(
-                (
-                    cell
-                    for cell in (*cells, *heads)
-                    if cell.rows.stop <= value.row and cell.cols.stop > value.col - 3 and cell.col
-                ),
-                key=lambda cell: cell.row,
-            )
-            rest = [cell for cell in (*cells, *heads, *beside) if cell not in over]
-            cells = [*over, *sorted(rest, key=lambda cell: (cell.col, cell.row))]
+            over, rest = list[Cell](), list(beside)
+            for cell in (*cells, *heads):
+                (over if cell.rows.stop <= row and cell.cols.stop > col - 3 and cell.col else rest).append(cell)
+            cells = [*sorted(over, key=lambda cell: cell.row), *sorted(rest, key=lambda cell: (cell.col, cell.row))]
         described[value] = cells
     return described, spoken_of
 

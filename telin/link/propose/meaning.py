@@ -60,13 +60,18 @@ class Meanings:
         }
 
     def tasks_near(self, around: "Surroundings") -> tuple[dict[str, tuple[float, float]], list[str]]:
-        """How near each listed task is to the opening and to the caption, and those that are nearest."""
+        """How near each listed task is to the opening and to the caption, and the nearest whose words the paper has."""
         if around not in self._tasks:
-            near = (_cosines(self._subjects.tasks, vector) for vector in (self._opening, around.vector))
-            nearness = dict(zip(self._subjects.glossary.tasks, zip(*near, strict=True), strict=True))
-            nearest = sorted(nearness, key=lambda task: -2 * nearness[task][0] - nearness[task][1])
-            self._tasks[around] = nearness, [task for task in nearest[:_NEAREST_TASKS] if nearness[task][0] > 0]
+            tasks, to_caption = self._subjects.glossary.tasks, _cosines(self._subjects.tasks, around.vector)
+            order = np.argsort(-2 * np.array(self._to_opening) - to_caption, kind="stable")[:_NEAREST_TASKS]
+            nearest = (tasks[at] for at in order.tolist() if self._to_opening[at] > 0)
+            nearness = dict(zip(tasks, zip(self._to_opening, to_caption, strict=True), strict=True))
+            self._tasks[around] = nearness, list(filter(around.text.has_words_of, nearest))
         return self._tasks[around]
+
+    @cached_property
+    def _to_opening(self) -> list[float]:
+        return _cosines(self._subjects.tasks, self._opening)
 
     def nearness(self, around: "Surroundings", tasks: Sequence[str]) -> dict[str, tuple[float, float]]:
         """The same for any tasks."""

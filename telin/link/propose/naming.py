@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from statistics import median_low
 
 from telin.link.catalogue import SHARE, Use
@@ -18,6 +19,7 @@ from telin.records import Role
 UNLIKELY = 0.02
 """Of a label's role."""
 _LONGEST_NAME = 60
+_OF_A_BOARD = tuple(field for field in Field if field is not Field.SETTING)
 IN_LABELS, IN_CATALOGUE, REVIEWED = "the heads", "the catalogue", "the review"
 QUOTING = "scores that it shares with another paper"
 GUESSED = ("", IN_CATALOGUE, QUOTING)
@@ -59,7 +61,7 @@ class Naming:
 
     @property
     def board(self) -> tuple[tuple[Name, ...], ...]:
-        return tuple(tuple(one.name for one in self.chosen[field]) for field in FIELDS if field is not Field.SETTING)
+        return tuple([tuple([one.name for one in self.chosen[field]]) for field in _OF_A_BOARD])
 
     def taken(self, *fields: Field) -> list[Span]:
         return [one.span for field in fields for one in self.chosen[field] if one.span]
@@ -81,7 +83,12 @@ def leftover(column: Column, piece: Piece, spans: Iterable[Span]) -> str:
     for start, end in spans:
         for at in range(max(start, piece.start), min(end, piece.end)):
             letters[at - piece.start] = " "
-    text = " ".join(UNITS.sub(" ", "".join(letters)).split())
+    return _as_a_name("".join(letters))
+
+
+@lru_cache(maxsize=1 << 12)
+def _as_a_name(text: str) -> str:
+    text = " ".join(UNITS.sub(" ", text).split())
     text = re.sub(r"^[^\w(<>≤≥=×.]+|[^\w)+°]+$", "", re.sub(r"\(\W*\)", "", text)).strip()
     text = text[1:-1].strip(" ,") if re.fullmatch(r"\([^()]*\)", text) else text
     text = text if text.count("(") == text.count(")") else " ".join(re.sub("[()]", " ", text).split())
@@ -112,12 +119,13 @@ def may_be_negative(glossary: Glossary, name: Name | None) -> bool:
 def fit(column: Column, glossary: Glossary, name: Name | None) -> Features:
     """Whether the numbers look like that metric's."""
     features: Features = {"typical": column.typical, "largest": column.largest}
-    if may_be_negative(glossary, name):
+    if column.smallest < 0 and may_be_negative(glossary, name):
         sizes = [abs(value.size) for value in column.values]
         features = {"typical": median_low(sizes), "largest": max(sizes)}
     if metric := glossary.metric(name):
         low, high = metric.bounds
-        features["in_range"] = 2 * mean([low <= value.size <= high for value in column.values]) - 1
+        all_fit = low <= column.smallest and column.largest <= high
+        features["in_range"] = 1 if all_fit else 2 * mean([low <= value.size <= high for value in column.values]) - 1
         features["is_share"] = 1 if metric.range == SHARE else -1
         features["direction"] = {True: 1, False: -1, None: 0}[metric.higher_is_better]
         for cue, points_up in (("arrow", column.arrow), ("bold", column.bolded)):

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
+from itertools import chain
 
 from telin.link.acronyms import abbreviates
 from telin.link.names import FIELDS, Field, Name, is_number, name_key, name_words
@@ -62,14 +63,13 @@ class Offers:
 
     def add_repeated(self) -> None:
         repeated = self.naming.around.repeated
-        for name, count in Counter(
-            name for value in self.column.values for name in dict.fromkeys(repeated.get(value.size, ()))
-        ).items():
+        names = (repeated[value.size] for value in self.column.values if value.size in repeated)
+        for name, count in Counter(chain(*map(dict.fromkeys, names))).items() if repeated else ():
             if name.field is self.field:
                 self.add(name, "another table with the same numbers", repeated=count)
 
     def add_quoted(self, texts: Iterable[str]) -> None:
-        for text, count in Counter(filter(None, texts)).most_common(2):
+        for text, count in Counter(filter(None, texts)).most_common(2) if self.naming.quoted else ():
             self.add(
                 self.naming.glossary.named(self.field, text),
                 QUOTING,
@@ -114,11 +114,9 @@ class Offers:
             "benchmark_listed": bool(naming.glossary.uses(naming.name(Field.BENCHMARK))),
         }
         benchmark = naming.name(Field.BENCHMARK)
-        with_benchmark = set(naming.around.text.sentences_of(benchmark)) if benchmark else set()
         for one in list(self.candidates.values()):
             one.features |= shared
-            one.features |= naming.around.evidence(one.name)
-            one.features |= naming.around.apart_in_caption(one.name, benchmark)
+            one.features |= naming.around.evidence_beside(one.name, benchmark)
             if one.span:
                 one.features |= _in_a_label(column, one, one.span)
                 if self.field in _CONFIRMS and (kind := piece_at(column, one.span).label.confirmed):
@@ -127,10 +125,6 @@ class Offers:
                         one.source = REVIEWED
                     elif not one.name.listed or kind is EntityType.OTHER:
                         del self.candidates[one.name]
-            if with_benchmark:
-                one.features["beside_benchmark"] = len(
-                    with_benchmark.intersection(naming.around.text.sentences_of(one.name))
-                )
         candidates = list(self.candidates.values())
         # A head and the caption compete: each is told how strong the other is.
         if in_labels:

@@ -4,6 +4,7 @@ import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from itertools import pairwise
 
 from telin.link.acronyms import abbreviates
@@ -17,6 +18,9 @@ from telin.read.tables.numbers import parse_numbers
 from telin.records import EntityType, Role
 
 _PLACES = tuple(Place)
+_COVERED = {field: f"covered_{field}" for field in Field}
+_SPERT = {f"spert_{kind}": kind for kind in EntityType}
+_TABLELM = tuple(f"tablelm_{role}" for role in ROLES)
 _CONFIRMED = {
     EntityType.MODEL: Role.MODEL,
     EntityType.DATASET: Role.BENCHMARK,
@@ -35,7 +39,7 @@ _VOTED = (
         "number",
     ),
     *("size", "cost", "listed_subset", "spert_model", "spert_dataset", "spert_metric", "cited_in_text", "coined"),
-    *(f"tablelm_{role}" for role in ROLES),
+    *_TABLELM,
     *("subset_of_caption", "spert_first_model", "billions", "lower_case", "whole"),
 )
 _COMPARED = (
@@ -101,11 +105,11 @@ def _describe(frame: Frame, text: PaperText, elsewhere: Mapping[str, int]) -> No
         key = name_key(label.text)
         shares = tagged.get((label.cell.row, label.cell.col), [-1.0] * len(ROLES))
         label.features = _printed(label) | _said(label, key, text)
-        label.features |= {f"tablelm_{role}": share for role, share in zip(ROLES, shares, strict=True)}
+        label.features |= zip(_TABLELM, shares, strict=True)
         label.features |= {
             "in_caption": len(key) > 1 and key in caption,
             "subset_of_caption": key in subsets
-            or (len(key) > 3 and any(abbreviates(key, subset) for subset in subsets)),
+            or (len(key) > 3 and any(abbreviates(key, subset) for subset in subsets if subset[:1] == key[0])),
             **of_caption,
             "in_other_tables": elsewhere[key] - 1,
             "values_share": len(label.values) / len(frame.described),
@@ -129,17 +133,18 @@ def _describe(frame: Frame, text: PaperText, elsewhere: Mapping[str, int]) -> No
             default=None,
         )
         compared |= _tells_apart(header, named[0] if named else [], frame)
+        compared |= own
         for label in header:
-            label.features |= own | compared | {"repeats": repeats[label.text]}
+            label.features |= compared
+            label.features["repeats"] = repeats[label.text]
 
 
 def _printed(label: Label) -> Features:
-    cell, text, numbers = label.cell, label.text, parse_numbers(label.cell.text)
-    covered = Counter[Field]()
+    cell, covered = label.cell, dict.fromkeys(_COVERED.values(), 0.0)
     for one in label.found:
-        covered[one.name.field] += one.end - one.start
+        covered[_COVERED[one.name.field]] += one.end - one.start
     return {
-        **{f"covered_{field}": covered[field] / len(text) for field in Field},
+        **{name: letters / len(label.text) for name, letters in covered.items()},
         "place": _PLACES.index(label.place),
         "row": cell.row,
         "col": cell.col,
@@ -147,20 +152,27 @@ def _printed(label: Label) -> Features:
         "col_span": cell.col_span,
         "bold": cell.bold,
         "indented": cell.indent > 0,
+        **_worded(label.text, cell.text),
+    }
+
+
+@lru_cache(maxsize=1 << 10)
+def _worded(text: str, printed: str) -> Features:
+    return {
         "length": len(text),
         "words": len(text.split()),
-        "number": bool(numbers),
+        "number": bool(parse_numbers(printed)),
         "size": bool(re.search(r"\d ?[BM]\b", text)),
         "billions": bool(re.search(r"\d ?B\b", text)),
         "year": bool(re.search(r"(?<!\d)20[0-3]\d|['’]\d\d", text)),
-        "cited": bool(CITATION.search(cell.text)),
+        "cited": bool(CITATION.search(printed)),
         "ours": bool(OURS.search(text)),
         "quoted": bool(QUOTED.search(text)),
         "variant": bool(VARIANT.match(text)),
         "coined": bool(re.search(r"[a-z][A-Z]|[A-Z]{2}", text)),
         "lower_case": text.islower(),
         "plural": text.endswith("s"),
-        "arrow": bool(re.search("[↑↓⇑⇓]", cell.text)),
+        "arrow": bool(re.search("[↑↓⇑⇓]", printed)),
         "percent": "%" in text,
         "cost": bool(COSTS.search(text)) or "#" in text,
         "change": bool(CHANGES.search(text)),
@@ -173,7 +185,7 @@ def _printed(label: Label) -> Features:
 def _said(label: Label, key: str, text: PaperText) -> Features:
     first = name_key(label.text.split()[0])
     return {
-        **{f"spert_{kind}": text.vote(key, kind) for kind in EntityType},
+        **{name: text.vote(key, kind) for name, kind in _SPERT.items()},
         "spert_first_model": text.vote(first, EntityType.MODEL),
         "listed_subset": key in text.glossary.any_subset,
         "in_text": len(text.sentences_with(key)),
@@ -213,10 +225,8 @@ def _tells_apart(header: Sequence[Label], named: Sequence[Label], frame: Frame) 
     """Whether the lines need this header: without it, and beside the one that most looks like the models'."""
     own, others = set(header), set(named)
     is_head = header[0].place is Place.HEAD
-    lines = {value.col if is_head else value.row: labels for value, labels in frame.described.items()}
-    texts = defaultdict[str, set[object]](set)
-    for labels in lines.values():
-        side = [label for label in labels if (label.place is Place.HEAD) == is_head]
+    lines, texts = frame.over_columns if is_head else frame.beside_rows, defaultdict[str, set[object]](set)
+    for side in lines:
         texts["all"].add(tuple(label.text for label in side))
         texts["without"].add(tuple(label.text for label in side if label not in own))
         texts["named"].add(tuple(name_words(label.text) for label in side if label in others))

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
+from functools import lru_cache
 from statistics import median_high
 
 from telin.link.catalogue import SHARE
@@ -62,7 +63,8 @@ class Study:
 
 def setting_of(value: Value, naming: Naming) -> str:
     """Where a table marks the numbers that took a vote, its caption speaks of those and not of the rest."""
-    chosen = [one.name for one in naming.chosen[Field.SETTING]]
+    if not (chosen := [one.name for one in naming.chosen[Field.SETTING]]):
+        return spelled_setting(value.settings) if value.settings else ""
     if any(name.base == VOTING for name in chosen) and any(map(_took_a_vote, naming.around.grid.lines)):
         chosen = [name for name in chosen if name.base != VOTING]
     return spelled_setting([*chosen, *value.settings])
@@ -83,6 +85,11 @@ def direction(naming: Naming) -> bool:
     return next(cue for cue in cues if cue is not None)
 
 
+@lru_cache(maxsize=64)
+def _only_describes(caption: str) -> bool:
+    return bool(_DESCRIBES.match(caption))
+
+
 def rejection(naming: Naming, siblings: Sequence[Naming]) -> str:
     """Why a column holds no scores of a benchmark, where that needs no weighing."""
     column, chosen = naming.column, naming.chosen[Field.BENCHMARK]
@@ -91,7 +98,7 @@ def rejection(naming: Naming, siblings: Sequence[Naming]) -> str:
     ):
         return "it is a size or a cost"
     if (
-        _DESCRIBES.match(naming.around.caption)
+        _only_describes(naming.around.caption)
         and not any(one.name.field is Field.METRIC for one in column.found)
         and not any(one.source == REVIEWED for one in (*chosen, *naming.chosen[Field.METRIC]))
     ):

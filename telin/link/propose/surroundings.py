@@ -5,6 +5,7 @@ from bisect import bisect
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from functools import cached_property
+from itertools import chain
 
 from telin.link.glossary import find_subsets
 from telin.link.known import is_telling
@@ -40,6 +41,7 @@ class Surroundings:
         self.in_caption = {one.name: one for one in reversed(self.found)}
         self.in_corner = {one.name for one in text.glossary.find(grid.frame.corner, prose=False)}
         self.in_columns = Counter(name for column in grid.columns for name in {one.name for one in column.found})
+        self.benchmarks_in_columns = {name for name in self.in_columns if name.field is Field.BENCHMARK}
         self.citing = [index for index in item.citing_sentences if text.sentences[index] not in self.caption]
         sentences = text.paper.sentences
         self.sections = " ; ".join(dict.fromkeys(sentences[index].section for index in self.citing))
@@ -50,6 +52,7 @@ class Surroundings:
                 self._distance[index] = min(far, self._distance.get(index, far))
         self._models = {name_key(part) for line in grid.lines for part in (line.model, *line.model.split()[:1])}
         self._evidence: dict[Name, Features] = {}
+        self._beside: dict[object, Features] = {}
         self._offered: dict[Field, dict[Name, str]] = {}
         self._subsets: dict[str, list[Name]] = {}
 
@@ -83,7 +86,7 @@ class Surroundings:
         """Its listed subsets that the corner or the caption names."""
         if benchmark.base not in self._subsets:
             # Over several benchmarks, a caption's "other" or "easy" is an everyday word.
-            alone = sum(name.field is Field.BENCHMARK for name in self.in_columns) <= 1
+            alone = len(self.benchmarks_in_columns) <= 1
             said = (
                 one.name
                 for text in (self.grid.frame.corner, self.caption)
@@ -99,7 +102,15 @@ class Surroundings:
             self._evidence[name] = self._of_the_name(name) | self._in_the_caption(name) | self._in_the_text(name)
         return self._evidence[name]
 
-    def apart_in_caption(self, name: Name, other: Name | None) -> Features:
+    def evidence_beside(self, name: Name, benchmark: Name | None) -> Features:
+        """With that which the column's benchmark adds."""
+        if (key := (name, name.listed, benchmark, benchmark and benchmark.listed)) not in self._beside:
+            features = self._beside[key] = self.evidence(name) | self._apart_in_caption(name, benchmark)
+            if benchmark and (having := self.text.sentences_of(benchmark)):
+                features["beside_benchmark"] = len(set(having).intersection(self.text.sentences_of(name)))
+        return self._beside[key]
+
+    def _apart_in_caption(self, name: Name, other: Name | None) -> Features:
         """ "Accuracy on MMLU and pass@1 on HumanEval" gives each its own."""
         if name not in self.in_caption or other not in self.in_caption:
             return {}
@@ -115,13 +126,33 @@ class Surroundings:
 
     def said_of_others(self, benchmark: Name | None) -> set[Name]:
         """The names that the caption gives the table's other benchmarks, and neither this one alone nor all."""
+        others, sentences = self.benchmarks_in_columns - {benchmark}, self._caption_sentences
+        theirs = (names for names in sentences if names & others and benchmark not in names)
+        return set[Name]().union(*theirs).difference(*(names for names in sentences if not names & others))
+
+    @cached_property
+    def _caption_sentences(self) -> list[set[Name]]:
         ends = [end.start() for end in _SENTENCE_END.finditer(self.caption)]
         sentences = defaultdict[int, set[Name]](set)
         for one in self.found:
             sentences[bisect(ends, one.start)].add(one.name)
-        others = {name for name in self.in_columns if name.field is Field.BENCHMARK} - {benchmark}
-        theirs = (names for names in sentences.values() if names & others and benchmark not in names)
-        return set[Name]().union(*theirs).difference(*(names for names in sentences.values() if not names & others))
+        return list(sentences.values())
+
+    @cached_property
+    def tasks_of_benchmarks(self) -> Counter[str]:
+        """The keys of the main tasks of the table's benchmarks, and of the paper's commonest."""
+        return Counter(
+            name_key(use.task)
+            for name in [*self.in_columns, *self.text.commonest[Field.BENCHMARK][:8]]
+            if name.field is Field.BENCHMARK
+            for use in self.text.glossary.uses(name)[:1]
+        )
+
+    @cached_property
+    def _in_others(self) -> tuple[Counter[Name], Counter[Name]]:
+        """How many other tables have each name in their captions, and how many in their columns."""
+        others = [other for other in self._all if other is not self]
+        return Counter(chain(*(one.in_caption for one in others))), Counter(chain(*(one.in_columns for one in others)))
 
     @cached_property
     def repeated(self) -> Mapping[float, list[Name]]:
@@ -140,8 +171,7 @@ class Surroundings:
         return dict(repeated)
 
     def _of_the_name(self, name: Name) -> Features:
-        others = [other for other in self._all if other is not self]
-        before = self._all[: self._all.index(self)][-1:]
+        (in_captions, in_tables), before = self._in_others, self._all[: self._all.index(self)][-1:]
         return {
             "listed": name.listed or name in self.text.tracks.values(),
             "made_from_listed": bool(name.base) and not name.listed,
@@ -151,8 +181,8 @@ class Surroundings:
             "name_digits": sum(map(str.isdecimal, name.text)) / len(name.text),
             "in_corner": name in self.in_corner,
             "in_columns": self.in_columns[name] / len(self.grid.columns),
-            "in_other_captions": sum(name in other.in_caption for other in others),
-            "in_other_tables": sum(name in other.in_columns for other in others),
+            "in_other_captions": in_captions.get(name, 0),
+            "in_other_tables": in_tables.get(name, 0),
             "in_table_before": any(name in other.in_caption or name in other.in_columns for other in before),
             "spert": self.text.vote(name.key, _TYPES[name.field]) if name.field in _TYPES else 0,
             "spert_model": self.text.vote(name.key, EntityType.MODEL),

@@ -8,7 +8,7 @@ from functools import cached_property
 
 from telin.link.acronyms import find_acronyms
 from telin.link.glossary import Glossary
-from telin.link.names import Field, Found, Name, name_key, placed_words, plain_label, words
+from telin.link.names import Field, Found, Name, name_key, placed_words, plain_label
 from telin.link.vocabulary import COMMON_TERMS, DIRECTION, NO_NAME
 from telin.records import EntityType, Paper
 
@@ -56,6 +56,7 @@ class PaperText:
         self._short_forms = {name_key(long): short for short, long in self.acronyms.items()}
         self._having: dict[str, list[int]] = {}
         self._having_stem: dict[str, set[int]] = {}
+        self._beside: dict[tuple[Name, bool, Field, int], Counter[Name]] = {}
         self._in_labels: dict[str, list[Found]] = {}
         self.votes: dict[str, list[float]] = {}
         """By key, the sum of the distributions that SpERT gave its mentions."""
@@ -166,8 +167,15 @@ class PaperText:
     def sentences_of(self, name: Name) -> list[int]:
         return self.places.get(name) or ([] if name.listed else self.sentences_with(name.key))
 
+    def beside(self, name: Name, field: Field, following: int = 0) -> Counter[Name]:
+        """The field's names in the sentences that have this one, and in so many after each."""
+        if (key := (name, name.listed, field, following)) not in self._beside:
+            near = (found for index in self.sentences_of(name) for found in self.found[index : index + 1 + following])
+            self._beside[key] = Counter(one.name for found in near for one in found if one.name.field is field)
+        return self._beside[key]
+
     def has_words_of(self, name: str) -> bool:
-        return all(map(self.sentences_with_stem, words(name)))
+        return all(map(self.sentences_with_stem, placed_words(name).words))
 
     def sentences_with_stem(self, word: str) -> set[int]:
         if (stem := word[:STEM]) not in self._having_stem:
