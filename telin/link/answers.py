@@ -77,7 +77,7 @@ class Answering:
             named, tasks = self._named(tables, columns, others)
         # A name that was given before its board was joined follows that board.
         ends = set(map(self._board_key, joins.values()))
-        gone = [(key, into) for key, into in joins.items() if key not in ends]
+        gone = [(one, joins[at]) for one, _ in self._facts.joins if (at := self._board_key(one)) not in ends]
         self._moving = self._moves([*gone, *((board, (task, *board[1:])) for board, task in tasks.items())])
         self._numbers.clear()
         self._columns.clear()
@@ -160,7 +160,7 @@ class Answering:
         return named, tasks
 
     def _by_person(self, spot: Spot, keys: Iterable[NumberKey]) -> bool:
-        return not any(map(self._facts.of(spot.paper).spoken_of.get, keys))
+        return all(map(self._facts.of(spot.paper).is_named_by_a_person, keys))
 
     def _given(self, before: Placement, names: Names, given: Set[EntityType], table: ProposedTable) -> Placement:
         """`names` are those `given`, as spelled, and those that follow from them."""
@@ -363,7 +363,7 @@ def _answered(number: ProposedNumber, key: NumberKey, facts: PaperFacts, placeme
         return replace(number, rejected=NO_SINGLE_NUMBER.why)
     given = facts.names.get(key, {}).keys()
     # A language model's word makes nothing certain.
-    if given and placement.confirmed and not facts.spoken_of[key]:
+    if given and placement.confirmed and facts.is_named_by_a_person(key):
         return replace(number, rejected="", confidence=1.0)
     # A dataset says nothing against the reason for which one number of a named column was rejected.
     was_unnamed = placement.column.holds_scores and not placement.column.benchmark.key

@@ -82,6 +82,15 @@ class Answer:
     """The language model that gave it; empty for a person."""
     boards: tuple[BoardNames, ...] = ()
 
+    @property
+    def fields(self) -> tuple[str, ...]:
+        """What it sets of its numbers. `standing` is whether they are results, and ranked."""
+        if self.kind is Kind.CORRECT:
+            return ("score",) * bool(self.text) + ("model",) * bool(self.other) or ("standing",)
+        if self.kind in (Kind.REJECT, Kind.RESTORE, Kind.RANK, Kind.UNRANK):
+            return ("standing",)
+        return ((self.type or (Kind.OWN if self.kind is Kind.QUOTED else self.kind)).value,)
+
 
 class NumberKey(NamedTuple):
     table: int
@@ -102,6 +111,8 @@ class PaperFacts:
     ranked: dict[NumberKey, bool] = field(default_factory=dict)
     spoken_of: dict[NumberKey, str] = field(default_factory=dict)
     """The numbers that have an answer, since their table was last said to hold no results; each with who gave it."""
+    given_by: dict[NumberKey, dict[str, str]] = field(default_factory=dict)
+    """Whose answer holds for each field of a number."""
     header_types: dict[NumberKey, EntityType] = field(default_factory=dict)
     in_captions: dict[tuple[int, str], EntityType] = field(default_factory=dict)
     no_results: set[int] = field(default_factory=set)
@@ -109,6 +120,13 @@ class PaperFacts:
     skipped: set[int] = field(default_factory=set)
     asked: dict[int, str] = field(default_factory=dict)
     """The tables that a language model has replied about, each with its name."""
+    ended_by: dict[int, str] = field(default_factory=dict)
+    """Who finished each table that is done."""
+
+    def is_named_by_a_person(self, key: NumberKey) -> bool:
+        """A person's word on its setting or its model does not vouch for a language model's names."""
+        by = self.given_by[key]
+        return not any([by[kind] for kind in BOARD_TYPES[1:] if kind in by] or [by.get(EntityType.TASK)])
 
 
 @dataclass
@@ -229,6 +247,7 @@ def _note(answer: Answer, tables: set[int], keys: Sequence[NumberKey], facts: Pa
     # What a model cannot tell keeps its place, for a person.
     if kind in (Kind.DONE, Kind.NO_RESULTS) or (kind is Kind.SKIP and not answer.by):
         (facts.skipped if kind is Kind.SKIP else facts.done).update(tables)
+        facts.ended_by |= {} if kind is Kind.SKIP else dict.fromkeys(tables, answer.by)
     if kind is Kind.NO_RESULTS:
         facts.no_results |= tables
         facts.spoken_of = {key: by for key, by in facts.spoken_of.items() if key.table not in tables}
@@ -246,6 +265,7 @@ def _note(answer: Answer, tables: set[int], keys: Sequence[NumberKey], facts: Pa
 def _note_number(answer: Answer, key: NumberKey, facts: PaperFacts) -> None:
     kind = answer.kind
     facts.spoken_of[key] = answer.by
+    facts.given_by.setdefault(key, {}).update(dict.fromkeys(answer.fields, answer.by))
     if kind is Kind.NAME and answer.type:
         facts.names.setdefault(key, {})[answer.type] = answer.text
     elif kind is Kind.SETTING:

@@ -51,12 +51,17 @@ def completed(read: ProposedTable | None, item: PaperTable) -> ProposedTable:
     return _with_cells(read, item, cells)
 
 
+def is_turned(read: ProposedTable) -> bool:
+    """Whether its models stand along the top."""
+    return len({(one.col, one.line) for one in read.numbers}) < len({(one.row, one.line) for one in read.numbers})
+
+
 def _with_cells(read: ProposedTable | None, item: PaperTable, cells: Sequence[Cell]) -> ProposedTable:
     """Each takes the line and the column of its neighbours, where these agree. Else it has its own, with no names."""
     read = read or ProposedTable(item.number, 1.0, (), (), (), (), ())
     why = {(row, col): reason for row, col, reason in read.unread}
     lines, columns, numbers = list(read.lines), list(read.columns), list(read.numbers)
-    turned = len({(one.col, one.line) for one in read.numbers}) < len({(one.row, one.line) for one in read.numbers})
+    turned = is_turned(read)
     for cell in cells:
         in_row = [one for one in read.numbers if one.row == cell.row]
         in_col = [one for one in read.numbers if one.col == cell.col]

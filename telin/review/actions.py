@@ -4,14 +4,16 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 from telin.errors import TelinError
+from telin.io.export.wording import board_label
 from telin.link.aliases import Alias, Aliases
-from telin.link.facts import BOARD_TYPES, Answer, CellAnchor, Kind, TableAnchor
+from telin.link.facts import BOARD_TYPES, Answer, BoardNames, CellAnchor, Kind, TableAnchor
 from telin.link.names import name_key
 from telin.link.proposals import ProposedNumber, ProposedTable
 from telin.link.taxonomy import Taxonomy
 from telin.link.unread import completed
 from telin.read.tables.numbers import parse_numbers
 from telin.records import EntityType, PaperTable
+from telin.run.link import Linked
 
 LONGEST_TEXT = 300
 
@@ -31,6 +33,7 @@ class Action:
     """The numbers meant, by row, column and part. With none: the column, line or number at `row` and `col`."""
     text: str = ""
     other: str = ""
+    boards: tuple[BoardNames, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -57,6 +60,44 @@ def alias_answer(action: Action, aliases: Aliases) -> Answer:
     return Answer(action.kind, text=one, other=other)
 
 
+def join_answers(action: Action, linked: Linked, taxonomy: Taxonomy | None) -> list[Answer]:
+    """Each board takes the names that are given, and keeps its others."""
+    if not (names := {kind: name for kind in BOARD_TYPES if (name := _checked(action.names.get(kind, "")))}):
+        raise TelinError("Give the task, the benchmark or the metric that these boards are to share.")
+    boards = {one.board for one in linked.results if one.ranked}
+    if missing := [board for board in action.boards if board not in boards]:
+        raise TelinError(f"There is no board {board_label(missing[0])} any more.")
+    known = {one.names for one in taxonomy.boards} if taxonomy else boards - set(action.boards)
+    spelled = {tuple(map(name_key, board)): board for board in sorted(known)}
+    answers = []
+    for board in action.boards:
+        task, dataset, metric = (names.get(kind, old) for kind, old in zip(BOARD_TYPES, board, strict=True))
+        if (into := (task, dataset, metric)) not in known | boards:
+            into = spelled.get(tuple(map(name_key, into)), into)
+        if taxonomy and into not in known:
+            raise TelinError(f"The taxonomy has no board {board_label(into)}.")
+        if into != board:
+            answers.append(Answer(Kind.JOIN, boards=(board, into)))
+            for printed in () if taxonomy else sorted(_converted_from(board, linked)):
+                along = (into[0], into[1], printed if into[2] == board[2] else into[2])
+                answers.append(Answer(Kind.JOIN, boards=((board[0], board[1], printed), along)))
+    if not answers:
+        raise TelinError("These boards have those names already, so nothing would change.")
+    return answers
+
+
+def _converted_from(board: BoardNames, linked: Linked) -> set[str]:
+    """A board of accuracies may have taken in one of errors, or the reverse, which must go where it goes."""
+    places = {one.place for one in linked.results if one.board == board and "complement" in one.converted}
+    return {
+        table.columns[number.column].metric.text
+        for paper in {place[0] for place in places}
+        for table in linked.proposals[paper].tables
+        for number in table.numbers
+        if (paper, table.number, number.row, number.col, number.part) in places
+    }
+
+
 def table_answers(action: Action, subject: Subject, taxonomy: Taxonomy | None) -> list[Answer]:
     kind, anchor = action.kind, subject.anchor
     if kind in (Kind.SKIP, Kind.DONE, Kind.NO_RESULTS):
@@ -73,6 +114,8 @@ def table_answers(action: Action, subject: Subject, taxonomy: Taxonomy | None) -
     if kind is Kind.NAME:
         return [Answer(kind, anchor, cells, field, name) for field, name in _names(action.names, taxonomy).items()]
     if kind is Kind.CORRECT:
+        if not (action.text + action.other).strip():
+            raise TelinError("Give the score.")
         return [Answer(kind, anchor, cells, text=_score(action.text), other=_checked(action.other))]
     if kind is Kind.MODEL and not _checked(action.text):
         raise TelinError("Give the model's name.")
@@ -107,7 +150,7 @@ def _numbers(action: Action, read: ProposedTable) -> list[ProposedNumber]:
 def _names(given: Mapping[EntityType, str], taxonomy: Taxonomy | None) -> dict[EntityType, str]:
     names = {kind: name for kind in BOARD_TYPES if (name := _checked(given.get(kind, "")))}
     if not names:
-        raise TelinError("Give a task, a dataset or a metric.")
+        raise TelinError("Give a task, a benchmark or a metric. To take numbers off their board, choose 'Not ranked'.")
     wanted = [(BOARD_TYPES.index(kind), name.casefold()) for kind, name in names.items()]
     if taxonomy and not any(
         all(board.names[at].casefold() == name for at, name in wanted) for board in taxonomy.boards

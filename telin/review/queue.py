@@ -36,12 +36,6 @@ class Waiting:
     faults: int = 0
     """How many of its cells are fused or unreadable."""
 
-    @property
-    def why(self) -> str:
-        doubt = f"About {self.doubt:.1f} of its results for the leaderboards are in doubt"
-        faults = f"Fused or unreadable cells: {self.faults}. " * bool(self.faults)
-        return faults + doubt + (f", and '{self.name}' has the influence {self.influence:.1f}." if self.name else ".")
-
 
 class Queue:
     def __init__(self, papers: Mapping[str, Paper], proposals: Mapping[str, Proposal]) -> None:

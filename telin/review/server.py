@@ -1,10 +1,8 @@
 """The review page's server. It answers this machine's own page, and nothing else."""
 
-import io
 import socket
 import threading
 from collections.abc import Awaitable, Callable
-from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,23 +11,20 @@ import uvicorn
 from fastapi import BackgroundTasks, FastAPI, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import JSONResponse
-from fastapi.staticfiles import StaticFiles
-from PIL import Image
 
-from telin.errors import TelinError, UnreadablePaperError
-from telin.io.export.pictures import READ_BEFORE, unchanged_file
-from telin.link.facts import Kind
-from telin.read.pdf import open_pdf
+from telin.errors import TelinError
+from telin.review import views
 from telin.review.actions import Action
+from telin.review.outcome import remark
+from telin.review.prints import print_view
 from telin.review.session import Session
-from telin.review.views import boards_view, names_view, shown_box, state_view
-from telin.store.names import printable
+from telin.review.table_view import View, table_view
 
 HOST = "127.0.0.1"
-_PIXELS_PER_POINT, _MOST_PIXELS = 2.5, 2400
-_ENDS_A_TABLE = (Kind.DONE, Kind.SKIP, Kind.NO_RESULTS)
+_MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
+"""Not those of `mimetypes`: on Windows it asks the registry, where scripts are often plain text."""
 _HEADERS = {
-    "Content-Security-Policy": "default-src 'self'; img-src 'self' blob:; frame-ancestors 'none'; base-uri 'none'",
+    "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'; base-uri 'none'",
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-store",
 }
@@ -37,11 +32,10 @@ _HEADERS = {
 
 @dataclass(frozen=True)
 class _Step:
-    """The actions to store, or with none the step to undo; and the table that the page shows."""
+    """The actions to store, or with none the step to undo."""
 
     actions: tuple[Action, ...] = ()
     undo: int | None = None
-    showing: tuple[str, int] | None = None
 
 
 def listening_socket(port: int) -> socket.socket:
@@ -62,6 +56,7 @@ def review_app(session: Session, port: int) -> FastAPI:
     # PDFium, too, must never run in two threads at once.
     linking, rendering, writing = threading.Lock(), threading.Lock(), threading.Lock()
     write_failure: list[str] = []
+    page_files = {path.name: path for path in Path(__file__).with_name("page").iterdir() if path.suffix in _MEDIA_TYPES}
 
     @app.middleware("http")
     async def guard(request: Request, call_next: Callable[[Request], Awaitable[Response]]) -> Response:
@@ -78,25 +73,42 @@ def review_app(session: Session, port: int) -> FastAPI:
     def refused(_: Request, error: TelinError) -> Response:
         return JSONResponse({"error": str(error)}, 400)
 
-    @app.get("/api/state")
-    def state(paper: str = "", table: int = 0) -> Response:
+    def shown(view: Callable[..., object], *arguments: object) -> Response:
         with linking:
-            return _json(state_view(session, (paper, table) if paper else None))
+            return _json({"view": view(session, *arguments), "progress": views.progress_view(session)})
+
+    @app.get("/api/next")
+    def next_table() -> Response:
+        return shown(views.next_view)
+
+    @app.get("/api/table")
+    def table(paper: str, number: int) -> Response:
+        return shown(_table_in_its_paper, paper, number)
+
+    @app.get("/api/papers")
+    def papers() -> Response:
+        return shown(views.papers_view, session.collection.papers)
 
     @app.get("/api/boards")
-    def boards(query: str = "") -> Response:
-        with linking:
-            return _json(boards_view(session, query))
+    def boards(most: int, query: str = "") -> Response:
+        return shown(views.boards_view, query, most)
+
+    @app.get("/api/board")
+    def board(task: str = "", dataset: str = "", metric: str = "") -> Response:
+        return shown(views.board_view, (task, dataset, metric))
+
+    @app.get("/api/steps")
+    def steps() -> Response:
+        return shown(views.steps_view)
 
     @app.get("/api/names")
     def names() -> Response:
-        with linking:
-            return _json(names_view(session))
+        return shown(views.names_view)
 
-    @app.get("/api/picture")
-    def picture(paper: str, table: int) -> Response:
+    @app.get("/api/print")
+    def printed(paper: str, number: int) -> Response:
         with rendering:
-            return Response(_picture(session, paper, table), media_type="image/png")
+            return _json({"view": print_view(session, paper, number)})
 
     def write_files() -> None:
         with writing:
@@ -106,49 +118,48 @@ def review_app(session: Session, port: int) -> FastAPI:
             except TelinError as error:
                 write_failure[:] = [f"The answers are stored, but the CSV files are behind: {error}"]
 
-    def take(step: _Step) -> Response:
-        with linking:
-            change = session.answer(step.actions) if step.actions else session.undo(step.undo)
-            goes_on = any(action.kind in _ENDS_A_TABLE for action in step.actions)
-            return _json(
-                state_view(session, None if goes_on else step.showing)
-                | {"change": change, "warning": "".join(write_failure)}
-            )
+    def take(session: Session, step: _Step) -> View:
+        if step.actions:
+            change = session.answer(step.actions)
+            said = {"remark": remark(step.actions, session.linked, change.results)}
+            said |= views.steps_view(session, change.step)[0]
+        else:
+            change, said = session.undo(step.undo), {}
+        return said | {"change": change, "warning": "".join(write_failure)}
 
     @app.post("/api/step")
     async def step(request: Request, later: BackgroundTasks) -> Response:
-        try:
-            asked = msgspec.json.decode(await request.body(), type=_Step)
-        except msgspec.DecodeError as error:
-            raise TelinError(f"This is no answer: {error}") from error
-        if not asked.actions and asked.undo is None:
-            raise TelinError("This is no answer: it has no actions, and no step to undo.")
+        asked = await _step_in(request)
         later.add_task(write_files)
-        return await run_in_threadpool(take, asked)
+        return await run_in_threadpool(shown, take, asked)
 
-    app.mount("/", StaticFiles(directory=Path(__file__).parent / "page", html=True))
+    @app.post("/api/preview")
+    async def preview(request: Request) -> Response:
+        return await run_in_threadpool(shown, views.preview_view, (await _step_in(request)).actions)
+
+    @app.get("/")
+    @app.get("/{name}")
+    def page_file(name: str = "index.html") -> Response:
+        if not (path := page_files.get(name)):
+            return JSONResponse({"error": "The review page has no such file."}, 404)
+        return Response(path.read_bytes(), media_type=_MEDIA_TYPES[path.suffix])
+
     return app
+
+
+async def _step_in(request: Request) -> _Step:
+    try:
+        asked = msgspec.json.decode(await request.body(), type=_Step)
+    except msgspec.DecodeError as error:
+        raise TelinError(f"This is no answer: {error}") from error
+    if not asked.actions and asked.undo is None:
+        raise TelinError("This is no answer: it has no actions, and no step to undo.")
+    return asked
+
+
+def _table_in_its_paper(session: Session, paper: str, number: int) -> View:
+    return table_view(session, paper, number) | {"of": views.papers_view(session, [paper])[0]}
 
 
 def _json(view: object) -> Response:
     return Response(msgspec.json.encode(view), media_type="application/json")
-
-
-def _picture(session: Session, paper: str, number: int) -> bytes:
-    subject = session.subject(paper, number)
-    paths = [file.path for file in session.collection.files if file.sha256 == subject.anchor.sha256]
-    if not (path := unchanged_file(paths, subject.anchor.sha256)):
-        raise TelinError(
-            f"{printable(paths[0])} has been moved or changed, so its page cannot be shown. You can still answer; "
-            f"`telin run` on the file's new place, with the same --out, brings the page back."
-        )
-    box = shown_box(subject.item.table)
-    try:
-        with open_pdf(path, READ_BEFORE) as document, closing(document.page(subject.item.table.page)) as page:
-            box = box._replace(right=min(box.right, page.width), bottom=min(box.bottom, page.height))
-            pixels = page.crop(box, min(_PIXELS_PER_POINT, _MOST_PIXELS / max(box.width, box.height)))
-    except UnreadablePaperError as error:
-        raise TelinError(f"{printable(path)}: {error}") from error
-    packed = io.BytesIO()
-    Image.fromarray(pixels).save(packed, "PNG", compress_level=1)
-    return packed.getvalue()

@@ -5,19 +5,18 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 
 from telin.errors import TelinError
 from telin.link.facts import Answer, Kind, TableAnchor
 from telin.link.scorer import Scorer
 from telin.read.entities.embedding import Embedder
 from telin.read.runtime.cores import cores
-from telin.records import Result
-from telin.review.actions import Action, Subject, alias_answer, table_answers
+from telin.review.actions import Action, Subject, alias_answer, join_answers, table_answers
 from telin.review.orders import Order
+from telin.review.outcome import changed_results
 from telin.review.queue import Queue, Waiting
 from telin.run.collection import stored_run
-from telin.run.link import Linking
+from telin.run.link import Linked, Linking
 from telin.run.reuse import kept_linking
 from telin.run.writing import store, write_outputs
 from telin.store import Workspace, open_workspace, require_workspace
@@ -85,6 +84,15 @@ class Session:
             step = workspace.add_answers([answers])
         return self._relink(step)
 
+    def preview(self, actions: Sequence[Action]) -> Linked:
+        """What that step would give. Nothing is stored."""
+        steps = self.steps() | {0: tuple(answer for action in actions for answer in self._answers(action))}
+        return self._linking.link(self.collection.facts(steps, self.setting))
+
+    def steps(self) -> dict[int, tuple[Answer, ...]]:
+        with open_workspace(self.out) as workspace:
+            return workspace.answers()
+
     def undo(self, step: int | None = None) -> Change:
         """That step, or the last."""
         with self._workspace() as workspace:
@@ -113,40 +121,18 @@ class Session:
             yield workspace
 
     def _answers(self, action: Action) -> list[Answer]:
+        if action.kind is Kind.JOIN:
+            return join_answers(action, self.linked, self.setting.taxonomy)
         if action.kind in (Kind.MERGE, Kind.PART):
             return [alias_answer(action, self.setting.aliases.overridden_by(self.facts.aliases))]
         return table_answers(action, self.subject(action.paper, action.table), self.setting.taxonomy)
 
     def _relink(self, step: int) -> Change:
-        with open_workspace(self.out) as workspace:
-            facts = self.collection.facts(workspace.answers(), self.setting)
+        facts = self.collection.facts(self.steps(), self.setting)
         before, self.linked = self.linked, self._linking.link(facts)
         if facts.aliases != self.facts.aliases:
             self._queue = Queue(self.collection.papers, self.linked.proposals)
         self.facts = facts
-        touched = [name for name, marks in self.linked.marks.items() if marks != before.marks[name]]
-        was, now = ([one for name in touched for one in its.found(name).results] for its in (before, self.linked))
-        changed = {said[:4] for said in _said(was) ^ _said(now)}
+        changed = changed_results(before, self.linked)
         papers = Counter(paper for paper, *_ in sorted(changed))
         return Change(step, len({cell[:2] for cell in changed}), len(changed), dict(papers.most_common()))
-
-
-def _said(results: Sequence[Result]) -> set[tuple[Any, ...]]:
-    """A confidence that moves is no change."""
-    return {
-        (
-            one.paper,
-            one.table,
-            one.row,
-            one.col,
-            one.part,
-            one.board,
-            one.score,
-            one.model,
-            one.setting,
-            one.own,
-            one.ranked,
-            one.best,
-        )
-        for one in results
-    }

@@ -1,128 +1,150 @@
-"""What the page shows, as plain data."""
+"""The page's lists, as plain data: papers, boards and answers."""
 
-from collections import defaultdict
-from typing import Any
+from collections import Counter, defaultdict
+from collections.abc import Collection, Sequence
 
-from telin.io.export.wording import conversion
-from telin.read.tables.numbers import parse_numbers
-from telin.records import Box, Rejection, Result, Table, enclosing
+from telin.boards.ranking import Leaderboard, leaderboards
+from telin.errors import TelinError
+from telin.io.export.wording import clipped, conversion
+from telin.link.facts import Answer, BoardNames, Places
+from telin.records import PaperTable, Result
+from telin.review.actions import Action
+from telin.review.outcome import changed_results, step_name
 from telin.review.session import Session
+from telin.review.table_view import View
 
-View = dict[str, Any]
-
-MOST_BOARDS_SHOWN = 60
-_MARGIN_POINTS = 8
-
-
-def shown_box(table: Table) -> Box:
-    """The table with its caption."""
-    box = enclosing([table.box, *filter(None, [table.caption_box])])
-    margin = _MARGIN_POINTS
-    return Box(max(box.left - margin, 0), max(box.top - margin, 0), box.right + margin, box.bottom + margin)
+_ENTRIES_IN_A_PREVIEW = 8
+_LONGEST_PAPER_NAME = 30
 
 
-def state_view(session: Session, stay: tuple[str, int] | None = None) -> View:
-    """The table to stay on, or else the next in the queue."""
-    waiting = session.waiting()
-    paper, table = stay or ((waiting[0].paper, waiting[0].table) if waiting else ("", 0))
-    why = next((one.why for one in waiting if (one.paper, one.table) == (paper, table)), "It is not in the queue.")
-    return {
-        "waiting": len(waiting),
-        "done": sum(len(facts.done) for facts in session.facts.papers.values()),
-        "unfit": len(session.facts.unfit),
-        "table": _table_view(session, paper, table) | {"why": why} if paper else None,
-    }
+def progress_view(session: Session) -> View:
+    done = {(paper, number) for paper, facts in session.facts.papers.items() for number in facts.done}
+    tables = {(paper, table.number) for paper, one in session.linked.proposals.items() for table in one.tables}
+    return {"done": len(done), "waiting": len(tables - done), "workspace": str(session.out.resolve())}
 
 
-def _table_view(session: Session, paper: str, number: int) -> View:
-    subject = session.subject(paper, number)
-    table, box = subject.item.table, shown_box(subject.item.table)
-    headers = {
-        (label.row, label.col): {"type": one.type or "", "role": one.place, "confirmed": one.confirmed}
-        for one in (subject.read.headers if subject.read else ())
-        for label in one.labels
-        if one.type or not parse_numbers(label.text)
-    }
-    numbers = defaultdict(list)
-    judged: list[Result | Rejection] = [*session.linked.results, *session.linked.rejections]
-    for one in judged:
-        if (one.paper, one.table) == (paper, number):
-            numbers[one.row, one.col].append(_number_view(one))
-    cells = [
-        {
-            "row": cell.row,
-            "col": cell.col,
-            "rowSpan": cell.row_span,
-            "colSpan": cell.col_span,
-            "text": cell.text,
-            "bold": cell.bold,
-            "header": headers.get((cell.row, cell.col)),
-            "numbers": sorted(numbers[cell.row, cell.col], key=lambda view: view["part"] or 0),
-            "box": cell.box and _as_shares(cell.box, box),
+def next_view(session: Session) -> View:
+    """The first of the queue."""
+    return next(({"paper": one.paper, "number": one.table} for one in session.waiting()), {})
+
+
+def papers_view(session: Session, names: Collection[str]) -> list[View]:
+    papers = session.collection.papers
+    counts = Counter((name, one.table, one.ranked) for name in names for one in session.linked.found(name).results)
+
+    def table(name: str, item: PaperTable) -> View:
+        facts, ranked = session.facts.of(name), counts[name, item.number, True]
+        return {
+            "number": item.number,
+            "label": _table_label(item),
+            "page": item.table.page,
+            "caption": item.table.caption,
+            "results": ranked + counts[name, item.number, False],
+            "ranked": ranked,
+            "state": "done" if item.number in facts.done else "skipped" * (item.number in facts.skipped),
+            "by": facts.ended_by.get(item.number, ""),
         }
-        for cell in table.cells
+
+    return [
+        {"name": name, "title": papers[name].title or name, "tables": [table(name, one) for one in papers[name].tables]}
+        for name in sorted(names, key=lambda name: ((papers[name].title or name).casefold(), name))
     ]
-    title = session.collection.papers[paper].title
-    return {
-        "paper": paper,
-        "title": title,
-        "number": number,
-        "page": table.page,
-        "caption": table.caption,
-        "cells": cells,
-    }
 
 
-def _as_shares(inner: Box, outer: Box) -> list[float]:
-    """Left, top, width and height."""
-    left, top = (inner.left - outer.left) / outer.width, (inner.top - outer.top) / outer.height
-    return [left, top, inner.width / outer.width, inner.height / outer.height]
+def _table_label(item: PaperTable) -> str:
+    return f"Table {item.table.label}" if item.table.label else f"Table on p. {item.table.page}"
 
 
-def _number_view(one: Result | Rejection) -> View:
-    if isinstance(one, Rejection):
-        return {"part": one.part, "reason": one.reason, "result": None}
-    return {"part": one.part, "reason": one.remark, "result": _result_view(one)}
-
-
-def _result_view(result: Result) -> View:
-    fields = (
-        "paper",
-        "task",
-        "dataset",
-        "metric",
-        "model",
-        "setting",
-        "own",
-        "best",
-        "ranked",
-        "confidence",
-        "table",
-        "row",
-        "col",
-    )
-    return {name: getattr(result, name) for name in fields} | {
-        "score": f"{result.score:f}",
-        "conversion": conversion(result),
-    }
-
-
-def boards_view(session: Session, query: str) -> View:
-    """The boards that have every word of the query in their names, models, settings or papers; the largest first."""
+def boards_view(session: Session, query: str, most: int) -> View:
+    """Those that have every word of the query in their names, and then in their entries; the largest first."""
     words, found = query.casefold().split(), []
-    for board in sorted(session.linked.leaderboards, key=lambda board: -len(board.entries)):
+    for board in session.linked.leaderboards:
         results = [entry.result for entry in board.entries]
-        text = " ".join((*results[0].board, *(f"{one.model} {one.setting} {one.paper}" for one in results))).casefold()
-        if all(word in text for word in words):
-            found.append(board)
-    shown = [
-        [_result_view(one.result) | {"rank": one.rank} for one in board.entries] for board in found[:MOST_BOARDS_SHOWN]
-    ]
-    return {"matching": len(found), "boards": shown}
+        names = " ".join(results[0].board).casefold()
+        if others := [word for word in words if word not in names]:
+            entries = " ".join(f"{one.model} {one.setting} {one.paper}" for one in results).casefold()
+            if not all(word in entries for word in others):
+                continue
+        found.append((bool(others), -len(results), board))
+    found.sort(key=lambda one: one[:2])
+    return {"matching": len(found), "boards": [_board(board, 1) for *_, board in found[:most]]}
+
+
+def board_view(session: Session, names: BoardNames) -> View:
+    if not (boards := leaderboards(one for one in session.linked.results if one.board == names)):
+        raise TelinError("There is no such board. An answer may have moved its entries.")
+    return _board(boards[0], len(boards[0].entries))
+
+
+def _board(board: Leaderboard, most: int) -> View:
+    first = board.entries[0].result
+    return {
+        "names": first.board,
+        "higher": first.higher_is_better,
+        "count": len(board.entries),
+        "papers": len({entry.result.paper for entry in board.entries}),
+        "entries": [_entry(entry.result) | {"rank": entry.rank} for entry in board.entries[:most]],
+    }
+
+
+def _entry(result: Result) -> View:
+    said = {field: getattr(result, field) for field in ("title", "model", "setting", "own", "place")}
+    return said | {"score": f"{result.score:f}", "conversion": conversion(result)}
+
+
+def preview_view(session: Session, actions: Sequence[Action]) -> View:
+    """The boards that a step would fill, and what it would cost."""
+    changed = changed_results(session.linked, after := session.preview(actions))
+    pairs = [(old, new) for old, new in changed.values() if old and new]
+    sources = defaultdict(set)
+    for old, new in pairs:
+        sources[new.board] |= {old.board} if new.ranked and old.board != new.board else set()
+    boards = leaderboards(one for one in after.results if sources.get(one.board))
+    return {
+        "results": len(changed),
+        "papers": len({place[0] for place in changed}),
+        "converted": sum(old.score != new.score for old, new in pairs),
+        "unranked": sum(old.ranked and not new.ranked for old, new in pairs),
+        "outdone": sum(old.best and not new.best for old, new in pairs),
+        "boards": [
+            _board(one, _ENTRIES_IN_A_PREVIEW) | {"from": sorted(sources[one.entries[0].result.board])}
+            for one in boards
+        ],
+    }
 
 
 def names_view(session: Session) -> View:
-    """The boards whose names complete what a reviewer types."""
-    taxonomy = session.setting.taxonomy
-    boards = [board.names for board in taxonomy.boards] if taxonomy else {one.board for one in session.linked.results}
-    return {"boards": sorted(boards)}
+    """What completes the names that a reviewer types."""
+    taxonomy, results = session.setting.taxonomy, session.linked.results
+    boards = {board.names for board in taxonomy.boards} if taxonomy else {one.board for one in results if one.ranked}
+    listed = () if taxonomy else session.setting.whole_catalogue.benchmarks
+    return {
+        "boards": sorted(boards),
+        "dataset": [one.name for one in listed],
+        "setting": [text for text, _ in Counter(one.setting for one in results).most_common()],
+        "model": sorted({one.model for one in results if one.ranked}),
+    }
+
+
+def steps_view(session: Session, only: int | None = None) -> list[View]:
+    """The newest first."""
+    papers, unfit = session.collection.papers, set(session.facts.unfit)
+    places = Places(papers, {sha256: name for sha256, name in session.collection.originals.items() if name in papers})
+
+    def step(answers: Sequence[Answer]) -> View:
+        first, link, table = answers[0], None, ""
+        if first.table:
+            name, items, _ = places.find(first.table, ())
+            label = _table_label(items[0]) if items else f"page {first.table.page}"
+            title = papers[name].title.partition(": ")[0] if name in papers else ""
+            table = f"{label} of {clipped(title or name, _LONGEST_PAPER_NAME)}"
+            link = {"paper": name, "number": items[0].number} if items else None
+        return {
+            "name": step_name(answers, table),
+            "table": link,
+            "by": "a simulation" if first.simulated else first.by,
+            "unfit": not unfit.isdisjoint(answers),
+        }
+
+    steps = reversed(session.steps().items())
+    return [step(answers) | {"step": number} for number, answers in steps if answers and only in (None, number)]

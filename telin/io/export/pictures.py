@@ -59,7 +59,7 @@ def unchanged_file(files: Iterable[Path], sha256: str) -> Path | None:
     return None
 
 
-def table_picture(document: Document, table: Table) -> Picture:
+def table_picture(document: Document, table: Table, sharpness: float = 1) -> Picture:
     """The table with its caption."""
     box = enclosing([table.box, *filter(None, [table.caption_box])])
     with closing(document.page(table.page)) as page:
@@ -69,7 +69,7 @@ def table_picture(document: Document, table: Table) -> Picture:
             min(box.right + _MARGIN_POINTS, page.width),
             min(box.bottom + _MARGIN_POINTS, page.height),
         )
-        pixels = page.crop(box, min(_PIXELS_PER_POINT, _MOST_PIXELS / max(box.width, box.height)))
+        pixels = page.crop(box, sharpness * min(_PIXELS_PER_POINT, _MOST_PIXELS / max(box.width, box.height)))
     turn = _turn(table)
     # Print looks the same in sixteen greys, and takes half the bytes.
     image = Image.fromarray(np.rot90(pixels, turn) // _GREYS)

@@ -1,45 +1,49 @@
-// All that comes from a paper or a reviewer enters the page through textContent, so it stays text.
+// Text from a paper or a reviewer only ever becomes text nodes and attribute values.
 
 export const byId = (id) => document.getElementById(id);
+export const present = (children) => children.flat(2).filter((child) => child || child === 0);
+export const classes = (...names) => present(names).join(" ");
+export const distinct = (values) => [...new Set(values)];
+export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+export const sentence = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+export const refill = (element, ...children) => element.replaceChildren(...present(children));
 
-export function element(tag, text = "", className = "") {
-  return Object.assign(document.createElement(tag), { textContent: text, className });
-}
-
-export function say(text, isError = false) {
-  Object.assign(byId("message"), { textContent: text, className: isError ? "error" : "" });
-}
-
-export function offer(listId, texts) {
-  const options = [...new Set(texts)].filter(Boolean).map((text) => Object.assign(element("option"), { value: text }));
-  byId(listId).replaceChildren(...options);
-}
-
-// Resolves to the form's fields, or to null if it is cancelled.
-export function ask(dialogId, values) {
-  const dialog = byId(dialogId);
-  const form = dialog.querySelector("form");
-  form.reset();
-  for (const [name, value] of Object.entries(values)) form.elements[name].value = value;
-  dialog.returnValue = "";
-  dialog.showModal();
-  form.querySelector("input").select();
-  return new Promise((resolve) => {
-    dialog.onclose = () => resolve(dialog.returnValue ? Object.fromEntries(new FormData(form)) : null);
-  });
-}
-
-export async function request(path, query = {}, body = null) {
-  let response;
-  try {
-    const options = body ? { method: "POST", body: JSON.stringify(body) } : {};
-    response = await fetch(`api/${path}?${new URLSearchParams(query)}`, options);
-  } catch {
-    throw new Error("The server does not answer. Start `telin review` again: the answers so far are stored.");
+export function html(tag, attributes = {}, ...children) {
+  const element = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) {
+    if (typeof value === "function") element.addEventListener(name, value);
+    else if (value !== false && value !== undefined) element.setAttribute(name, value);
   }
-  if (!response.ok) {
-    const refusal = await response.json().catch(() => ({}));
-    throw new Error(refusal.error ?? `The server failed (${response.status}).`);
-  }
-  return response;
+  element.append(...present(children));
+  return element;
+}
+
+export function grouped(items, keyOf) {
+  const groups = new Map();
+  for (const item of items) groups.get(keyOf(item))?.push(item) ?? groups.set(keyOf(item), [item]);
+  return groups;
+}
+
+// The style sheet places the element by these numbers.
+export function placed(element, numbers) {
+  for (const [name, number] of Object.entries(numbers)) element.style.setProperty(`--${name}`, number);
+  return element;
+}
+
+export const options = (texts) => distinct(present(texts)).map((value) => html("option", { value }));
+
+export function listTable(heads, rows) {
+  const head = ([text, kind]) => html("th", { class: kind }, text);
+  return html("table", { class: "list" }, html("thead", {}, html("tr", {}, heads.map(head))), html("tbody", {}, rows));
+}
+
+export function dialog(title, ...children) {
+  const close = html(
+    "button",
+    { type: "button", class: "close", "aria-label": "Close", click: () => box.close() },
+    "×",
+  );
+  const box = html("dialog", { close: () => box.remove() }, close, html("h2", {}, title), children);
+  document.body.appendChild(box).showModal();
+  return box;
 }

@@ -1,116 +1,162 @@
-// The table on show: its print, its grid, and the cursor that moves over both.
-import { byId, element, request } from "./dom.js";
+// What telin read: the table's numbers where they are printed, under their names and beside their models.
+import { byId, classes, distinct, html, placed, present, sentence } from "./dom.js";
+import { editing, fieldButton, ownBox } from "./editor.js";
+import { gridLayout, printedTexts } from "./layout.js";
+import { WORDS, choose, isResult, meant, shown } from "./shown.js";
 
-export const shown = { table: null, cell: null, part: 0 };
-const elements = new Map();
+// `anchor` is the number from which Shift or a drag chooses.
+let [layout, elements, anchor] = [null, new Map(), null];
 
-export const currentNumber = () => shown.cell?.numbers[shown.part];
-
-export async function showTable(table, at = null) {
-  const isOther = table.paper !== shown.table?.paper || table.number !== shown.table?.number;
-  const place = at ?? (isOther ? null : shown.cell);
-  const part = isOther || at ? 0 : shown.part;
-  shown.table = table;
-  byId("title").textContent = `${table.paper}, table ${table.number}, page ${table.page}: ${table.title}`;
-  byId("why").textContent = table.why;
-  byId("caption").textContent = table.caption;
-  drawGrid(table.cells);
-  const kept = place && table.cells.find((cell) => cell.row === place.row && cell.col === place.col);
-  const first = table.cells.find((cell) => cell.numbers.some((number) => number.result?.best));
-  moveTo(kept || first || table.cells.find((cell) => cell.numbers.length) || table.cells[0], part);
-  if (isOther) await showPicture(table);
+function chooseRange(from, to) {
+  const [one, other] = [layout.spots.get(from), layout.spots.get(to)];
+  const isBetween = (spot) => [0, 1].every((side) => (spot[side] - one[side]) * (spot[side] - other[side]) <= 0);
+  choose(
+    shown.table.numbers.filter((number) => isBetween(layout.spots.get(number))),
+    to,
+  );
 }
 
-function drawGrid(cells) {
-  const rows = Math.max(...cells.map((cell) => cell.row + cell.rowSpan));
-  const columns = Math.max(...cells.map((cell) => cell.col + cell.colSpan));
-  elements.clear();
-  const lines = [];
-  for (let row = 0; row < rows; row++) {
-    const line = element("tr");
-    for (let col = 0; col < columns; col++) {
-      const cell = cells.find((one) => covers(one, row, col));
-      if (!cell) line.append(element("td"));
-      else if (cell.row === row && cell.col === col) line.append(drawCell(cell));
-    }
-    lines.push(line);
+function point(number, { shiftKey, ctrlKey, metaKey }) {
+  editing.cancel?.();
+  if (shiftKey) return chooseRange((anchor ??= shown.cursor), number);
+  anchor = number;
+  const others = ctrlKey || metaKey ? shown.chosen.filter((one) => one !== number) : [];
+  const isLeftOut = others.length > 0 && shown.chosen.includes(number);
+  choose(isLeftOut ? others : [...others, number], isLeftOut ? others[0] : number);
+}
+
+// To the nearest number on that side, so that empty places never trap the cursor.
+export function step(down, right, shiftKey) {
+  const from = layout.spots.get(shown.cursor);
+  const offset = (number) => layout.spots.get(number).map((at, side) => at - from[side]);
+  const ahead = (number) => down * offset(number)[0] + right * offset(number)[1];
+  const aside = (number) => Math.abs(offset(number)[down ? 1 : 0]);
+  const [next] = shown.table.numbers
+    .filter((one) => ahead(one) > 0)
+    .sort((one, other) => aside(one) - aside(other) || ahead(one) - ahead(other));
+  if (next) point(next, { shiftKey });
+}
+
+export function markGrid() {
+  const chosen = new Set(shown.chosen);
+  for (const [number, element] of elements) {
+    element.classList.toggle("chosen", chosen.has(number));
+    element.classList.toggle("cursor", number === shown.cursor);
   }
-  byId("grid").replaceChildren(...lines);
+  if (!chosen.has(anchor)) anchor = null;
 }
 
-function drawCell(cell) {
-  const results = cell.numbers.map((number) => number.result).filter(Boolean);
-  const classes = [
-    cell.header && (cell.header.type || "untyped"),
-    cell.header?.confirmed && "confirmed",
-    cell.bold && "bold",
-    results.some((result) => result.own) && "own",
-    results.some((result) => result.best) && "best",
-    cell.numbers.length && !results.length && "rejected",
-  ];
-  const drawn = element("td", cell.text, classes.filter(Boolean).join(" "));
-  Object.assign(drawn, { rowSpan: cell.rowSpan, colSpan: cell.colSpan, onclick: () => moveTo(cell) });
-  elements.set(cell, drawn);
-  return drawn;
+export function revealInGrid() {
+  const grid = byId("grid");
+  grid.parentElement.style.scrollPadding = `${grid.tHead.offsetHeight}px 0 0 ${grid.querySelector("th").offsetWidth}px`;
+  elements.get(shown.cursor)?.scrollIntoView({ block: "nearest", inline: "nearest" });
 }
 
-function covers(cell, row, col) {
-  return cell.row <= row && row < cell.row + cell.rowSpan && cell.col <= col && col < cell.col + cell.colSpan;
+// The button of a field in the cursor's column or row.
+export function fieldAtCursor(field) {
+  const [row, column] = layout.spots.get(shown.cursor);
+  const beside = () => byId("grid").querySelector(`[data-row="${row}"] [data-field="${field}"]`);
+  const above = () => byId("grid").querySelector(`[data-column="${column}"] [data-field="${field}"]`);
+  return (field === "model") === shown.table.turned ? above() : beside();
 }
 
-// To the nearest cell on that side, so that empty places and spans never trap the cursor.
-export function step(down, right) {
-  const from = shown.cell;
-  const ahead = (cell) => down * (cell.row - from.row) + right * (cell.col - from.col);
-  const gap = (start, length, at) => Math.max(start - at, at - (start + length - 1), 0);
-  const aside = (cell) => (down ? gap(cell.col, cell.colSpan, from.col) : gap(cell.row, cell.rowSpan, from.row));
-  const cells = shown.table.cells.filter((cell) => ahead(cell) > 0);
-  cells.sort((one, other) => aside(one) - aside(other) || ahead(one) - ahead(other));
-  if (cells.length) moveTo(cells[0]);
+function numberCell(number) {
+  const by = distinct(present([number.by.score, number.by.standing]));
+  const isChanged = isResult(number) && (number.conversion || "score" in number.by);
+  const cell = html(
+    "td",
+    {
+      class: classes(
+        number.standing,
+        isResult(number) && number.own && "own",
+        number.best && "best",
+        number.doubts.score && "doubt",
+        by.length > 0 && "by",
+      ),
+      title:
+        present([sentence(number.reason), number.doubts.score, by.map((name) => `Answered by ${name}`)]).join("\n") ||
+        false,
+      mousedown: (event) => event.button === 0 && point(number, event),
+      mouseenter: (event) => event.buttons === 1 && anchor && !editing.cancel && chooseRange(anchor, number),
+    },
+    html("span", {}, number.printed),
+    isChanged && ` → ${number.score}`,
+    isResult(number) && layout.tagsOf(number).map((field) => html("small", {}, number[field] || `no ${WORDS[field]}`)),
+  );
+  elements.set(number, cell);
+  return cell;
 }
 
-export function moveTo(cell, part = 0) {
-  elements.get(shown.cell)?.classList.remove("cursor");
-  Object.assign(shown, { cell, part: part % Math.max(cell.numbers.length, 1) });
-  elements.get(cell).classList.add("cursor");
-  elements.get(cell).scrollIntoView({ block: "nearest", inline: "nearest" });
-  byId("detail").textContent = detail(cell, currentNumber());
-  const mark = byId("mark");
-  mark.hidden = !cell.box;
-  if (cell.box) {
-    ["left", "top", "width", "height"].forEach((side, index) => (mark.style[side] = `${100 * cell.box[index]}%`));
-    mark.scrollIntoView({ block: "nearest" });
-  }
+// It shows the last of the texts: that which is nearest to the numbers.
+function picker(texts, numbers, what) {
+  const click = () => {
+    editing.cancel?.();
+    choose(meant(numbers));
+  };
+  return html(
+    "button",
+    { class: "printed", title: [...texts, `Click to choose ${what}`].join("\n"), click },
+    texts.at(-1) ?? "…",
+  );
 }
 
-function detail(cell, number) {
-  if (cell.header) {
-    const type = cell.header.type || "no type";
-    return `A ${cell.header.role}: ${type}${cell.header.confirmed ? ", confirmed" : ""}.`;
-  }
-  if (!number) return "";
-  const result = number.result;
-  if (!result) return `No result: ${number.reason}.`;
-  const board = [result.task, result.dataset, result.metric].map((name) => name || "?").join(" / ");
-  const whose = result.own ? "the paper's own" : "quoted";
-  const standing = result.best ? "In best.csv." : number.reason && `${result.ranked ? "Not in best.csv" : "Not ranked"}: ${number.reason}.`;
-  const score = result.conversion ? `${result.score} (${result.conversion})` : result.score;
-  const system = result.setting ? `${result.model}, ${result.setting}` : result.model;
-  return `${board}: ${score}\n${system}, ${whose}, confidence ${result.confidence.toFixed(2)}\n${standing}`;
+const title = (field) => (field === "own" ? "Own" : sentence(WORDS[field]));
+const idle = (numbers) => !numbers.some(isResult) && "idle";
+
+// `lane` is "column" or "row".
+function control(field, numbers, lane) {
+  const instead = layout.bySystem.includes(field) ? `by ${lane === "row" ? "column" : "row"}` : undefined;
+  return field === "own" ? ownBox(meant(numbers)) : fieldButton(field, meant(numbers), `this ${lane}`, instead);
 }
 
-async function showPicture(table) {
-  const picture = byId("picture");
-  URL.revokeObjectURL(picture.src);
-  let failure = "";
-  try {
-    const response = await request("picture", { paper: table.paper, table: table.number });
-    picture.src = URL.createObjectURL(await response.blob());
-    await picture.decode();
-  } catch (error) {
-    failure = error.message;
-  }
-  byId("print").hidden = Boolean(failure);
-  Object.assign(byId("no-picture"), { hidden: !failure, textContent: failure });
-  byId("mark").scrollIntoView({ block: "nearest" });
+// What stands left of a row. Where the models are along the top, the row's printed label comes first.
+function side(label, content) {
+  const fields = layout.left.map((field) => placed(content(field), { letters: layout.letters[field] ?? 0 }));
+  return html(
+    "th",
+    {},
+    html("div", { class: "side" }, shown.table.turned && html("span", { class: "slot label" }, label), fields),
+  );
+}
+
+function head(printed) {
+  const across = (content) =>
+    layout.columns.map((numbers, index) =>
+      html("td", { "data-column": index, class: idle(numbers) }, content(numbers)),
+    );
+  const strip = (field) =>
+    html(
+      "tr",
+      {},
+      html("th", {}, title(field)),
+      across((numbers) => control(field, numbers, "column")),
+    );
+  const titles = side(null, (field) => html("span", { class: `slot ${field}` }, title(field)));
+  const heads = across((numbers) => picker(printed.above(numbers), numbers, "this column"));
+  return html("thead", {}, layout.top.map(strip), html("tr", { class: "as-printed" }, titles, heads));
+}
+
+function body(printed) {
+  const { rows, columns, spots } = layout;
+  const bands = rows.map(([{ place }], index) => printed.between(rows[index - 1]?.[0].place[0] ?? -1, place[0]));
+  const bandRow = (index) => {
+    const end = bands.findIndex((band, later) => band && later > index);
+    const group = picker([bands[index]], rows.slice(index, end < 0 ? undefined : end).flat(), "this group");
+    return html("tr", { class: "band" }, html("th", {}, group), html("td", { colspan: columns.length }));
+  };
+  const row = (numbers, index) => {
+    const fields = side(picker(printed.beside(numbers), numbers, "this row"), (field) =>
+      control(field, numbers, "row"),
+    );
+    const at = new Map(numbers.map((number) => [spots.get(number)[1], number]));
+    const cells = columns.map((_, column) => (at.has(column) ? numberCell(at.get(column)) : html("td")));
+    return [bands[index] && bandRow(index), html("tr", { "data-row": index, class: idle(numbers) }, fields, cells)];
+  };
+  return html("tbody", {}, rows.flatMap(row));
+}
+
+export function gridTable() {
+  [layout, elements, anchor] = [gridLayout(), new Map(), null];
+  const printed = printedTexts();
+  return html("table", { id: "grid" }, head(printed), body(printed));
 }
