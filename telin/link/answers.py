@@ -230,7 +230,7 @@ class Answering:
         return moves
 
     def _board_key(self, board: BoardNames) -> BoardNames:
-        return board[0], board[1], name_key(board[2])
+        return board[0], board[1], self._glossary.named(Field.METRIC, board[2]).key
 
     def _moved(self, placement: Placement, moves: Mapping[BoardNames, BoardNames]) -> Placement:
         into = moves.get(self._board_key(placement.board), placement.board)

@@ -96,8 +96,10 @@ def remark(actions: Sequence[Action], linked: Linked, changed: int) -> str:
 
 
 def _as_before(action: Action, results: Sequence[Result]) -> str:
-    typed = {**action.names, **({"setting": action.text} if action.kind is Kind.SETTING else {})}
-    for field, text in typed.items():
+    typed: Sequence[tuple[str, str]] = (
+        [("setting", action.text)] if action.kind is Kind.SETTING else [*action.names.items()]
+    )
+    for field, text in typed:
         if results and (spelled := getattr(results[0], field)) != text:
             return f"telin knows '{text}' as '{spelled}', which they had already. An aliases file can part the two."
     return "It was so already."

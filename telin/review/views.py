@@ -96,7 +96,7 @@ def preview_view(session: Session, actions: Sequence[Action]) -> View:
     """The boards that a step would fill, and what it would cost."""
     changed = changed_results(session.linked, after := session.preview(actions))
     pairs = [(old, new) for old, new in changed.values() if old and new]
-    sources = defaultdict(set)
+    sources = defaultdict[BoardNames, set[BoardNames]](set)
     for old, new in pairs:
         sources[new.board] |= {old.board} if new.ranked and old.board != new.board else set()
     boards = leaderboards(one for one in after.results if sources.get(one.board))

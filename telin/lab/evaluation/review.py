@@ -17,7 +17,8 @@ from telin.records import Result
 from telin.review.actions import Action
 from telin.review.orders import Order
 from telin.review.session import Change, Session
-from telin.review.views import state_view
+from telin.review.table_view import table_view
+from telin.review.views import next_view
 from telin.run.collection import last_run
 from telin.store import open_workspace
 
@@ -73,7 +74,8 @@ def simulate(session: Session, gold: Claims, budget: int, order: Order, seed: in
         actions = implied_actions(session.subject(paper, table), results, gold.get(unversioned(paper), set()))
         started = time.perf_counter()
         change = session.answer([*actions, Action(Kind.DONE, paper, table)], simulated=True)
-        state_view(session)
+        if following := next_view(session):
+            table_view(session, **following)
         seconds = time.perf_counter() - started
         shown.append(Shown(paper, table, len(actions), change, micro_f1(session.linked.best, gold), seconds))
     return shown
