@@ -75,7 +75,7 @@ def _reviewing(session: Session, warn: Callable[[str], None]) -> Iterator[ModelR
             console().print(
                 f"Tables: {counts}. Names or places refused: {review.refused}. "
                 f"{change.results} results changed in {len(change.papers)} papers."
-                + " The same command asks again about those that failed." * bool(outcomes[FAILED])
+                + " Those that failed stay in the queue." * bool(outcomes[FAILED])
                 + f"\n`telin review {session.out} --take-back` removes the answers of models."
             )
 

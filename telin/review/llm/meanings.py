@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from telin.link.glossary import Glossary
 from telin.link.names import Field
@@ -34,28 +34,43 @@ class Meaning:
         return dataset_name(self.dataset, self.subset, self.split)
 
 
+_UNKNOWN = Meaning("", "", "", "", "", "", "")
+
+
 def meanings(table: ProposedTable, results: Iterable[Result], glossary: Glossary | None) -> dict[Place, Meaning]:
     """`results` are the table's. With no glossary, as under a taxonomy, a dataset's name is not taken apart."""
-    found = {(one.row, one.col, one.part): one for one in results}
     numbers = {(one.row, one.col, one.part): one for one in table.numbers}
-    own = {numbers[place].line for place, result in found.items() if result.own}
+    found = {one.place[2:]: _of_result(one, numbers[one.place[2:]], glossary) for one in results}
+    of_column = {numbers[place].column: one for place, one in found.items()}
+    own = {numbers[place].line for place, one in found.items() if one.own}
 
-    def meaning(number: ProposedNumber, result: Result | None) -> Meaning:
-        if not result:
-            return Meaning("", "", "", "", "", number.setting, table.lines[number.line].model, number.line in own)
-        return Meaning(
-            *(dataset_parts(result.dataset, glossary) if glossary else (result.dataset, "", "")),
-            result.metric,
-            result.task,
-            result.setting,
-            result.model,
-            result.own,
-            True,
-            result.ranked,
-            bool(number.doubts),
+    def skipped(number: ProposedNumber) -> Meaning:
+        """If it is kept, it has the names of its column."""
+        return replace(
+            of_column.get(number.column, _UNKNOWN),
+            setting=number.setting,
+            model=table.lines[number.line].model,
+            own=number.line in own,
+            is_result=False,
+            ranked=False,
+            misread=bool(number.doubts),
         )
 
-    return {place: meaning(numbers[place], found.get(place)) for place in sorted(numbers)}
+    return {place: found.get(place) or skipped(numbers[place]) for place in sorted(numbers)}
+
+
+def _of_result(result: Result, number: ProposedNumber, glossary: Glossary | None) -> Meaning:
+    return Meaning(
+        *(dataset_parts(result.dataset, glossary) if glossary else (result.dataset, "", "")),
+        result.metric,
+        result.task,
+        result.setting,
+        result.model,
+        result.own,
+        is_result=True,
+        ranked=result.ranked,
+        misread=bool(number.doubts),
+    )
 
 
 def dataset_parts(name: str, glossary: Glossary) -> tuple[str, str, str]:
