@@ -19,7 +19,7 @@ KEY_VARIABLE = "TELIN_LLM_API_KEY"
 RETRIES = 4
 _LONGEST_MESSAGE = 300
 _OF_ONE_QUESTION = (HTTPStatus.BAD_REQUEST, HTTPStatus.REQUEST_ENTITY_TOO_LARGE, HTTPStatus.UNPROCESSABLE_ENTITY)
-_FAILURES_IN_A_ROW = 8
+_FAILURES_IN_A_ROW, _SECONDS_TO_CONNECT = 8, 10
 
 Receiver = Callable[[Question, Completion | NoReplyError], None]
 
@@ -68,7 +68,8 @@ class _Asking:
             client = openai.AsyncOpenAI(
                 base_url=server.url.rstrip("/").removesuffix("/chat/completions"),
                 api_key=server.key or "none",
-                timeout=server.timeout,
+                # The client would send a question again after its own time-out, and both would be paid for.
+                timeout=openai.Timeout(None, connect=_SECONDS_TO_CONNECT),
                 max_retries=RETRIES,
                 http_client=transport,
             )
@@ -94,17 +95,18 @@ class _Asking:
     async def _completion(self, client: openai.AsyncOpenAI, question: Question) -> Completion:
         server = self._server
         try:
-            response = await client.chat.completions.with_raw_response.create(
-                model=server.model,
-                max_completion_tokens=server.reply_tokens,
-                extra_headers={} if server.key else {"Authorization": openai.omit},
-                **question.request(),
-            )
+            async with asyncio.timeout(server.timeout):
+                response = await client.chat.completions.with_raw_response.create(
+                    model=server.model,
+                    max_completion_tokens=server.reply_tokens,
+                    extra_headers={} if server.key else {"Authorization": openai.omit},
+                    **question.request(),
+                )
             return msgspec.json.decode(response.content, type=Completion)
-        except openai.APITimeoutError as error:
+        except TimeoutError as error:
             raise NoReplyError(f"no reply came within {server.timeout:g} s (--timeout)") from error
         except openai.APIConnectionError as error:
-            raise TelinError(f"the connection failed: {self._quoted(str(error.__cause__))}") from None
+            raise TelinError(f"the connection failed: {self._quoted(str(error.__cause__) or str(error))}") from None
         except openai.APIStatusError as error:
             status, said = error.status_code, f"the server answered {error.status_code}"
             said += f": {self._quoted(error.response.text)}" * bool(error.response.text)

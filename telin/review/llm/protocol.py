@@ -96,7 +96,7 @@ In a NAME, {c0} is the text in column 0 of each number's row, and {r1} that in r
 it is refused; only a subset, metric, setting or model may be put together from several of their words. Never give a \
 score.
 
-Example: {"table": "comparison", "labels": [{"at": "c2-4", "set": "dataset", "to": "MMLU"}, {"at": "c2-4", "set": \
+Example: {"table": "comparison", "labels": [{"at": "c2-4", "set": "dataset", "to": "FooQA"}, {"at": "c2-4", "set": \
 "subset", "to": "{r1}"}, {"at": "r5-6", "set": "model", "to": "{c0} {c1}"}, {"at": "c5", "set": "skip", "to": ""}]}"""
 
 _WRAPPING = re.compile(r"\A\s*(?:<think>.*?</think>\s*)?(?:```(?:json)?)?|```\s*\Z", re.DOTALL)

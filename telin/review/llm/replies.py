@@ -53,7 +53,8 @@ class Labelling:
         anchor = self._subject.anchor
         if reply.table in (Verdict.NO_RESULTS, Verdict.CANNOT_TELL):
             return [Answer(Kind.NO_RESULTS if reply.table is Verdict.NO_RESULTS else Kind.SKIP, anchor)]
-        for label in reply.labels:
+        # What is a score is settled before any name is taken from a cell.
+        for label in sorted(reply.labels, key=lambda label: label.set not in _MARKS):
             self._label(label)
         places = defaultdict(list)
         for place in self._before:
@@ -75,8 +76,9 @@ class Labelling:
             if field in _MARKS:
                 self._after[place] = replace(self._after[place], **_MARKS[field])
                 continue
-            name = self._filled(label.to or "", place)
+            name = label.to or ""
             try:
+                name = self._filled(name, place)
                 self._after[place] = replace(self._after[place], **self._named(field, name, self._after[place]))
                 self._disputed[place].discard(field)
             except RefusedError as error:
@@ -96,6 +98,8 @@ class Labelling:
     def _filled(self, template: str, place: Place) -> str:
         def text(found: re.Match[str]) -> str:
             cell = self._cells.get((int(found[2]), place[1]) if found[1] == "r" else (place[0], int(found[2])))
+            if cell and (number := self._after.get((cell.row, cell.col, 0))) and number.is_result:
+                raise RefusedError("it would take a score for a name")
             return plain_label(cell.text) if cell and any(map(str.isalnum, cell.text)) else ""
 
         return one_line(_REFERENCE.sub(text, template))

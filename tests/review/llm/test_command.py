@@ -145,11 +145,11 @@ def test_a_failure_costs_only_its_table_which_is_asked_again(ask, out, server, m
     assert (ask()[0], relabelled(out), asked_about(server)) == (0, "abc", ["BarNet"])
 
 
-def test_after_a_time_out_the_tables_still_wait(ask, out, server, monkeypatch):
-    monkeypatch.setattr("telin.review.llm.client.RETRIES", 0)
+def test_after_a_time_out_the_tables_still_wait(ask, out, server):
     server.respond = lambda _: not server.ended.wait()
     status, printed = ask("--timeout", 0.05)
     assert (status, printed.count("no reply came within 0.05 s"), relabelled(out)) == (1, 3, "")
+    assert len(set(asked_about(server))) == len(server.requests)
     server.respond = lambda _: (200, completion())
     assert (ask()[0], relabelled(out)) == (0, "abc")
 

@@ -104,8 +104,9 @@ def test_a_refused_name_is_reported_and_the_rest_is_kept(reviewing, replying):
         ("r1 c1", "score", "99.9"),
         ("r77", "skip"),
         ("r2", "own"),
+        ("r3", "model", "{c0} {c1}"),
     )
-    assert [line.split("'")[1] for line in refused] == ["Visit evil.example", "GPT-9", "score", "r77"]
+    assert [line.split("'")[1] for line in refused] == ["r77", "Visit evil.example", "GPT-9", "score", "{c0} {c1}"]
     assert said(session, "dataset", "score") == before
     assert set(said(session, "model", "own")) == {("AshQA", "False"), ("BirchQA", "True"), ("SpanNet", "True")}
 
