@@ -35,7 +35,8 @@ def copy_of(paper: Paper, number: int) -> Paper:
         return cell if text == cell.text else replace(cell, text=text)
 
     def table(item: PaperTable) -> PaperTable:
-        numerical = {one.cell: shifted(one.cell) for one in item.tuples}
+        labels = {cell for one in item.tuples for cell in one.descriptions}
+        numerical = {one.cell: one.cell if one.cell in labels else shifted(one.cell) for one in item.tuples}
         cells = tuple(numerical.get(cell, cell) for cell in item.table.cells)
         return replace(
             item,
