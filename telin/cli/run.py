@@ -108,12 +108,8 @@ def run(
     )
     with _saying_what_is_kept(), progress_bar() as on_progress:
         outcome = run_pipeline(pdfs, options, on_progress)
-    from telin.boards.ranking import leaderboards
-
     console().print("\n".join(_summary(outcome, out)))
-    warn_of_unsure_leaders(
-        leaderboards(one for board in outcome.rows.boards for one in board.unsure_leaders), min_confidence
-    )
+    warn_of_unsure_leaders(outcome.rows.unsure_boards, min_confidence)
     if console().quiet:
         for problem in _problems(outcome):
             complain(problem)

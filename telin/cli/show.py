@@ -42,8 +42,7 @@ def show(
         lines = [line for board in boards for line in (Text(), *board_lines(board, width))][1:]
     else:
         raise TelinError(f"{out}: no board{sure} matches '{' '.join(query)}'; `telin show {out}` lists them")
-    for line in lines:
-        terminal.print(line)
+    terminal.print(Text("\n").join(lines))
     warn_of_unsure_leaders(boards, min_confidence)
 
 

@@ -1,6 +1,7 @@
 """A paper's proposal rests on that paper, its hints and the options alone, so it is made once."""
 
 from collections.abc import Callable, Container, Iterator, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
@@ -148,4 +149,9 @@ class Proposing:
     def under(self, aliases: Aliases) -> "Proposing":
         if aliases == self.options.aliases:
             return self
-        return Proposing(replace(self.options, aliases=aliases), self._models[0].embedder, self._models[1], self._kept)
+        other = Proposing(replace(self.options, aliases=aliases), self._models[0].embedder, self._models[1], self._kept)
+        if "proposer" in vars(self) and other.key == self.key:
+            # Its glossary and its vectors are the same, and slow to make.
+            other.proposer = copy(self.proposer)
+            other.proposer.aliases = aliases
+        return other

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from telin.boards.ranking import leaderboards, own_best, sure_enough, unsure_leaders
+from telin.boards.ranking import Leaderboard, leaderboards, own_best, sure_enough, unsure_leaders
 from telin.errors import TelinError
 from telin.io.export.csv_files import csv_bytes, holds_other_than, write_parts
 from telin.io.export.outputs import (
@@ -61,6 +61,11 @@ class Tabulation:
     papers: Mapping[str, PaperLines]
     boards: Sequence[BoardLines]
     result_lines: Callable[[], Iterator[bytes]]
+
+    @property
+    def unsure_boards(self) -> list[Leaderboard]:
+        """With only their leaders that are under the least confidence."""
+        return leaderboards(one for board in self.boards for one in board.unsure_leaders)
 
 
 def tabulated(marks: Mapping[str, Marks], found: Callable[[str], Found], memo: Memo, least: float) -> Tabulation:

@@ -23,7 +23,14 @@ _WEIGHT_FILES = ("model.safetensors", "pytorch_model.bin")
 
 def encoder_folder(name: str) -> Path:
     """The folder of an encoder named by its path or hub id. A whole cached copy is used without going online."""
-    return Path(name) if Path(name).is_dir() else _from_the_hub(name)
+    if Path(name).is_dir():
+        return Path(name)
+    from huggingface_hub.constants import HF_HUB_CACHE
+
+    # Importing the hub's client takes a quarter of a worker's start.
+    pinned = Path(HF_HUB_CACHE, f"models--{DEFAULT_ENCODER.replace('/', '--')}", "snapshots", REVISION)
+    is_whole = name == DEFAULT_ENCODER and all((pinned / file).is_file() for file in _DEFAULT_FILES)
+    return pinned if is_whole else _from_the_hub(name)
 
 
 @cache
