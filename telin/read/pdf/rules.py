@@ -18,6 +18,7 @@ SHORTEST_RULE = 2.0
 STRAIGHT = 0.3
 MOST_PIXELS_IN_A_SHADE = 16
 MOST_SHADES = 1500
+LINES_AT_ONCE = 256
 NO_COLOUR = -1
 
 
@@ -69,8 +70,9 @@ def paint_to_rules(paints: Sequence[Paint]) -> tuple[Box, ...]:
     wide, white = _are_shades(boxes), colours == WHITE
     shades = np.flatnonzero(wide & ~white)[:MOST_SHADES]
     stroked = ~wide & ~white
-    for index in np.flatnonzero(~wide & white).tolist() if len(shades) else ():
-        stroked[index] = _borders(boxes[:, index], boxes[:, shades])
+    if len(shades) and len(white_lines := np.flatnonzero(~wide & white)):
+        for some in np.array_split(white_lines, len(white_lines) // LINES_AT_ONCE + 1):
+            stroked[some] = _border(boxes[:, some], boxes[:, shades])
 
     def level_rules(left: Floats, top: Floats, right: Floats, bottom: Floats) -> list[Box]:
         lines = np.array([left, (top + bottom) / 2, right])[:, stroked & (right - left > bottom - top)]
@@ -90,8 +92,10 @@ def _are_shades(boxes: Floats) -> Mask:
     return np.asarray(np.minimum(right - left, bottom - top) > THICKEST_RULE)
 
 
-def _borders(box: Floats, shades: Floats) -> bool:
-    return bool(((box[:2, None] - JOINT < shades[2:]) & (shades[:2] < box[2:, None] + JOINT)).all(axis=0).any())
+def _border(lines: Floats, shades: Floats) -> Mask:
+    """Whether each line borders on a shade."""
+    starts, ends = lines[:2, :, None] - JOINT, lines[2:, :, None] + JOINT
+    return np.asarray(((starts < shades[2:, None]) & (shades[:2, None] < ends)).all(axis=0).any(axis=1))
 
 
 def _level_edges(left: Floats, top: Floats, right: Floats, bottom: Floats, colours: Ints) -> Iterator[Floats]:

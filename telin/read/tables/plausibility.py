@@ -6,7 +6,10 @@ from dataclasses import dataclass
 from telin.read.layout.captions import Subject
 from telin.read.layout.sheet import Sheet
 from telin.read.layout.table_regions import TableRegion
+from telin.read.pdf.arrays import sides
 from telin.read.tables.cells import ruled_rows
+from telin.read.tables.content import Content
+from telin.read.tables.evidence import Array
 from telin.read.tables.grid import Grid
 from telin.read.tables.numbers import parse_numbers
 from telin.records import RegionKind
@@ -41,14 +44,27 @@ class _Looks:
     long_rules: int
 
 
+def may_be_table(content: Content, region: TableRegion, sheet: Sheet) -> bool:
+    """What can be told without the grid, which takes far longer to find."""
+    subject = region.caption.subject if region.caption else None
+    if subject in (Subject.TABLE, Subject.ALGORITHM):
+        return subject == Subject.TABLE
+    in_figure = subject == Subject.FIGURE or _is_seen_as_figure(region, sheet)
+    return (
+        not (in_figure and _long_rules(sides(content.level_rules), region) < 2)
+        and sum(word.box.area for word in content.words) >= LEAST_TEXT_COVER * region.box.area
+        and any(_WORD.search(word.text) for word in content.words)
+    )
+
+
 def is_table(grid: Grid, region: TableRegion, sheet: Sheet) -> bool:
+    """Of a region that may be one."""
     looks, subject = _looks(grid, region), region.caption.subject if region.caption else None
-    figures = sheet.boxes_of(RegionKind.FIGURE)
-    seen_as_figure = any(2 * figure.shared_area(region.box) > region.box.area for figure in figures)
+    seen_as_figure = _is_seen_as_figure(region, sheet)
     if subject == Subject.TABLE:
         scattered = seen_as_figure and not region.detected and looks.density < LEAST_DENSITY
         return looks.long_rules >= 2 or (len(grid.blocks) >= 2 and not scattered)
-    if subject == Subject.ALGORITHM or _is_scant(grid, region, looks) or _is_other_text(grid, looks):
+    if _is_scant(grid, region, looks) or _is_other_text(grid, looks):
         return False
     if subject == Subject.FIGURE:
         return _is_table_in_figure(grid, looks)
@@ -62,25 +78,31 @@ def is_table(grid: Grid, region: TableRegion, sheet: Sheet) -> bool:
     return looks.long_rules + (looks.numeric >= SOME_NUMBERS) + seen >= FEWEST_SIGNS
 
 
+def _is_seen_as_figure(region: TableRegion, sheet: Sheet) -> bool:
+    return any(2 * figure.shared_area(region.box) > region.box.area for figure in sheet.boxes_of(RegionKind.FIGURE))
+
+
+def _long_rules(rules: Array, region: TableRegion) -> int:
+    starts, _, ends, _ = rules
+    return int((ends - starts > LONG_RULE_SHARE * region.box.width).sum())
+
+
 def _looks(grid: Grid, region: TableRegion) -> _Looks:
-    (rows, columns), (starts, _, ends, _) = grid.owners.shape, grid.level_rules
+    rows, columns = grid.owners.shape
     return _Looks(
         rows,
         columns,
         density=len(grid.blocks) / (rows * columns),
         numeric=sum(bool(parse_numbers(block.text)) for block in grid.blocks) / len(grid.blocks),
-        long_rules=int((ends - starts > LONG_RULE_SHARE * region.box.width).sum()),
+        long_rules=_long_rules(grid.level_rules, region),
     )
 
 
 def _is_scant(grid: Grid, region: TableRegion, looks: _Looks) -> bool:
-    covered = sum(word.box.area for block in grid.blocks for word in block.words)
     return (
         min(looks.rows, looks.columns) < 2
         or (len(grid.blocks) < FEWEST_CELLS and (bool(region.caption) or not _is_heads_over_scores(grid, looks)))
         or (looks.density < LEAST_DENSITY and not (region.detected and looks.long_rules >= FEWEST_SIGNS))
-        or covered < LEAST_TEXT_COVER * region.box.area
-        or not any(_WORD.search(block.text) for block in grid.blocks)
     )
 
 
@@ -111,9 +133,4 @@ def _is_heads_over_scores(grid: Grid, looks: _Looks) -> bool:
 def _is_table_in_figure(grid: Grid, looks: _Looks) -> bool:
     """Authors do put tables in figures. A heat map is as regular, but has no header above its numbers."""
     top_row = [block.text for block, (row, _) in zip(grid.blocks, grid.rows, strict=True) if row == 0]
-    return (
-        looks.density >= DENSE
-        and looks.numeric >= SOME_NUMBERS
-        and looks.long_rules >= 2
-        and any(map(_WORD.search, top_row))
-    )
+    return looks.density >= DENSE and looks.numeric >= SOME_NUMBERS and any(map(_WORD.search, top_row))

@@ -12,6 +12,7 @@ from telin.read.layout.table_regions import TableRegion, find_table_regions
 from telin.read.layout.table_signs import may_hold_table
 from telin.read.pdf import Page
 from telin.read.pdf.frame import turn_upright
+from telin.read.pdf.words import Word
 from telin.read.runtime.shipped import shipped_model
 from telin.read.tables.cell_limit import CellLimit
 from telin.read.tables.cells import grid_to_cells, ruled_rows
@@ -19,7 +20,7 @@ from telin.read.tables.content import gather_content
 from telin.read.tables.geometric import GeometricSplitter
 from telin.read.tables.grid import Grid
 from telin.read.tables.learned import WEIGHTS_FILE, LearnedSplitter, load_networks
-from telin.read.tables.plausibility import is_table
+from telin.read.tables.plausibility import is_table, may_be_table
 from telin.read.tables.splitting import Splitter, content_to_grid
 from telin.read.tables.stacked import stacked_parts
 from telin.records import Box, Region, Table
@@ -53,19 +54,21 @@ class TableReader:
         return _in_reading_order(kept, page.width)
 
     def _on_sheet(self, sheet: Sheet, page: Page, limit: CellLimit) -> Iterator[SplitTable]:
+        rules = (*sheet.level_rules, *sheet.plumb_rules)
         for region in find_table_regions(sheet):
-            if not limit.allows(page.number, len(sheet.words_in(region.box)), "words"):
+            words = sheet.words_in(region.box)
+            if not (words and limit.allows(page.number, len(words), "words")):
                 continue
-            grid = self._grid(sheet, region.box)
-            if grid and is_table(grid, region, sheet) and limit.allows(page.number, grid.owners.size, "cells"):
+            if not may_be_table(content := gather_content(words, rules), region, sheet):
+                continue
+            grid = content_to_grid(content, self._splitter)
+            if is_table(grid, region, sheet) and limit.allows(page.number, grid.owners.size, "cells"):
                 for box in stacked_parts(grid, region.box):
-                    if part := grid if box == region.box else self._grid(sheet, box):
+                    if part := grid if box == region.box else self._grid(sheet.words_in(box), rules):
                         yield SplitTable(_table(part, replace(region, box=box), sheet.turn, page), part, sheet.turn)
 
-    def _grid(self, sheet: Sheet, box: Box) -> Grid | None:
-        if not (words := sheet.words_in(box)):
-            return None
-        return content_to_grid(gather_content(words, (*sheet.level_rules, *sheet.plumb_rules)), self._splitter)
+    def _grid(self, words: Sequence[Word], rules: Sequence[Box]) -> Grid | None:
+        return content_to_grid(gather_content(words, rules), self._splitter) if words else None
 
 
 def load_table_reader(splitter: str = DEFAULT_SPLITTER) -> TableReader:
