@@ -57,10 +57,12 @@ def _matched(sheet: Sheet, tables: Sequence[Box], captions: Sequence[Caption], r
 
 def _best_pairs(gains: Mapping[tuple[int, int], int], table_count: int) -> dict[int, int]:
     """The caption of each table, for the most gain in all."""
-    favourites = dict(sorted(gains, key=gains.__getitem__))
-    if len(set(favourites.values())) == len(favourites):
-        return favourites
-    # Tables seldom want the same caption, and this import takes longer than a paper's tables do.
+    ascending = sorted(gains, key=gains.__getitem__)
+    for side in (0, 1):
+        favourites = {pair[side]: pair for pair in ascending}.values()
+        if len({pair[1 - side] for pair in favourites}) == len(favourites):
+            return dict(favourites)
+    # Rivals on both sides are rare, and this import takes longer than a paper's tables do.
     import networkx
 
     graph: networkx.Graph[int] = networkx.Graph()

@@ -42,6 +42,7 @@ _ANCHORS = {
     Subject.ALGORITHM: _ALGORITHM_ANCHOR,
     Subject.PART: _PART_ANCHOR,
 }
+_ANY_ANCHOR = re.compile("|".join(anchor.pattern.replace("?P<label>", "?:") for anchor in _ANCHORS.values()))
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,10 +53,14 @@ class Caption:
     box: Box
 
 
+def may_start_caption(text: str) -> bool:
+    return _ANY_ANCHOR.match(text) is not None
+
+
 def find_captions(sheet: Sheet) -> list[Caption]:
     captions: list[Caption] = []
     for index, line in enumerate(sheet.lines):
-        for subject, anchor in _ANCHORS.items():
+        for subject, anchor in _ANCHORS.items() if may_start_caption(line.text) else ():
             found = anchor.match(line.text)
             if found and not _within_paragraph(sheet, index, subject) and not _labels_a_row(sheet, index, found):
                 lines = _caption_lines(sheet, index, bare=not line.text[found.end() :].strip())

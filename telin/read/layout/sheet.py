@@ -1,9 +1,10 @@
 """A page's words, lines, rules and regions, turned so that the text of one direction is upright."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
+from statistics import median_high
 from typing import NamedTuple
 
 import numpy as np
@@ -29,7 +30,6 @@ class Line(NamedTuple):
     box: Box
     size: float
     prose: bool
-    words: tuple[Word, ...]
 
 
 @dataclass(frozen=True)
@@ -37,11 +37,13 @@ class Sheet:
     turn: int
     words: tuple[Word, ...]
     lines: tuple[Line, ...]
-    """Of the upright words, in the order in which the page draws them."""
+    """Of the upright words, in the order in which the page draws them. Those that were left unread come last."""
     level_rules: tuple[Box, ...]
     plumb_rules: tuple[Box, ...]
     regions: tuple[Region, ...]
     em: float
+    unread: tuple[Box, ...]
+    """The lines of running text that have no words here."""
 
     def words_in(self, box: Box, but: Sequence[Box] = ()) -> list[Word]:
         inside = self._holds(box)
@@ -78,17 +80,27 @@ def sheets_of(ink: Ink, regions: Sequence[Region]) -> Iterator[Sheet]:
         if np.count_nonzero(ink.glyphs.angle == 90 * turn) >= (FEWEST_TURNED_GLYPHS if turn else 1):
             rules = [turn_upright(rule, turn) for rule in ink.rules]
             level = sorted((rule for rule in rules if rule.width > rule.height), key=lambda rule: rule.top)
-            words = _without_line_numbers(glyphs_to_words(ink.glyphs, turn), level)
+            unread = tuple(turn_upright(line.box, turn) for line in ink.unread)
+            words = _without_line_numbers(glyphs_to_words(ink.glyphs, turn), [*level, *unread])
             if upright := tuple(word for word in words if word.upright):
+                prose = () if turn else ink.unread
+                sizes = [word.size for word in upright]
+                for line in prose:
+                    sizes += [line.size] * (line.text.count(" ") + 1)
                 yield Sheet(
                     turn,
                     tuple(words),
-                    tuple(_lines(upright)),
+                    (*_lines(upright), *(Line(line.text, line.box, line.size, prose=True) for line in prose)),
                     tuple(level),
                     tuple(rule for rule in rules if rule.width < rule.height),
-                    tuple(replace(region, box=turn_upright(region.box, turn)) for region in regions),
-                    sorted([word.size for word in upright])[len(upright) // 2],
+                    tuple(Region(one.kind, turn_upright(one.box, turn), one.confidence) for one in regions),
+                    median_high(sizes),
+                    unread,
                 )
+
+
+def is_mostly_letters(text: str) -> bool:
+    return sum(map(str.isalpha, text)) >= PROSE_LETTER_SHARE * len(text)
 
 
 def _lines(words: tuple[Word, ...]) -> list[Line]:
@@ -107,33 +119,32 @@ def _lines(words: tuple[Word, ...]) -> list[Line]:
         for text, apart in zip(texts, (gaps > WORD_GAP_EMS * largest).tolist(), strict=True)
     ]
     line_texts = ["".join(spaced[first:end]) for first, end in bounds]
-    line_words = [words[first:end] for first, end in bounds]
     mixed = np.logical_or.reduceat((size < SCRIPT_SIZE_SHARE * largest) | recoloured | np.logical_not(upright), firsts)
     for index in np.flatnonzero(mixed).tolist():
-        line_texts[index] = phrase_text(line_words[index])
+        line_texts[index] = phrase_text(words[slice(*bounds[index])])
     close = (np.maximum.reduceat(gaps, firsts) < PROSE_GAP_EMS * size[usual]).tolist()
     prose = [
-        len(text) >= PROSE_CHARACTERS and is_close and sum(map(str.isalpha, text)) >= PROSE_LETTER_SHARE * len(text)
+        len(text) >= PROSE_CHARACTERS and is_close and is_mostly_letters(text)
         for text, is_close in zip(line_texts, close, strict=True)
     ]
     line_boxes = boxes_of(
         np.minimum.reduceat(left, firsts), top[usual], np.maximum.reduceat(right, firsts), bottom[usual]
     )
-    return rows_of(Line, line_texts, line_boxes, size[usual].tolist(), prose, line_words)
+    return rows_of(Line, line_texts, line_boxes, size[usual].tolist(), prose)
 
 
-def _without_line_numbers(words: list[Word], rules: Sequence[Box]) -> list[Word]:
-    """Line numbers count up in a margin, beside the prose and outside every rule."""
+def _without_line_numbers(words: list[Word], spanned: Sequence[Box]) -> list[Word]:
+    """Line numbers count up in a margin, beside the prose and outside all that rules and unread lines span."""
     numbers = [word for word in words if word.text.isdecimal()]
     if len(numbers) <= FEWEST_LINE_NUMBERS:
         return words
     boxes = [word.box for word in words if word.upright and not word.text.isdecimal()]
     if not boxes:
         return words
-    text = enclosing([*boxes, *rules])
+    text = enclosing([*boxes, *spanned])
     margin = [word for word in numbers if not word.box.shared_width(text)]
     counting = sum(int(word.text) == int(previous.text) + 1 for previous, word in pairwise(margin))
-    if counting < FEWEST_LINE_NUMBERS or not (rules or any(line.prose for line in _lines(tuple(words)))):
+    if counting < FEWEST_LINE_NUMBERS or not (spanned or any(line.prose for line in _lines(tuple(words)))):
         return words
     dropped = set(margin)
     return [word for word in words if word not in dropped]

@@ -178,7 +178,8 @@ def along_each(points: Floats, angles: NDArray[Any]) -> tuple[Floats, Floats]:
 
 def row_addresses(array: NDArray[Any]) -> range:
     """The address of each row."""
-    return range(array.ctypes.data, array.ctypes.data + array.nbytes, array.strides[0] or 1)
+    first = array.ctypes.data
+    return range(first, first + array.nbytes, array.strides[0] or 1)
 
 
 def row_pointers(array: NDArray[Any]) -> Iterator[Any]:

@@ -10,7 +10,7 @@ import numpy as np
 from telin.read.pdf.arrays import Floats, Ints, Mask, Strings, rows_of
 from telin.read.pdf.characters import along_each
 from telin.read.pdf.fonts import ASCENT, DESCENT
-from telin.records import Box
+from telin.records import Box, TextLine
 
 BLACK, WHITE = 0x000000, 0xFFFFFF
 
@@ -81,6 +81,8 @@ class Ink:
     """In the order in which the page draws them."""
     rules: tuple[Box, ...]
     """Each without thickness, along one edge of the page. The borders of shaded areas are rules too."""
+    unread: tuple[TextLine, ...] = ()
+    """The lines whose glyphs are not among these."""
 
 
 def along(x: float, y: float, angle: int) -> tuple[float, float]:

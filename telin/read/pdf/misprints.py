@@ -1,12 +1,11 @@
 """Glyphs that a page draws otherwise than a reader sees them: twice, out of order, out of sight or at a false size."""
 
 from collections import defaultdict
-from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from telin.read.pdf.arrays import Floats, Ints, kinds_of, sides
+from telin.read.pdf.arrays import Floats, Ints, kinds_of
 from telin.read.pdf.characters import along_each
 from telin.read.pdf.fonts import ASCENT, DESCENT, UNKNOWN_CHARACTER, draws_lines, judged_size
 from telin.read.pdf.ink import WHITE, Glyph, Glyphs
@@ -25,12 +24,12 @@ def with_true_sizes(glyphs: Glyphs) -> Glyphs:
     return replace(glyphs, size=np.array(sizes)[kind])
 
 
-def visible_glyphs(glyphs: Glyphs, page: Box, shades: Sequence[Box]) -> Glyphs:
+def visible_glyphs(glyphs: Glyphs, page: Box, shades: Floats) -> Glyphs:
     """Without those off the page, those that draw lines, and white ones on white, which pad numbers."""
     xs, ys = glyphs.centres((ASCENT - DESCENT) / 2)
     visible = (page.left <= xs) & (xs <= page.right) & (page.top <= ys) & (ys <= page.bottom)
     visible &= (glyphs.size > 0) & ~glyphs.font.where(draws_lines)
-    left, top, right, bottom = sides(shades)
+    left, top, right, bottom = shades
     for index in np.flatnonzero(visible & (glyphs.colour == WHITE)).tolist():
         x, y = xs[index], ys[index]
         visible[index] = ((left <= x) & (x <= right) & (top <= y) & (y <= bottom)).any()

@@ -47,7 +47,7 @@ def ocr_scale(page: Box) -> float:
 
 def recognise(program: str, picture: Grey, page: Box) -> Recognised:
     scale, skew = picture.shape[1] / page.width, skew_degrees(picture)
-    image, paints = lift_rules(turned(picture, skew), scale)
+    image, paint = lift_rules(turned(picture, skew), scale)
     seen = see_words(program, image, 72 * scale, WHOLE_PAGE)
     seen += _strays(program, image, 72 * scale, seen)
     seen = checked_numbers(program, image, 72 * scale, list(_fitted(seen, image)))
@@ -57,7 +57,7 @@ def recognise(program: str, picture: Grey, page: Box) -> Recognised:
         for word in words
         for text, start in ((word.text, word.start), (" ", word.end))
     ]
-    return Recognised(words_to_lines(words, page), Ink(Glyphs.of(glyphs), paint_to_rules(paints)), skew)
+    return Recognised(words_to_lines(words, page), Ink(Glyphs.of(glyphs), paint_to_rules(paint)), skew)
 
 
 def _strays(program: str, image: Grey, dpi: float, seen: Sequence[SeenWord]) -> list[SeenWord]:

@@ -2,7 +2,7 @@
 
 import logging
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import closing
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -31,9 +31,10 @@ from telin.read.pdf.misprints import (
 from telin.read.pdf.pdfium_glyphs import read_glyphs
 from telin.read.pdf.pdfium_paint import Drawn, drawn_objects
 from telin.read.pdf.pdfium_paths import read_paint
-from telin.read.pdf.rules import Paint, paint_to_rules, shades_of
+from telin.read.pdf.rules import Paint, paint_to_rules
 from telin.read.pdf.scans import turned
 from telin.read.pdf.symbols import with_symbols_read
+from telin.read.pdf.unread import are_crossed, places_of
 from telin.read.pdf.watermarks import without_watermarks
 from telin.read.runtime.timing import timed
 from telin.records import Box, TextLine
@@ -69,7 +70,7 @@ class Page:
         self._in_sound_file = in_sound_file
         """Whether every stream of the file is known to pass its checksum."""
         self._lines: tuple[TextLine, ...] | None = None
-        self._ink: Ink | None = None
+        self._ocr_ink: Ink | None = None
         self._skew = 0.0
         self.recognised = False
         """Whether its lines and ink come from OCR."""
@@ -103,7 +104,7 @@ class Page:
     def recognise(self, tesseract: str) -> None:
         """From now on the lines and ink are those of OCR. They and the image are of the page straightened."""
         visible = self._frame.visible
-        self._lines, self._ink, self._skew = ocr.recognise(
+        self._lines, self._ocr_ink, self._skew = ocr.recognise(
             tesseract, self.crop(visible, ocr.ocr_scale(visible)), visible
         )
         self.recognised = True
@@ -139,24 +140,28 @@ class Page:
 
     def rules_at_a_glance(self) -> tuple[Box, ...]:
         """The rules among the first things drawn: quick enough to ask of every page."""
-        if self._ink is not None:
-            return self._ink.rules
-        return paint_to_rules(read_paint(self._objects, self._frame, MOST_OBJECTS_IN_A_GLANCE))
+        if self._ocr_ink or max(len(self._objects.paths), len(self._objects.pictures)) <= MOST_OBJECTS_IN_A_GLANCE:
+            return self.rules()
+        return self._first_rules
 
-    def ink(self) -> Ink:
-        """The glyphs and rules. Several times as slow as `lines`, so ask only where there is a table."""
-        if self._ink is None:
-            drawn, paints = self._drawn()
-            shades = [shade.box for shade in shades_of(paints)]
-            glyphs = without_watermarks(visible_glyphs(with_true_sizes(drawn), self._frame.visible, shades))
-            glyphs = with_symbols_read(without_overprints(glyphs), self._characters, self._page)
-            if bitmap_fonts.has_bitmap_text(glyphs):
-                image = self.crop(self._frame.visible, bitmap_fonts.PIXELS_PER_POINT)
-                glyphs = bitmap_fonts.with_measured_weights(bitmap_fonts.with_maths_punctuation(glyphs), image)
-            marks = drawn_marks(self._objects, glyphs, self._frame, self.crop)
-            glyphs = with_signs_in_order(glyphs)
-            self._ink = Ink(Glyphs.of([*glyphs, *marks]) if marks else glyphs, paint_to_rules(paints))
-        return self._ink
+    def rules(self) -> tuple[Box, ...]:
+        return self._ocr_ink.rules if self._ocr_ink else self._rules
+
+    def ink(self, needless: Sequence[TextLine] = ()) -> Ink:
+        """The glyphs and rules. Slower than `lines`, so ask only where there is a table.
+
+        The glyphs of `needless` lines are left unread, where the others do not depend on them.
+        """
+        if self._ocr_ink:
+            return self._ocr_ink
+        unread = places_of(needless, self._characters.text)
+        glyphs, reliable = read_glyphs(self._characters, self._objects, unread.values())
+        if unread and (not reliable or are_crossed(list(unread), glyphs)):
+            return self.ink()
+        if not reliable and (parsed := self._parsed()):
+            glyphs, paint = parsed
+            return Ink(self._as_seen(glyphs, paint), paint_to_rules(paint))
+        return Ink(self._as_seen(glyphs, self._paint), self._rules, tuple(unread))
 
     def close(self) -> None:
         self._page.close()
@@ -175,16 +180,38 @@ class Page:
     def _objects(self) -> Drawn:
         return drawn_objects(self._page)
 
-    def _drawn(self) -> tuple[Glyphs, list[Paint]]:
-        glyphs, reliable = read_glyphs(self._characters, self._objects)
-        if not reliable and self._objects.segments() <= MOST_SEGMENTS_FOR_PLUMBER and (source := self._plumber_page()):
+    @cached_property
+    def _paint(self) -> Paint:
+        return read_paint(self._objects, self._frame)
+
+    @cached_property
+    def _rules(self) -> tuple[Box, ...]:
+        return paint_to_rules(self._paint)
+
+    @cached_property
+    def _first_rules(self) -> tuple[Box, ...]:
+        return paint_to_rules(read_paint(self._objects, self._frame, MOST_OBJECTS_IN_A_GLANCE))
+
+    def _as_seen(self, drawn: Glyphs, paint: Paint) -> Glyphs:
+        glyphs = without_watermarks(visible_glyphs(with_true_sizes(drawn), self._frame.visible, paint.shades))
+        glyphs = with_symbols_read(without_overprints(glyphs), self._characters, self._page)
+        if bitmap_fonts.has_bitmap_text(glyphs):
+            image = self.crop(self._frame.visible, bitmap_fonts.PIXELS_PER_POINT)
+            glyphs = bitmap_fonts.with_measured_weights(bitmap_fonts.with_maths_punctuation(glyphs), image)
+        marks = drawn_marks(self._objects, glyphs, self._frame, self.crop)
+        glyphs = with_signs_in_order(glyphs)
+        return Glyphs.of([*glyphs, *marks]) if marks else glyphs
+
+    def _parsed(self) -> tuple[Glyphs, Paint] | None:
+        """By pdfplumber, if it can."""
+        if self._objects.segments() <= MOST_SEGMENTS_FOR_PLUMBER and (source := self._plumber_page()):
             from telin.read.pdf.plumber import read_with_plumber
 
             try:
-                parsed, paints = read_with_plumber(source, self._frame)
+                parsed, paint = read_with_plumber(source, self._frame)
             except Exception as error:  # On a malformed file the parser raises errors of every type.
                 logger.info("pdfplumber cannot parse page %d (%r), so PDFium reads its glyphs", self.number, error)
             else:
                 if parsed:
-                    return without_places(parsed, self._characters.origins(list(self._characters.hidden))), paints
-        return glyphs, read_paint(self._objects, self._frame)
+                    return without_places(parsed, self._characters.origins(list(self._characters.hidden))), paint
+        return None

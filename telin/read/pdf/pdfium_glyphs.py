@@ -3,6 +3,7 @@
 import ctypes
 import re
 from collections import deque
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from functools import lru_cache
 from itertools import repeat
@@ -52,16 +53,16 @@ class _Look(NamedTuple):
     font_address: int
 
 
-def read_glyphs(characters: Characters, drawn: Drawn) -> tuple[Glyphs, bool]:
+def read_glyphs(characters: Characters, drawn: Drawn, unread: Collection[slice] = ()) -> tuple[Glyphs, bool]:
     """The glyphs in the order of drawing, and whether those outside figures can be relied on.
 
     They cannot where PDFium dropped overprinted text, which is bold, or where the fonts are bitmaps or have no map.
     """
-    printed, codes = _printed(characters)
+    printed, codes = _printed(characters, unread)
     addresses = np.array(characters.owners(printed.tolist()), dtype=np.uintp)
     distinct, firsts, owner = np.unique(addresses, return_index=True, return_inverse=True)
     owners, ranks = distinct.tolist(), {address: rank for rank, address in enumerate(drawn.texts)}
-    shown = ranks.keys() - set(characters.owners(list(characters.hidden))).difference(owners)
+    shown = ranks.keys() - _left_out(characters, drawn, ranks, unread).difference(owners)
     own = (shown - drawn.texts_in_forms) or shown
     if not owners:
         return Glyphs.of(()), not own
@@ -77,12 +78,24 @@ def read_glyphs(characters: Characters, drawn: Drawn) -> tuple[Glyphs, bool]:
     return _with_ligatures_whole(glyphs, owner), bool(reliable)
 
 
-def _printed(characters: Characters) -> tuple[Ints, Ints]:
+def _left_out(characters: Characters, drawn: Drawn, ranks: Mapping[int, int], unread: Collection[slice]) -> set[int]:
+    """The text objects that have hidden characters, or are drawn with an unread line."""
+    ends = characters.owners([index for line in unread for index in (line.start, line.stop - 1)])
+    left_out = set(characters.owners(list(characters.hidden)))
+    for first, last in zip(ends[::2], ends[1::2], strict=True):
+        if first in ranks and last in ranks:
+            left_out.update(drawn.texts[ranks[first] : ranks[last] + 1])
+    return left_out
+
+
+def _printed(characters: Characters, unread: Collection[slice]) -> tuple[Ints, Ints]:
     """The indexes and the code points of the characters that the page itself prints."""
     codes = np.frombuffer(characters.text.encode("utf-32-le", "surrogatepass"), dtype="<u4").astype(np.intp)
-    blanks = np.flatnonzero((codes == ord(" ")) | (codes == ord("\r")) | (codes == ord("\n"))).tolist()
     printed = np.ones(len(codes), dtype=bool)
-    printed[[*characters.hidden, *characters.generated(blanks)]] = False
+    for place in (*unread, list(characters.hidden)):
+        printed[place] = False
+    blanks = np.flatnonzero(printed & ((codes == ord(" ")) | (codes == ord("\r")) | (codes == ord("\n"))))
+    printed[list(characters.generated(blanks.tolist()))] = False
     for found in _HALVES.finditer(characters.text):
         codes[found.start()], printed[found.start() + 1] = ord(printable(found[0])), False
     return np.flatnonzero(printed), codes[printed]

@@ -12,7 +12,6 @@ from numpy.typing import NDArray
 from telin.read.pdf.arrays import Floats, Ints
 from telin.read.pdf.characters import by_address, pointer, row_pointers
 from telin.read.pdf.frame import Frame
-from telin.read.pdf.ink import BLACK
 from telin.read.pdf.pdfium_paint import Drawn, Placed, handle_of, outer_matrices, picture_boxes
 from telin.read.pdf.rules import NO_COLOUR, Paint, is_plain_picture, paths_to_paint
 
@@ -33,20 +32,22 @@ _stroke_colour = by_address(raw.FPDFPageObj_GetStrokeColor, None)
 _fill_colour = by_address(raw.FPDFPageObj_GetFillColor, None)
 
 
-def read_paint(drawn: Drawn, frame: Frame, most_objects: int | None = None) -> list[Paint]:
-    paths, paints = drawn.paths[:most_objects], []
-    for first in range(0, len(paths), PATHS_AT_ONCE):
-        paints += _path_paint(paths[first : first + PATHS_AT_ONCE], frame)
-    pictures, width, height = drawn.pictures[:most_objects], ctypes.c_uint(), ctypes.c_uint()
-    for (address, _), box in zip(pictures, picture_boxes(pictures, frame), strict=True):
-        raw.FPDFImageObj_GetImagePixelSize(handle_of(address), width, height)
-        if is_plain_picture(Paint(box, BLACK), width.value * height.value):
-            paints.append(Paint(box, BLACK))
-    return paints
+def read_paint(drawn: Drawn, frame: Frame, most_objects: int | None = None) -> Paint:
+    paths, pictures = drawn.paths[:most_objects], drawn.pictures[:most_objects]
+    parts = [_path_paint(paths[first : first + PATHS_AT_ONCE], frame) for first in range(0, len(paths), PATHS_AT_ONCE)]
+    placed = zip(pictures, picture_boxes(pictures, frame), strict=True)
+    plain = [box for (address, _), box in placed if is_plain_picture(box, _pixels(address))]
+    return Paint.joined([*parts, Paint.black(plain)])
+
+
+def _pixels(picture: int) -> int:
+    width, height = ctypes.c_uint(), ctypes.c_uint()
+    raw.FPDFImageObj_GetImagePixelSize(handle_of(picture), width, height)
+    return width.value * height.value
 
 
 @np.errstate(invalid="ignore", over="ignore")
-def _path_paint(placed: Sequence[Placed], frame: Frame) -> list[Paint]:
+def _path_paint(placed: Sequence[Placed], frame: Frame) -> Paint:
     paths, outer = _pointers([address for address, _ in placed]), outer_matrices(placed)
     counts = _segment_counts(paths, outer)
     path = np.arange(len(paths)).repeat(counts)
@@ -56,7 +57,7 @@ def _path_paint(placed: Sequence[Placed], frame: Frame) -> list[Paint]:
     # A run of straight lines starts at the point before its first line.
     straight = np.flatnonzero(lines | np.append(lines[1:], False))
     if not len(straight):
-        return []
+        return Paint.black(())
     used, path = np.unique(path[straight], return_inverse=True)
     xs, ys = _outputs(_point, segments[straight], 2, np.float32)
     a, b, c, d, e, f = _page_matrices(paths[used], outer[:, used])[:, path]

@@ -19,11 +19,13 @@ from pdfminer.pdfinterp import PDFGraphicState, PDFPageInterpreter, PDFResourceM
 from pdfminer.pdftypes import LITERALS_FLATE_DECODE, PDFStream, int_value, resolve1
 from pdfminer.utils import Matrix, PathSegment, apply_matrix_pt
 
+from telin.read.pdf.arrays import boxes_of
 from telin.read.pdf.checksums import fails_checksum
 from telin.read.pdf.fonts import BITMAP_FONT, is_bold, mended_character, printable, unmapped_character
 from telin.read.pdf.frame import Frame, snapped_angle
 from telin.read.pdf.ink import BLACK, Glyph, Glyphs, along
 from telin.read.pdf.rules import NO_COLOUR, Paint, is_plain_picture, paths_to_paint
+from telin.records import Box
 
 FILLED_AND_STROKED = 2
 TINTED_SPACES = ("Separation", "DeviceN", "Indexed")
@@ -35,11 +37,11 @@ Point = tuple[float, float]
 logging.getLogger("pdfminer").setLevel(logging.ERROR)
 
 
-def read_with_plumber(page: pdfplumber.page.Page, frame: Frame) -> tuple[Glyphs, list[Paint]]:
+def read_with_plumber(page: pdfplumber.page.Page, frame: Frame) -> tuple[Glyphs, Paint]:
     listener = _Listener(page.pdf.rsrcmgr, frame)
     source = page.page_obj
     PDFPageInterpreter(page.pdf.rsrcmgr, listener).render_contents(source.resources, source.contents)
-    return Glyphs.of(listener.glyphs), [*_paint(listener.paths), *listener.pictures]
+    return Glyphs.of(listener.glyphs), Paint.joined([_paint(listener.paths), Paint.black(listener.pictures)])
 
 
 def has_damaged_content(page: pdfplumber.page.Page, blank: bool) -> bool:
@@ -71,7 +73,7 @@ class _Path(NamedTuple):
     fill: int
 
 
-def _paint(paths: Sequence[_Path]) -> list[Paint]:
+def _paint(paths: Sequence[_Path]) -> Paint:
     xs, ys = np.array([point for path in paths for point in path.points], dtype=np.float64).reshape(-1, 2).T
     rows = [(len(path.points), path.stroke, path.fill) for path in paths]
     lengths, strokes, fills = np.array(rows, dtype=np.intp).reshape(-1, 3).T
@@ -83,7 +85,7 @@ class _Listener(PDFTextDevice):
         super().__init__(resources)
         self.glyphs: list[Glyph] = []
         self.paths: list[_Path] = []
-        self.pictures: list[Paint] = []
+        self.pictures: list[Box] = []
         self._frame = frame
         self._outer_matrices: list[Matrix | None] = []
         self._bitmap_fonts: dict[PDFFont, str] = {}
@@ -132,7 +134,7 @@ class _Listener(PDFTextDevice):
 
     def render_image(self, name: str, stream: PDFStream) -> None:
         pixels = int_value(stream.get_any(("W", "Width"), 0)) * int_value(stream.get_any(("H", "Height"), 0))
-        pictures = _paint([_Path(self._placed(UNIT_SQUARE), NO_COLOUR, BLACK)])
+        pictures = boxes_of(*_paint([_Path(self._placed(UNIT_SQUARE), NO_COLOUR, BLACK)]).sides)
         self.pictures += (picture for picture in pictures if is_plain_picture(picture, pixels))
 
     def _placed(self, points: Sequence[Point]) -> list[Point]:

@@ -1,12 +1,12 @@
 """From a page's painted paths to its rules."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from telin.read.pdf.arrays import Floats, Ints, Mask, boxes_of, rows_of, run_lengths, sides
-from telin.read.pdf.ink import WHITE
+from telin.read.pdf.arrays import Floats, Ints, Mask, run_lengths, sides
+from telin.read.pdf.ink import BLACK, WHITE
 from telin.records import Box
 
 THICKEST_RULE = 3.2
@@ -23,24 +23,32 @@ NO_COLOUR = -1
 
 
 class Paint(NamedTuple):
-    """A stroked line or a filled rectangle."""
+    """Stroked lines and filled rectangles."""
 
-    box: Box
-    colour: int
+    sides: Floats
+    """Their lefts, tops, rights and bottoms."""
+    colours: Ints
+
+    @classmethod
+    def black(cls, boxes: Sequence[Box]) -> "Paint":
+        return cls(sides(boxes), np.full(len(boxes), BLACK))
+
+    @classmethod
+    def joined(cls, parts: Sequence["Paint"]) -> "Paint":
+        return cls(np.hstack([part.sides for part in parts]), np.hstack([part.colours for part in parts]))
 
     @property
-    def is_shade(self) -> bool:
-        left, top, right, bottom = self.box
-        return right - left > THICKEST_RULE and bottom - top > THICKEST_RULE
+    def shades(self) -> Floats:
+        return self.sides[:, _are_shades(self.sides) & (self.colours != WHITE)]
 
 
-def paths_to_paint(xs: Floats, ys: Floats, firsts: Ints, strokes: Ints, fills: Ints) -> list[Paint]:
+def paths_to_paint(xs: Floats, ys: Floats, firsts: Ints, strokes: Ints, fills: Ints) -> Paint:
     """The level and plumb parts of paths of straight lines.
 
     The points of all lie end to end. Each path has its first point, and the colours that it is stroked and filled with.
     """
     if not len(firsts):
-        return []
+        return Paint.black(())
     lengths = run_lengths(firsts, len(xs))
     straight = np.concatenate([[True], np.minimum(np.abs(np.diff(xs)), np.abs(np.diff(ys))) <= STRAIGHT])
     straight[firsts] = True
@@ -50,23 +58,18 @@ def paths_to_paint(xs: Floats, ys: Floats, firsts: Ints, strokes: Ints, fills: I
     lines = [edge(places[ends - 1], places[ends]) for edge in (np.minimum, np.maximum) for places in (xs, ys)]
     areas = np.array([edge.reduceat(places, firsts) for edge in (np.minimum, np.maximum) for places in (xs, ys)])
     filled = (fills != NO_COLOUR) & (lengths > 3) & (np.logical_and.reduceat(straight, firsts) | ~_are_shades(areas))
-    boxes = boxes_of(*np.concatenate([lines, areas[:, filled]], axis=1))
-    return rows_of(Paint, boxes, [*colours[ends].tolist(), *fills[filled].tolist()])
+    return Paint(np.concatenate([lines, areas[:, filled]], axis=1), np.concatenate([colours[ends], fills[filled]]))
 
 
-def is_plain_picture(picture: Paint, pixels: int) -> bool:
+def is_plain_picture(picture: Box, pixels: int) -> bool:
     """dvips draws its rules and shades as stretched pictures of a few pixels."""
-    return not picture.is_shade or pixels <= MOST_PIXELS_IN_A_SHADE
+    return min(picture.width, picture.height) <= THICKEST_RULE or pixels <= MOST_PIXELS_IN_A_SHADE
 
 
-def shades_of(paints: Iterable[Paint]) -> list[Paint]:
-    return [paint for paint in paints if paint.is_shade and paint.colour != WHITE]
-
-
-def paint_to_rules(paints: Sequence[Paint]) -> tuple[Box, ...]:
-    if not paints:
+def paint_to_rules(paint: Paint) -> tuple[Box, ...]:
+    boxes, colours = paint
+    if not len(colours):
         return ()
-    boxes, colours = sides([paint.box for paint in paints]), np.array([paint.colour for paint in paints])
     wide, white = _are_shades(boxes), colours == WHITE
     shades = np.flatnonzero(wide & ~white)[:MOST_SHADES]
     stroked = ~wide & ~white

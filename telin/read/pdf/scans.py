@@ -4,7 +4,6 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from telin.read.pdf.ink import BLACK
 from telin.read.pdf.rules import THICKEST_RULE, Paint, flip
 from telin.records import Box, enclosing
 
@@ -42,7 +41,7 @@ def turned(image: Grey, degrees: float) -> Grey:
     return np.array(Image.fromarray(image).rotate(degrees, Image.Resampling.BICUBIC, fillcolor=255))
 
 
-def lift_rules(image: Grey, pixels_per_point: float) -> tuple[Grey, list[Paint]]:
+def lift_rules(image: Grey, pixels_per_point: float) -> tuple[Grey, Paint]:
     """The image without its rules, which OCR would take for letters, and the rules in points."""
     ink, clean = image < INK_LEVEL, image.copy()
     level = _thin_runs(ink, SHORTEST_LEVEL_RULE_POINTS * pixels_per_point, THICKEST_RULE * pixels_per_point)
@@ -52,7 +51,7 @@ def lift_rules(image: Grey, pixels_per_point: float) -> tuple[Grey, list[Paint]]
         left, top, right, bottom = map(int, box)
         rows = slice(max(0, top - FRINGE_PIXELS), bottom + FRINGE_PIXELS)
         clean[rows, max(0, left - FRINGE_PIXELS) : right + FRINGE_PIXELS] = 255
-    return clean, [Paint(Box(*(side / pixels_per_point for side in box)), BLACK) for box in rules]
+    return clean, Paint.black([Box(*(side / pixels_per_point for side in box)) for box in rules])
 
 
 def _is_plumb_rule(box: Box, level: list[Box], pixels_per_point: float) -> bool:

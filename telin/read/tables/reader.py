@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import starmap
 from pathlib import Path
 
 from telin.errors import TelinError
 from telin.options import DEFAULT_SPLITTER
 from telin.read.layout.captions import Subject
+from telin.read.layout.running_text import reaches_unread_text, running_text
 from telin.read.layout.sheet import Sheet, sheets_of
 from telin.read.layout.table_regions import TableRegion, find_table_regions
 from telin.read.layout.table_signs import may_hold_table
@@ -23,7 +25,7 @@ from telin.read.tables.learned import WEIGHTS_FILE, LearnedSplitter, load_networ
 from telin.read.tables.plausibility import is_table, may_be_table
 from telin.read.tables.splitting import Splitter, content_to_grid
 from telin.read.tables.stacked import stacked_parts
-from telin.records import Box, Region, Table
+from telin.records import Box, Region, Table, TextLine
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,16 +48,22 @@ class TableReader:
     def readings(self, page: Page, regions: Sequence[Region], limit: CellLimit) -> list[SplitTable]:
         if not may_hold_table(page, regions):
             return []
-        found = [reading for sheet in sheets_of(page.ink(), regions) for reading in self._on_sheet(sheet, page, limit)]
+        found = [
+            reading
+            for sheet, tables in _table_regions(page, regions, running_text(page.lines(), regions, page.rules()))
+            for reading in self._on_sheet(sheet, tables, page, limit)
+        ]
         kept: list[SplitTable] = []
         for reading in sorted(found, key=lambda reading: -len(reading.table.cells)):
             if not any(reading.table.box.shared_area(other.table.box) for other in kept):
                 kept.append(reading)
         return _in_reading_order(kept, page.width)
 
-    def _on_sheet(self, sheet: Sheet, page: Page, limit: CellLimit) -> Iterator[SplitTable]:
+    def _on_sheet(
+        self, sheet: Sheet, regions: Sequence[TableRegion], page: Page, limit: CellLimit
+    ) -> Iterator[SplitTable]:
         rules = (*sheet.level_rules, *sheet.plumb_rules)
-        for region in find_table_regions(sheet):
+        for region in regions:
             words = sheet.words_in(region.box)
             if not (words and limit.allows(page.number, len(words), "words")):
                 continue
@@ -83,6 +91,13 @@ def load_splitter(splitter: str) -> Splitter:
     if splitter != "learned" and not folder.is_dir():
         raise TelinError(f"{splitter}: a splitter is 'learned', 'geometric' or a folder of trained weights")
     return LearnedSplitter(load_networks(folder / WEIGHTS_FILE))
+
+
+def _table_regions(
+    page: Page, regions: Sequence[Region], needless: Sequence[TextLine]
+) -> list[tuple[Sheet, list[TableRegion]]]:
+    found = [(sheet, find_table_regions(sheet)) for sheet in sheets_of(page.ink(needless), regions)]
+    return _table_regions(page, regions, ()) if any(starmap(reaches_unread_text, found)) else found
 
 
 def _table(grid: Grid, region: TableRegion, turn: int, page: Page) -> Table:
