@@ -12,6 +12,7 @@ from telin.read.pdf.ink import Glyphs
 from telin.records import TextLine
 
 GLYPH_REACH_EMS = 0.3
+LINES_AT_ONCE = 128
 
 # PDFium marks a hyphen at a line's end as \x02, and puts no break after it.
 _LINE = re.compile(r"[^\r\n\x02]+\x02?")
@@ -28,6 +29,9 @@ def places_of(lines: Sequence[TextLine], page_text: str) -> dict[TextLine, slice
 
 def are_crossed(lines: Sequence[TextLine], glyphs: Glyphs) -> bool:
     """Whether other text is printed over these lines. A watermark is known by the letters that it crosses."""
-    left, top, right, bottom = sides([line.box for line in lines])[..., None]
     (xs, ys), reach = glyphs.centres((ASCENT - DESCENT) / 2), GLYPH_REACH_EMS * glyphs.size
-    return bool(np.any((top < ys + reach) & (ys - reach < bottom) & (left < xs) & (xs < right)))
+    parts = np.array_split(sides([line.box for line in lines])[..., None], len(lines) // LINES_AT_ONCE + 1, axis=1)
+    return any(
+        np.any((top < ys + reach) & (ys - reach < bottom) & (left < xs) & (xs < right))
+        for left, top, right, bottom in parts
+    )

@@ -35,6 +35,7 @@ _SHAPES = {
 }
 _BULLET = re.compile(f"^[{BULLETS}]")
 _BARE_NUMBER = re.compile(r"[0-9]+(?:\.[0-9]+)?")
+_LONG_WORD = re.compile(r"[A-Za-z]{5,}")
 _ONES = str.maketrans("023456789", "1" * 9)
 SHAPE_NAMES = ("numeric", "length", *_SHAPES)
 
@@ -47,7 +48,10 @@ def text_shapes(texts: Iterable[str]) -> Evidence:
 
 @lru_cache(maxsize=65536)
 def _shape(text: str) -> bytes:
+    # Most texts look like many others, so one stands for all.
     if _BARE_NUMBER.fullmatch(text) and (like := text.translate(_ONES)) != text:
+        return _shape(like)
+    if _LONG_WORD.fullmatch(text) and (like := "xX"[text[0].isupper()] * len(text)) != text:
         return _shape(like)
     text = _BULLET.sub("-", text)
     found = [pattern.search(text) is not None for pattern in _SHAPES.values()]
