@@ -70,6 +70,10 @@ Labels correct the proposal. Whatever you leave out stays as proposed, so no lab
 stands. Proposals that look plausible are often wrong: check the dataset, subset and metric of each column against the \
 caption and the text, and the model of each row. Fill in each "?". Do not reword a name that is right.
 
+The program doubts the numbers that it marks "unranked". They go on a leaderboard only if the table is a comparison \
+and you give both their dataset and their metric, changed or not. A wrong entry costs more than a missing one: give \
+both only where the paper states them, or the benchmark is well known. If you must guess either, add "unranked".
+
 PLACE is "all", or rows, columns, or both: "r3", "r1-4,7", "c2-5", "r1-4 c2". Add "p0" or "p1" for the first or second \
 number of cells like "81.2/88.5". A later label overrides an earlier one. Models may stand in rows or in columns.
 

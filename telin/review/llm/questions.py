@@ -118,12 +118,13 @@ _BOARD: tuple[_Aspect, ...] = (
 )
 _TASK: tuple[_Aspect, ...] = (lambda one: f"task={one.task or '?'}",)
 _SETTING: tuple[_Aspect, ...] = (lambda one: f"setting={one.setting}" * bool(one.setting),)
+_STANDING: tuple[_Aspect, ...] = (lambda one: "unranked" * (not one.ranked),)
 _SYSTEM: tuple[_Aspect, ...] = (lambda one: f"model={one.model or '?'}", lambda one: "own" * one.own)
 
 
 def _proposal(meanings: Mapping[Place, Meaning]) -> Iterator[str]:
     results = {place: one for place, one in meanings.items() if one.is_result}
-    for aspects in (_BOARD, _TASK, _SETTING, _SYSTEM):
+    for aspects in (_BOARD, _TASK, _SETTING, _SYSTEM, _STANDING):
         shared = [aspect for aspect in aspects if len(set(map(aspect, results.values()))) == 1]
         for together in (shared, [aspect for aspect in aspects if aspect not in shared]):
             groups = defaultdict(set)

@@ -47,6 +47,7 @@ class Labelling:
         self._after = {place: replace(one, ranked=True) for place, one in before.items()}
         self._disputed = defaultdict[Place, set[Says]](set)
         """The fields whose last name was refused: the model doubts the proposal, and offers nothing in its place."""
+        self._stated = defaultdict[Place, set[Says]](set)
         self.refusals: dict[str, None] = {}
 
     def answers(self, reply: Reply) -> list[Answer]:
@@ -81,6 +82,7 @@ class Labelling:
                 name = self._filled(name, place)
                 self._after[place] = replace(self._after[place], **self._named(field, name, self._after[place]))
                 self._disputed[place].discard(field)
+                self._stated[place].add(field)
             except RefusedError as error:
                 self._disputed[place].add(field)
                 if self._after[place].is_result:
@@ -123,7 +125,9 @@ class Labelling:
             if name != old
         }
         belongs = verdict is Verdict.COMPARISON and after.ranked and after.split != "train"
-        vouched = belongs and all(names.values()) and disputed <= {Says.TASK, Says.SETTING}
+        # Silence ranks nothing: a weak model finds every proposal right.
+        is_named = before.ranked or self._stated[place] >= {Says.DATASET, Says.METRIC}
+        vouched = belongs and is_named and all(names.values()) and disputed <= {Says.TASK, Says.SETTING}
         task = after.task if after.task != before.task else ""
         if task and not changed and not self._names.may_have_task(task, before):
             self._refuse("the task", task, "other papers stand on that board, and a person must reword it")

@@ -93,6 +93,15 @@ def test_the_kind_of_table_decides_what_is_ranked(reviewing, replying, verdict, 
     assert [one.skipped for one in session.waiting()] == [False] * waits
 
 
+@pytest.mark.parametrize(("given", "ranked"), [(0, "False"), (1, "False"), (2, "True")])
+def test_a_doubted_number_is_ranked_only_by_both_its_names(reviewing, replying, asked, given, ranked):
+    grid = "Model | Accuracy\n---\nAshQA [1] | 68.0\nBirchQA [2] | 72.3\nSpanNet (ours) | *80.1"
+    session = reviewing({"a": paper("SpanNet\nThe data are called zorvath.", table(grid, "Main results."))})
+    assert "all: unranked" in asked(session).text
+    replying(session, *[("all", "dataset", "Zorvath"), ("all", "metric", "Accuracy")][:given])
+    assert said(session, "ranked") == [(ranked,)] * 3
+
+
 def test_a_refused_name_is_reported_and_the_rest_is_kept(reviewing, replying):
     session = reviewing({"a": SPANS})
     before = said(session, "dataset", "score")
