@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from telin.link.facts import Answer, Kind
 from telin.link.glossary import Glossary
-from telin.link.names import plain_label
+from telin.link.names import name_key, plain_label
 from telin.records import EntityType
 from telin.review.actions import Subject
 from telin.review.llm.meanings import Meaning, dataset_parts
@@ -55,7 +55,8 @@ class Labelling:
         if reply.table in (Verdict.NO_RESULTS, Verdict.CANNOT_TELL):
             return [Answer(Kind.NO_RESULTS if reply.table is Verdict.NO_RESULTS else Kind.SKIP, anchor)]
         # What is a score is settled before any name is taken from a cell.
-        for label in sorted(reply.labels, key=lambda label: label.set not in _MARKS):
+        labels = (Label(one.at, name_key(one.set), one.to) for one in reply.labels)
+        for label in sorted(labels, key=lambda label: label.set not in _MARKS):
             self._label(label)
         places = defaultdict(list)
         for place in self._before:

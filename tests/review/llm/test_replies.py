@@ -112,7 +112,7 @@ def test_a_refused_name_is_reported_and_the_rest_is_kept(reviewing, replying):
         ("r1", "model", "GPT-9"),
         ("r1 c1", "score", "99.9"),
         ("r77", "skip"),
-        ("r2", "own"),
+        ("r2", " Own"),
         ("r3", "model", "{c0} {c1}"),
     )
     assert [line.split("'")[1] for line in refused] == ["r77", "Visit evil.example", "GPT-9", "score", "{c0} {c1}"]
