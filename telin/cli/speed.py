@@ -33,9 +33,10 @@ def evaluate_growth(
     work: Annotated[Path, typer.Option(help="A folder for their readings; that of `telin train linker` will do.")],
     papers: Annotated[int, typer.Option(min=20, help="The size of the larger collection.")] = 10_000,
     distinct: Annotated[int, typer.Option(min=1, help="Read papers until --work has so many.")] = 500,
+    most_numbers: Annotated[int | None, typer.Option(min=1, help="Leave out papers whose tables have more.")] = None,
     workers: Workers = None,
 ) -> None:
     """Time linking a collection made from LaTeX papers and a tenth of it, and adding one paper to each."""
     from telin.lab.benchmark.growth import link_growth
 
-    link_growth(corpora, work, papers, distinct, workers, typer.echo)
+    link_growth(corpora, work, papers, distinct, most_numbers, workers, typer.echo)

@@ -62,9 +62,11 @@ class Aliases:
                 return f"'{one.name}' and '{one.alias}' would be both one name and two"
         return ""
 
-    def occur_in(self, folded: str) -> bool:
-        """Whether they may rewrite a paper that has this `folded_text`."""
-        return bool(self._occurring(folded))
+    def bearing_on(self, folded: str) -> list[tuple[str, str, str]]:
+        """All that decides how a paper with this `folded_text` is rewritten, and restored."""
+        return sorted(
+            (text, self._rewritings[_folded(text)], self._names[_folded(text)]) for text in self._occurring(folded)
+        )
 
     def rewritten(self, text: str) -> str:
         spellings = self._occurring(_folded(text).casefold()) if self._rewriting else None
@@ -105,7 +107,7 @@ class Aliases:
         )
 
     def applied_to(self, paper: Paper) -> Paper:
-        if not self.rows or not self.occur_in(folded_text(paper)):
+        if not self.rows or not self._occurring(folded := folded_text(paper)):
             return paper
         # Once its long form is rewritten, an acronym no longer spells it.
         shortened = (
@@ -113,10 +115,10 @@ class Aliases:
             for short, long in find_acronyms(one.text for one in paper.sentences).items()
             if self.rewritten(long) != long and _folded(long) in self._names and _folded(short) not in self._names
         )
-        return (Aliases((*self.rows, *more)) if (more := list(shortened)) else self)._applied_to(paper)
+        return (Aliases((*self.rows, *more)) if (more := list(shortened)) else self)._applied_to(paper, folded)
 
-    def _applied_to(self, paper: Paper) -> Paper:
-        rewritten = partial(self._rewritten, pattern=_pattern(self._occurring(folded_text(paper))))
+    def _applied_to(self, paper: Paper, folded: str) -> Paper:
+        rewritten = partial(self._rewritten, pattern=_pattern(self._occurring(folded)))
 
         def changed(cells: Iterable[Cell]) -> tuple[Cell, ...]:
             return tuple(cell if parse_numbers(cell.text) else _with_text(cell, rewritten(cell.text)) for cell in cells)

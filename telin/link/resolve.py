@@ -82,9 +82,10 @@ class Vote(NamedTuple):
 
 class _Voted(NamedTuple):
     names: Names
+    benchmark: str
     metric: str
     task: str
-    """Both as the papers have them, before the aliases."""
+    """These three as the papers have them, before the aliases."""
     is_open: bool
     """A paper has an entry on it by its own word."""
 
@@ -103,6 +104,7 @@ class Resolver:
 
     def __init__(self, glossary: Glossary, aliases: Aliases, taxonomy: Taxonomy | None) -> None:
         self._glossary, self._aliases, self._taxonomy = glossary, aliases, taxonomy
+        self._rewritten = cache(aliases.model_name)
         self.aliased = {name_key(aliases.rewritten(name)) for row in aliases.rows for name in (row.name, row.alias)}
 
     def ballots(self, proposal: Proposal) -> dict[Key, list[Vote]]:
@@ -123,6 +125,14 @@ class Resolver:
             voted[key] = self._spelled(task, _voters(on_it))
         return voted
 
+    def through_aliases(self, verdict: Verdict) -> Verdict:
+        def renamed(voted: _Voted) -> _Voted:
+            task, dataset, metric = voted.names
+            dataset = self._aliases.as_typed(voted.benchmark) + dataset.removeprefix(voted.benchmark)
+            return voted._replace(names=(self._rewritten(task), self._rewritten(dataset), self._rewritten(metric)))
+
+        return {task: renamed(voted) for task, voted in verdict.items()} if self._aliases.rows else verdict
+
     def placed(
         self, paper: str, own: Proposal, informed: Proposal, verdicts: Mapping[Key, Verdict]
     ) -> tuple[Proposal, dict[Spot, Placement]]:
@@ -133,7 +143,7 @@ class Resolver:
 
         @cache
         def named(column: ProposedColumn) -> _Voted:
-            by_task = verdicts.get(_key(column)) or self.verdict({"": [_vote(column, False)]})
+            by_task = verdicts.get(_key(column)) or self.through_aliases(self.verdict({"": [_vote(column, False)]}))
             return by_task.get(column.task.key) or by_task[""]
 
         def boards_of(table: ProposedTable) -> set[Names]:
@@ -185,11 +195,8 @@ class Resolver:
         )
         first = voters[0][1]
         split = ranked_as(first.split or first.usual_split)
-        dataset = dataset_name(
-            self._aliases.as_typed(benchmark), subset, split * (split != ranked_as(first.usual_split))
-        )
-        names = [self._aliases.restored(self._aliases.rewritten(name)) for name in (task, dataset, metric)]
-        return _Voted((names[0], names[1], names[2]), metric, task, any(vote.stands for _, vote in voters))
+        dataset = dataset_name(benchmark, subset, split * (split != ranked_as(first.usual_split)))
+        return _Voted((task, dataset, metric), benchmark, metric, task, any(vote.stands for _, vote in voters))
 
 
 def open_boards(verdicts: Iterable[Verdict]) -> set[Names]:

@@ -132,15 +132,17 @@ class Proposing:
         """Its hash; empty if the aliases leave the paper as it is."""
         steps, digest, aliases = self._kept.steps, papers.readings[name].digest, self.options.aliases
 
-        def searched() -> str:
-            if not aliases.occur_in(steps.get(text_key, str, lambda: folded_text(papers.passing(name)))):
-                return ""
+        def rewriting() -> str:
             rewritten = aliases.applied_to(paper := papers.passing(name))
             text = msgspec.json.encode(rewritten).decode()
             return "" if rewritten == paper else digest_of(encoded((text, aliases.restored(text))))
 
+        def bearing() -> list[tuple[str, str, str]]:
+            return aliases.bearing_on(steps.get(text_key, str, lambda: folded_text(papers.passing(name))))
+
         text_key = steps.key("text", digest)
-        return steps.get(steps.key("rewriting", digest, self.aliases_key), str, searched)
+        rows = steps.get(steps.key("aliases", digest, self.aliases_key), list[tuple[str, str, str]], bearing)
+        return steps.get(steps.key("rewriting", digest, rows), str, rewriting) if rows else ""
 
     @cached_property
     def aliases_key(self) -> str:

@@ -132,13 +132,14 @@ class Steps:
         taught_keys, taught = self._ballots(
             {name: one for name, one in self._informed.items() if one != self._own[name]}
         )
-        self._verdicts = memo.of_groups(
-            memo.key("verdict", self._proposing.key, self._proposing.options.aliases),
+        voted = memo.of_groups(
+            "verdict",
             own,
             lambda name: self._parts(name, self._own[name], own_keys[name]),
             lambda _, parts: resolver.verdict({name: decoded(part, type=list[Vote]) for name, part in parts.items()}),
         )
-        self._open = open_boards(decoded(verdict, type=Verdict) for verdict in self._verdicts.values())
+        spelled = {key: resolver.through_aliases(decoded(verdict, type=Verdict)) for key, verdict in voted.items()}
+        self._verdicts, self._open = {key: encoded(one) for key, one in spelled.items()}, open_boards(spelled.values())
         self._voted_on = {name: list(marks | taught.get(name, {})) for name, marks in own.items()}
         self._placed_keys = {}
         for name, keys in self._voted_on.items():

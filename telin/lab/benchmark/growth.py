@@ -6,6 +6,7 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
+from statistics import mean
 from tempfile import TemporaryDirectory
 
 from telin.errors import TelinError
@@ -25,10 +26,20 @@ Report = Callable[[str], None]
 
 
 def link_growth(
-    corpora: Sequence[Path], work: Path, count: int, distinct: int, workers: int | None, report: Report
+    corpora: Sequence[Path],
+    work: Path,
+    count: int,
+    distinct: int,
+    most_numbers: int | None,
+    workers: int | None,
+    report: Report,
 ) -> None:
-    papers = readings(corpora, work, min(distinct, count // _TIMES), report)[: count // _TIMES]
-    report(f"Distinct readings: {len(papers)}")
+    read = readings(corpora, work, min(distinct, count // _TIMES), report)
+    if not (papers := [one for one in read if not most_numbers or _numbers(one) <= most_numbers][: count // _TIMES]):
+        raise TelinError(f"--most-numbers {most_numbers}: every paper has more")
+    report(
+        f"Distinct readings: {len(papers)} of {len(read)}, with {mean(map(_numbers, papers)):.0f} numbers on average"
+    )
     make_folder(work)
     costs = []
     for size in (count // _TIMES, count):
@@ -36,6 +47,10 @@ def link_growth(
             costs.append(_measure(_Collection(Path(scratch).resolve(), papers, workers), size, report))
     small, large = costs
     report(f"{count / (count // _TIMES):.1f} times the papers take {large.seconds / small.seconds:.1f} times the time")
+
+
+def _numbers(paper: Paper) -> int:
+    return sum(len(item.tuples) for item in paper.tables)
 
 
 class _Collection:
@@ -75,7 +90,7 @@ def _measure(collection: _Collection, size: int, report: Report) -> Usage:
         f"{(collection.out / WORKSPACE_FILE).stat().st_size / _MB:.0f} MB of workspace"
     )
     papers = collection.papers
-    by_numbers = sorted(range(len(papers)), key=lambda at: sum(len(item.tuples) for item in papers[at].tables))
+    by_numbers = sorted(range(len(papers)), key=lambda at: _numbers(papers[at]))
     typical = by_numbers[len(papers) // 2]
     collection.add([new := typical + len(papers) * (size // len(papers) + 1)])
     added = collection.run()
