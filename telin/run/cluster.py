@@ -19,7 +19,7 @@ from telin.read.runtime.shipped import shipped_catalogue_folder, shipped_model
 from telin.read.tables import NAMED_SPLITTERS
 from telin.read.tuples import NAMED_TUPLE_MODELS
 from telin.run.models import Models
-from telin.run.pool import Worker
+from telin.run.pool import TRIES_OF_A_LOST_MACHINE, Worker
 from telin.run.process import WorkerProcess
 from telin.run.worker import Answer, Job
 
@@ -34,8 +34,6 @@ OwnModels = dict[str, dict[str, bytes]]
 _LINK_MODELS = ("linker", "sbert")
 _CONNECT_SECONDS = 5
 _CLOSE_SECONDS = 1
-_TRIES = 5
-"""For a lost actor. A paper can kill only the process inside it, so the machine is the likelier cause."""
 
 
 class _Node:
@@ -104,7 +102,7 @@ class _RemoteWorker:
         except ray.exceptions.RayError as error:
             self.alive = False
             last_words = str(error).strip().rpartition("\n")[2]
-            return Answer(failure=f"the worker on the cluster was lost: {last_words}", tries=_TRIES)
+            return Answer(failure=f"the worker on the cluster was lost: {last_words}", tries=TRIES_OF_A_LOST_MACHINE)
         self.alive &= lives
         return msgspec.json.decode(answer, type=Answer)
 

@@ -17,7 +17,7 @@ from telin.run.inputs import Input
 from telin.run.link import LinkOptions, load_link_models
 from telin.run.models import Models
 from telin.run.papers import Reading, card_of
-from telin.run.pool import Worker, reading
+from telin.run.pool import TRIES_OF_A_LOST_MACHINE, Worker, reading
 from telin.run.proposing import Kept, Proposing, Request
 from telin.run.worker import Answer, Job
 from telin.store.memo import Memo, digest_of, encoded
@@ -61,7 +61,9 @@ def read_and_propose(worker: Worker, one: Input) -> Answer:
     if not (read := worker.ask(one.path)).paper or not worker.alive:
         return read
     request = first_request(one.path, read.paper)
-    if (proposed := worker.propose(encoded(request))).failure:
+    if (proposed := worker.propose(encoded(request))).tries == TRIES_OF_A_LOST_MACHINE:
+        return proposed
+    if proposed.failure:
         logger.warning("%s is linked on this machine: %s", request.name, proposed.failure)
     return replace(read, proposal=proposed.proposal, vectors=proposed.vectors)
 

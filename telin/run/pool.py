@@ -16,6 +16,9 @@ from telin.run.process import WorkerProcess
 from telin.run.worker import Answer, Job
 from telin.store.names import printable
 
+TRIES_OF_A_LOST_MACHINE = 5
+"""On a cluster. A paper can kill only the process inside an actor, so the machine is the likelier cause."""
+
 logger = logging.getLogger(__name__)
 
 
