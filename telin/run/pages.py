@@ -8,7 +8,7 @@ from pathlib import Path
 
 from telin.errors import UnreadablePaperError, cause
 from telin.options import LIMITS, Limits
-from telin.read.layout.body import PageLayout
+from telin.read.layout.body import PageLayout, plain_title
 from telin.read.layout.detector import Detector, load_detector
 from telin.read.layout.plain_regions import plain_regions
 from telin.read.layout.table_signs import has_labelled_scores, may_hold_table
@@ -82,9 +82,11 @@ class PageReader:
             if not (tesseract := find_tesseract()):
                 raise UnreadablePaperError(f"{illegible} {_NEEDS_TESSERACT}")
             page.recognise(tesseract)
-        if not self._is_worth_detecting(page):
+        with timed("layout"):
+            title = plain_title(page.lines(), page.height) if page.number == 1 else []
+        if not (self._is_worth_detecting(page) or (page.number == 1 and not title)):
             with timed("layout"):
-                regions = plain_regions(page.lines())
+                regions = plain_regions(page.lines(), title)
             return PageLayout(page.number, page.height, page.lines(), regions, (), page.recognised)
         with timed("layout"):
             regions = self.detector.detect(page)
@@ -94,8 +96,8 @@ class PageReader:
 
     @timed("tables")
     def _is_worth_detecting(self, page: Page) -> bool:
-        """The first page has the title, and OCR's lines are not in an order that keeps the columns apart."""
-        if self.detects_on_every_page or page.number == 1 or page.recognised:
+        """OCR's lines are not in an order that keeps the columns apart."""
+        if self.detects_on_every_page or page.recognised:
             return True
         return has_labelled_scores(page.lines()) or may_hold_table(page, ())
 

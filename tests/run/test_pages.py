@@ -238,8 +238,9 @@ def test_a_long_document_is_reopened_as_it_is_read(reader, tmp_path, monkeypatch
     assert not any(pdf.raw for pdf in opened)
 
 
-def test_the_layout_model_sees_the_first_page_and_those_that_may_hold_a_table(reader, tmp_path):
+def test_the_layout_model_sees_the_pages_that_may_hold_a_table(reader, tmp_path):
     paper = Paper(tmp_path / "paper.pdf")
+    paper.text(72, 100, "A Plain Title", size=17)
     for number in (1, 2, 3, 4):
         for index in range(5):
             paper.text(72, 400 + 12 * index, "These are the lines of a paragraph, which says little.")
@@ -252,10 +253,10 @@ def test_the_layout_model_sees_the_first_page_and_those_that_may_hold_a_table(re
     path, seen = paper.save(), []
     watched = replace(reader, detector=SimpleNamespace(detect=lambda page: seen.append(page.number) or ()))
     read = watched.read(path)
-    assert seen == [1, 3, 4]
+    assert seen == [3, 4]
     assert [region.kind for region in read.pages[1].regions] == ["paragraph"]
     replace(watched, detects_on_every_page=True).read(path)
-    assert seen[3:] == [1, 2, 3, 4]
+    assert seen[2:] == [1, 2, 3, 4]
 
 
 def test_many_causes_make_a_short_message():

@@ -16,6 +16,7 @@ _EVERYWHERE = Box(-np.inf, -np.inf, np.inf, np.inf)
 _MARGIN = 0.09
 _FOOTNOTE_SIZE = 0.86
 _TITLE_SIZE = 0.75
+_LARGEST_BYLINE = 12.5
 _TITLE_MARKS = "*∗†‡⋆ "
 _PROSE_WORDS = 6
 HEADING_WORDS = 14
@@ -24,6 +25,7 @@ NUMBERED_HEADING = re.compile(r"(?:(?:\d{1,2}|[A-H]|[IVX]+)(?:\.\d{1,2})*\.?\s+[
 _SECTION_OPENING = re.compile(r"(?:\d|I)\.?\s|abstract\W*$|introduction$", re.I)
 RUNNING_TEXT = re.compile(r"[a-z]{2},? [a-z]{3}")
 _PROSE = re.compile(rf"{RUNNING_TEXT.pattern}|[a-z]{{3}}\.$")
+_THREE_LETTERS = re.compile(r"(?:[\W\d_]*+[^\W\d_]){3}")
 _FIGURE_CAPTION = re.compile(r"fig(?:ure|\.)?\s*[A-Z]?\d", re.I)
 
 
@@ -48,12 +50,31 @@ class Block:
 
 
 def title_lines(first_page: PageLayout) -> list[str]:
-    """The largest type in the upper half of the page, and the lines like it that follow."""
-    lines = [
+    return [line.text.rstrip(_TITLE_MARKS) for line in _title(first_page)]
+
+
+def plain_title(lines: Sequence[TextLine], page_height: float) -> list[TextLine]:
+    """The first page's title, unless other type is so like it that only the layout model can tell."""
+    page = PageLayout(1, page_height, tuple(lines), (), ())
+    if not (title := _title(page)):
+        return []
+    seed = max(title, key=_rounded_size)
+    least = max(_TITLE_SIZE * seed.size, _LARGEST_BYLINE * seed.bold)
+    rivals = (line for line in _upper_lines(page) if line.size >= least and not _SECTION_OPENING.match(line.text))
+    return title if set(rivals) <= set(title) else []
+
+
+def _upper_lines(page: PageLayout) -> list[TextLine]:
+    return [
         line
-        for line in _reading_rows(first_page.lines)
-        if line.upright and line.box.top < first_page.height / 2 and len(re.findall(r"[^\W\d_]", line.text)) > 2
+        for line in _reading_rows(page.lines)
+        if line.upright and line.box.top < page.height / 2 and _THREE_LETTERS.match(line.text)
     ]
+
+
+def _title(first_page: PageLayout) -> list[TextLine]:
+    """The largest type in the upper half of the page, and the lines like it that follow."""
+    lines = _upper_lines(first_page)
     if not lines:
         return []
     kinds = {line: region and region.kind for line, region in zip(lines, _regions_of(lines, first_page), strict=True)}
@@ -72,7 +93,7 @@ def title_lines(first_page: PageLayout) -> list[str]:
                 break
             title.append(line)
             neighbour = line
-    return [line.text.rstrip(_TITLE_MARKS) for line in sorted(title, key=lines.index)]
+    return sorted(title, key=lines.index)
 
 
 def below_title(first_page: PageLayout, title: Sequence[str]) -> list[TextLine]:

@@ -17,10 +17,14 @@ _HEADING_LINES = 3
 _SMALLEST_HEADING = 0.75
 _FEWEST_REFERENCES, _REFERENCE_SHARE = 3, 0.12
 _HEADING = re.compile(r"(?=.*[^\W\d]{3})[^\Wa-z][^=@]*(?<!,)")
+_OTHER_SCRIPT = re.compile(r"[^\W\x00-\u036f\U00010000-\U0010ffff]{5}")
+"""Letters that are neither Latin nor those of formulas."""
+_OPENING = re.compile(r"(?i:a ?bstract|fig(?:ure|\.) ?1)|(?>.*? [a-z]+(?= )){15}")
+"""What follows the authors: a heading, a caption, or running text."""
 _END_OF_A_REFERENCE = re.compile(r"[,.] (?:19|20)\d\d[a-z]?\.(?!\d)|\((?:19|20)\d\d\)(?:$| \d)")
 
 
-def plain_regions(lines: Sequence[TextLine]) -> tuple[Region, ...]:
+def plain_regions(lines: Sequence[TextLine], title: Sequence[TextLine] = ()) -> tuple[Region, ...]:
     """`lines` are in the order in which the page draws them, which keeps its columns and its figures apart."""
     if not lines or _is_only_references(lines):
         return ()
@@ -28,8 +32,17 @@ def plain_regions(lines: Sequence[TextLine]) -> tuple[Region, ...]:
     for line in lines:
         sizes[line.size] += len(line.text)
     usual = max(sizes, key=sizes.__getitem__)
-    kinds = ((_kind(block, usual), block) for block in _blocks([line for line in lines if line.upright]))
-    return tuple(Region(kind, enclosing([line.box for line in block]), 1.0) for kind, block in kinds if kind)
+    blocks = list(_blocks([line for line in lines if line.upright and line not in title]))
+    if title:
+        # As with the layout model, the authors get no region.
+        start = min((block[0].box.top for block in blocks if _OPENING.match(_text(block))), default=0)
+        blocks = [block for block in blocks if block[0].box.top >= start]
+    kinds = [(RegionKind.HEADING, title), *((_kind(block, usual), block) for block in blocks)]
+    return tuple(Region(kind, enclosing([line.box for line in block]), 1.0) for kind, block in kinds if kind and block)
+
+
+def _text(block: Sequence[TextLine]) -> str:
+    return " ".join([line.text for line in block])
 
 
 def _is_only_references(lines: Sequence[TextLine]) -> bool:
@@ -64,13 +77,14 @@ def _goes_on(first: TextLine, last: TextLine, line: TextLine) -> bool:
 
 
 def _kind(block: Sequence[TextLine], usual_size: float) -> RegionKind | None:
-    text = " ".join([line.text for line in block])
+    text = _text(block)
     words = text.count(" ") + 1
     if FIGURE_ANCHOR.match(block[0].text):
         return RegionKind.CAPTION
     if len(block) <= _HEADING_LINES and words <= HEADING_WORDS and _is_heading(block, text, usual_size):
         return RegionKind.HEADING
-    return RegionKind.PARAGRAPH if words >= _FEWEST_PROSE_WORDS and RUNNING_TEXT.search(text) else None
+    is_prose = (words >= _FEWEST_PROSE_WORDS and RUNNING_TEXT.search(text)) or _OTHER_SCRIPT.search(text)
+    return RegionKind.PARAGRAPH if is_prose else None
 
 
 def _is_heading(block: Sequence[TextLine], text: str, usual_size: float) -> bool:

@@ -1,4 +1,4 @@
-from telin.read.layout.body import PageLayout, text_blocks
+from telin.read.layout.body import PageLayout, plain_title, text_blocks
 from telin.read.layout.plain_regions import plain_regions
 from telin.records import Box, TextLine
 
@@ -29,6 +29,32 @@ def test_headings_paragraphs_and_captions_are_told_by_their_type_and_spacing():
         ("paragraph", "We train all the models for a day, on ImageNet-1K."),
         ("paragraph", "A second paragraph starts with an indent."),
         ("heading", "3.1 Other Data"),
+    ]
+
+
+def test_text_with_no_spaces_is_a_paragraph_too():
+    assert blocks(line("机器翻译是自然语言处理的任务", 200)) == [("paragraph", "机器翻译是自然语言处理的任务")]
+
+
+def test_a_title_under_a_banner_is_left_to_the_layout_model():
+    title, byline = line("A Title of a Paper", 100, size=15, bold=True), line("Ann Ash", 130, size=12, bold=True)
+    assert plain_title([title, byline], 800) == [title]
+    assert plain_title([line("Journal of Things", 30, size=19), title, byline], 800) == []
+
+
+def test_the_authors_are_no_text():
+    title = line("Learning to read the tables of papers", 100, size=15, bold=True)
+    lines = (
+        title,
+        line("Ann Ash, Oak University", 130, size=12, bold=True),
+        line("Abstract", 200, right=100, bold=True),
+        line("We read the tables of papers, and rank the scores in them.", 220),
+    )
+    page = PageLayout(1, 800, lines, plain_regions(lines, [title]), ())
+    assert [(block.kind, *block.lines) for block in text_blocks([page])] == [
+        ("heading", title.text),
+        ("heading", "Abstract"),
+        ("paragraph", "We read the tables of papers, and rank the scores in them."),
     ]
 
 
