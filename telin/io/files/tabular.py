@@ -168,6 +168,8 @@ def _filled(lines: Iterable[tuple[int, list[str]]]) -> Lines:
 
 def _clean(text: str) -> str:
     """Plain spaces inside stay as they are: some boards' names have two in a row."""
+    if text.isascii() and text.isprintable():
+        return text.strip()
     return _ODD_SPACE.sub(" ", unicodedata.normalize("NFC", text).translate(_INVISIBLE)).strip()
 
 

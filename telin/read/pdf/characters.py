@@ -1,7 +1,6 @@
 """PDFium's characters in bulk: a loop in Python around its calls would cost more than the calls themselves."""
 
 import ctypes
-import math
 import re
 import sys
 from collections import deque
@@ -50,15 +49,15 @@ _is_generated = by_address(raw.FPDFText_IsGenerated, _INT)
 _is_unmapped = by_address(raw.FPDFText_HasUnicodeMapError, _INT)
 
 
-class Style(NamedTuple):
-    """What the characters of one text object share."""
+class Styles(NamedTuple):
+    """What the characters of a text object share, for several objects."""
 
-    font: str
-    angle: float
-    size: float
+    fonts: list[str]
+    angles: Floats
+    sizes: Floats
     """Across the baseline."""
-    stretch: float
-    """The size along the baseline."""
+    stretches: Floats
+    """The sizes along the baseline."""
 
 
 class Characters:
@@ -68,7 +67,6 @@ class Characters:
         self._text_page, self.handle, self.frame = text_page, text_page.raw, frame
         self._pointer = pointer(address_of(self.handle))
         self.text = self._all_at_once() or "".join(map(self._letter, range(text_page.count_chars())))
-        self._styles: dict[int, Style] = {}
         self.hidden: set[int] = set()
 
     def _all_at_once(self) -> str:
@@ -129,8 +127,8 @@ class Characters:
         deque(map(_get_inked, repeat(self._pointer), indexes, *map(row_pointers, sides)), 0)
         return self.frame.boxes(np.stack([left, right], axis=1), np.stack([bottom, top], axis=1))
 
-    def styles(self, owners: Sequence[int], indexes: Sequence[int]) -> tuple[list[str], Floats, Floats]:
-        """The font, angle and size of each text object, given one of its characters."""
+    def styles(self, owners: Sequence[int], indexes: Sequence[int]) -> Styles:
+        """Of these text objects, given a character of each."""
         fonts = list(map(_get_font, map(pointer, owners)))
         names = {font: self._font_name(index) for font, index in dict(zip(fonts, indexes, strict=True)).items()}
         matrices = np.zeros((len(indexes), 6), dtype=np.float32)
@@ -139,31 +137,16 @@ class Characters:
         a, b, c, d, _, _ = matrices.astype(np.float64).T
         with np.errstate(invalid="ignore"):
             angles = (np.degrees(np.arctan2(b * stated, a * stated)) - self.frame.rotation) % 360
-            sizes = abs(stated * (a * d - b * c)) / np.where((along := np.hypot(a, b)) == 0, 1, along)
+            along = np.hypot(a, b)
+            sizes, stretches = abs(stated * (a * d - b * c)) / np.where(along, along, 1), abs(stated) * along
         if np.isnan(angles).any():
             raise UnreadablePaperError("the content is damaged: some text has no finite size")
-        return list(map(names.__getitem__, fonts)), angles, sizes
+        return Styles(list(map(names.__getitem__, fonts)), angles, sizes, stretches)
 
     def _font_name(self, index: int) -> str:
         name = ctypes.create_string_buffer(128)
         raw.FPDFText_GetFontInfo(self.handle, index, name, len(name), None)
         return name.value.decode("latin-1")
-
-    def style(self, owner: int, index: int) -> Style:
-        if owner not in self._styles:
-            matrix, name = raw.FS_MATRIX(), ctypes.create_string_buffer(128)
-            raw.FPDFText_GetMatrix(self.handle, index, matrix)
-            raw.FPDFText_GetFontInfo(self.handle, index, name, len(name), None)
-            size, a, b = raw.FPDFText_GetFontSize(self.handle, index), matrix.a, matrix.b
-            if math.isnan(angle := self.frame.angle(a * size, b * size)):
-                raise UnreadablePaperError("the content is damaged: some text has no finite size")
-            self._styles[owner] = Style(
-                name.value.decode("latin-1"),
-                angle,
-                abs(size * (a * matrix.d - b * matrix.c)) / (math.hypot(a, b) or 1),
-                abs(size) * math.hypot(a, b),
-            )
-        return self._styles[owner]
 
 
 def along_each(points: Floats, angles: NDArray[Any]) -> tuple[Floats, Floats]:

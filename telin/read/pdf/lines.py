@@ -74,7 +74,7 @@ def _measured(characters: Characters, firsts: Integers, stops: Integers) -> _Wor
     """The words that span these characters."""
     indexes = firsts.tolist()
     owners, at, owner_of = np.unique(characters.owners(indexes), return_index=True, return_inverse=True)
-    fonts, angles, sizes = characters.styles(owners.tolist(), firsts[at].tolist())
+    fonts, angles, sizes, _ = characters.styles(owners.tolist(), firsts[at].tolist())
     turn_of = {angle: quarter_turns(angle) for angle in set(angles.tolist())}
     turns = np.array([*map(turn_of.__getitem__, angles.tolist())])[owner_of]
     upright = 90 * turns.clip(0)

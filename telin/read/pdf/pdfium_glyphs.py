@@ -25,7 +25,7 @@ from telin.read.pdf.fonts import (
 )
 from telin.read.pdf.frame import snapped_angle
 from telin.read.pdf.ink import Glyphs
-from telin.read.pdf.pdfium_paint import Drawn, fill_colours, text_colour
+from telin.read.pdf.pdfium_paint import Drawn, fill_colours, handle_of, text_colour
 
 LEAST_ADVANCE_SHARE = 0.65
 MOST_UNMAPPED_SHARE = 0.1
@@ -117,16 +117,16 @@ def _looks(characters: Characters, owners: list[int], indexes: list[int]) -> tup
         *fill_colours(owners).T,
     )
     firsts = np.unique(look, return_index=True)[1].tolist()
-    return [_look(characters, owners[first], indexes[first]) for first in firsts], look
+    owners, indexes = [owners[first] for first in firsts], [indexes[first] for first in firsts]
+    fonts, *measures = characters.styles(owners, indexes)
+    return list(map(_look, owners, fonts, *np.array(measures).tolist())), look
 
 
-def _look(characters: Characters, owner: int, index: int) -> _Look:
-    style, text_object = characters.style(owner, index), raw.FPDFText_GetTextObject(characters.handle, index)
-    font_address = address_of(raw.FPDFTextObj_GetFont(text_object))
-    font = style.font or f"{BITMAP_FONT}{font_address}"
+def _look(owner: int, font: str, angle: float, size: float, stretch: float) -> _Look:
+    text_object, font_address = handle_of(owner), _font(pointer(owner))
+    font = font or f"{BITMAP_FONT}{font_address}"
     bold = is_bold(font) or raw.FPDFTextObj_GetTextRenderMode(text_object) == raw.FPDF_TEXTRENDERMODE_FILL_STROKE
-    colour = text_colour(text_object)
-    return _Look(round(style.size, 2), snapped_angle(style.angle), bold, font, colour, style.stretch, font_address)
+    return _Look(round(size, 2), snapped_angle(angle), bold, font, text_colour(text_object), stretch, font_address)
 
 
 def _glyphs(characters: Characters, indexes: list[int], letters: Ints, looks: list[_Look], look: Ints) -> Glyphs:

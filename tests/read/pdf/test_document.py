@@ -82,6 +82,17 @@ def test_a_page_that_pdfplumber_cannot_parse_is_read(tmp_path, caplog):
     assert ink.rules == expected.rules == ((100, 101.75, 300, 101.75),)
 
 
+@pytest.mark.parametrize("code", ["0041", "0003"])
+def test_lines_keep_their_places_after_a_code_that_pdfium_leaves_out_of_its_text(tmp_path, code):
+    font = "/Odd << /Type /Font /Subtype /Type1 /BaseFont /Times-Roman /ToUnicode 6 0 R >>"
+    unicode_map = stream(f"begincmap 1 beginbfchar <78> <{code}> endbfchar endcmap")
+    content = "BT /Odd 10 Tf 100 700 Td (xxx is bro-) Tj 0 -12 Td (ken) Tj 50 -12 Td (here) Tj ET"
+    with open_pdf(raw_pdf(tmp_path / "p.pdf", content, font, [unicode_map])) as document:
+        first, *others = document.page(1).lines()
+    assert first.text.endswith("is bro-")
+    assert [(line.text, round(line.box.left)) for line in others] == [("ken", 100), ("here", 150)]
+
+
 def test_a_letter_of_the_maths_alphabets_is_one_glyph(tmp_path):
     font = "/Maths << /Type /Font /Subtype /Type1 /BaseFont /Times-Italic /ToUnicode 6 0 R >>"
     unicode_map = stream("begincmap 1 beginbfchar <70> <D835DC5D> endbfchar endcmap")
