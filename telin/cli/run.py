@@ -67,7 +67,8 @@ def run(
     reference: Annotated[
         bool,
         typer.Option(
-            "--reference", help="Run SpERT and TableLM in fp32, and SpERT on every sentence: several times slower."
+            "--reference",
+            help="Run SpERT and TableLM in fp32, SpERT on every sentence and YOLO on every page: several times slower.",
         ),
     ] = False,
     layout_weights: LayoutWeights = None,

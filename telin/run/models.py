@@ -31,7 +31,7 @@ class Models:
     tuple_model: str = DEFAULT_TUPLE_MODEL
     device: str = "auto"
     reference: bool = False
-    """SpERT and TableLM in fp32, and SpERT on every sentence: what the tuned path is measured against."""
+    """In fp32, on every sentence and on every page: what the tuned path is measured against."""
 
     def __post_init__(self) -> None:
         if self.device not in DEVICES:
