@@ -5,9 +5,18 @@ import re
 _MONTH = r"\d\d(?:0[1-9]|1[0-2])"
 # Ids have had five digits after the point since 2015, and had four from 2007.
 _NEW = r"(?:(?:0[7-9]|1[0-4])(?:0[1-9]|1[0-2])\.\d{4}|(?:1[5-9]|[2-8]\d)(?:0[1-9]|1[0-2])\.\d{5})"
-_OLD = rf"(?P<archive>[a-z]+(?:-[a-z]+)?)(?:\.[a-z]{{2}})?[/_](?P<number>{_MONTH}\d{{3}})"
+# The archives that gave out ids until 2007. A subject class may follow, as in cs.CL or cond-mat.dis-nn.
+_ARCHIVES = (
+    "acc-phys|adap-org|alg-geom|ao-sci|astro-ph|atom-ph|bayes-an|chao-dyn|chem-ph|cmp-lg|comp-gas|cond-mat|cs|dg-ga|"
+    "funct-an|gr-qc|hep-ex|hep-lat|hep-ph|hep-th|math-ph|math|mtrl-th|nlin|nucl-ex|nucl-th|patt-sol|physics|plasm-ph|"
+    "q-alg|q-bio|quant-ph|solv-int|stat|supr-con"
+)
+_OLD = rf"(?P<archive>{_ARCHIVES})(?:\.[a-z]+(?:-[a-z]+)?)?[/_](?P<number>{_MONTH}\d{{3}})"
 _ID = rf"(?:(?P<new>{_NEW})|{_OLD})(?P<version>v\d+)?(?!\d)"
-_ANNOUNCED = r"(?:arxiv\s*[:./]?\s*|\b(?:abs|pdf|html|papers)/|\b(?:eprint|arxivid)\s*=[\s{\"]*)"
+_ANNOUNCED = (
+    r"(?:arxiv(?:[\s~]+(?:pre|e)-?prints?)?[\s~]*(?:[:.,/][\s~]*)?|\b(?:abs|pdf|html|papers)/"
+    r"|\b(?:eprint|arxivid)\s*=[\s{\"]*)"
+)
 _WHOLE = re.compile(rf"(?:(?:\S*{_ANNOUNCED}|arxiv_))?{_ID}(?:\.pdf)?/?(?:[?#]\S*)?", re.IGNORECASE)
 _IN_TEXT = re.compile(rf"(?:{_ANNOUNCED}|(?<![\w./-])){_ID}", re.IGNORECASE)
 _NAMED_SO = re.compile(rf"{_ANNOUNCED}{_ID}", re.IGNORECASE)

@@ -23,6 +23,7 @@ _SECONDS_BEFORE_RETRIES = (5.0, 20.0, 60.0)
 _LONGEST_WAIT_SECONDS = 900.0
 _SILENCE_SECONDS = 60.0
 _MARKER_REACH_BYTES = 2048
+_THROTTLED = (httpx.codes.NOT_ACCEPTABLE, httpx.codes.TOO_MANY_REQUESTS, httpx.codes.SERVICE_UNAVAILABLE)
 
 
 class NotFetchedError(Exception):
@@ -117,7 +118,7 @@ def _check_status(response: httpx.Response) -> None:
     status = response.status_code
     if status == httpx.codes.FORBIDDEN:
         raise RefusedError("arXiv refuses this machine (403), and asks that robots then stop")
-    if status in (httpx.codes.TOO_MANY_REQUESTS, httpx.codes.SERVICE_UNAVAILABLE):
+    if status in _THROTTLED:
         raise _PassingError(f"arXiv is busy ({status})", RefusedError, _retry_after(response))
     if response.is_server_error:
         raise _PassingError(f"arXiv has a fault ({status})", NotFetchedError, _retry_after(response))

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from telin.errors import TelinError
+from telin.io.files.bibtex import parse_bibtex, stated_id
 from telin.io.files.datafiles import read_text
 from telin.io.files.gold import is_json, read_gold_file, restored_ids
 from telin.io.files.tabular import read_lines, read_rows
@@ -16,8 +17,8 @@ from telin.read.arxiv_ids import find_ids, parse_id, restored_id, without_versio
 logger = logging.getLogger(__name__)
 
 _ID_COLUMNS = ("arxiv_id", "arxiv", "paper")
-_BIBTEX_ENTRY = re.compile(r"^\s*@(\w+)\s*[{(]\s*([^,\s]*)", re.MULTILINE)
-_BIBTEX_PROSE = re.compile(r"\b(?:abstract|annote|annotation)\s*=.*?(?=^\s*[\w-]+\s*=|\Z)", re.I | re.M | re.S)
+_BIBTEX_ENTRY = re.compile(r"@\w+\s*[{(]")
+_COMMENT = re.compile(r"(?:^|\s)#.*")
 _SHOWN = 5
 
 _Items = list[tuple[str, list[str]]]
@@ -44,14 +45,14 @@ def _in_file(path: Path, limits: Limits) -> list[str]:
     if is_json(path):
         items = [(paper, _whole(paper)) for paper in read_gold_file(path, limits)]
     elif ".bib" in map(str.lower, path.suffixes[-2:]):
-        items = _in_bibtex(read_text(path, limits))
+        items = _in_bibtex(read_text(path, limits), is_a_list=False)
     else:
         items = _in_lines(path, limits)
     if not (ids := [one for _, found in items for one in found]):
         raise TelinError(f"{path}: there is no arXiv id in this file")
     if lacking := [place for place, found in items if not found]:
-        more = f", and {len(lacking) - _SHOWN} more" * (len(lacking) > _SHOWN)
-        logger.warning("%s: left out, as they have no arXiv id: %s%s", path, ", ".join(lacking[:_SHOWN]), more)
+        named = ", ".join(lacking[:_SHOWN]) + f", and {len(lacking) - _SHOWN} more" * (len(lacking) > _SHOWN)
+        logger.warning("%s: %d of %d left out, as they have no arXiv id: %s", path, len(lacking), len(items), named)
     return ids
 
 
@@ -59,20 +60,21 @@ def _whole(text: str) -> list[str]:
     return [found] if (found := parse_id(text)) else []
 
 
-def _in_bibtex(text: str) -> _Items:
-    """An entry is one paper, though its abstract may name others."""
-    _, *parts = _BIBTEX_ENTRY.split(re.sub(r"(?m)^\s*%.*", "", text))
-    return [
-        (key, find_ids(re.sub(r"(?<=arxiv)\}", "", _BIBTEX_PROSE.sub("", body), flags=re.I), only_announced=True)[:1])
-        for kind, key, body in zip(parts[::3], parts[1::3], parts[2::3], strict=True)
-        if kind.lower() not in ("comment", "string", "preamble")
-    ]
+def _in_bibtex(text: str, *, is_a_list: bool) -> _Items:
+    """An entry is one paper, though its abstract may name others. A list may also have ids between its entries."""
+    entries, broken, between = parse_bibtex(text)
+    items = [(entry.key or "one with no key", _whole(stated_id(entry))) for entry in entries]
+    items += [(f"{(block.raw or '').partition(',')[0][:40]} (broken BibTeX)", []) for block in broken]
+    if is_a_list:
+        items += [(one, [one]) for one in find_ids(_COMMENT.sub("", between))]
+    return items
 
 
 def _in_lines(path: Path, limits: Limits) -> _Items:
-    lines = [(line, re.sub(r"(?:^|\s)#.*", "", text)) for line, text in read_lines(path, limits)]
+    lines = read_lines(path, limits)
     if any(_BIBTEX_ENTRY.match(text) for _, text in lines):
-        return _in_bibtex("\n".join(text for _, text in lines))
+        return _in_bibtex("\n".join(text for _, text in lines), is_a_list=True)
+    lines = [(line, _COMMENT.sub("", text)) for line, text in lines]
     if column := _id_column([text for _, text in lines]):
         rows = read_rows(path, (column,), limits)
         texts = [(line, row[column]) for line, row in rows]

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from bibtexparser.entrypoint import parse_string
-from bibtexparser.model import DuplicateBlockKeyBlock, DuplicateFieldKeyBlock, Entry
+from bibtexparser.model import Entry, ImplicitComment, ParsingFailedBlock
 from pylatexenc.latex2text import LatexNodes2Text
 
 from telin.errors import TelinError
@@ -18,9 +18,15 @@ logger = logging.getLogger(__name__)
 logging.getLogger("bibtexparser").addHandler(logging.NullHandler())
 
 _KEY = re.compile(r"[^\s,{}\\%#~$|<>\[\]]+")
-_COMMENTED_OUT = re.compile(r"^[ \t]*%[% \t]*@", re.MULTILINE)
+_COMMENTED_OUT = re.compile(r"^[ \t]*%.*", re.MULTILINE)
 _DOI = re.compile(r"10\.\d{4,9}/\S+")
-_PLACES = ("journal", "journaltitle", "booktitle", "url", "doi", "howpublished", "note", "volume", "number", "eid")
+_ID_FIELDS = ("eprint", "arxivid", "arxiv", "arxiv_id")
+_NUMBER_FIELDS = ("volume", "number", "eid", "pages")
+"""They hold a bare id where the journal is arXiv."""
+_PLACES = (
+    *("journal", "journaltitle", "booktitle", "url", "doi", "howpublished", "volume", "number", "eid", "pages"),
+    *("eprint", "pdf", "ee", "link", "bdsk-url-1", "publisher", "series", "institution", "organization", "note"),
+)
 """Not the abstract or the reader's remarks, which may name other papers."""
 
 
@@ -33,17 +39,40 @@ class Reference(NamedTuple):
     """In lower case."""
 
 
+class Parsed(NamedTuple):
+    entries: list[Entry]
+    """In the file's order, also those that repeat a key or a field."""
+    broken: list[ParsingFailedBlock]
+    between: str
+    """The text outside the entries."""
+
+
+def parse_bibtex(text: str) -> Parsed:
+    library = parse_string(_COMMENTED_OUT.sub("", text))
+    blocks = [getattr(block, "ignore_error_block", None) or block for block in library.blocks]
+    return Parsed(
+        [block for block in blocks if isinstance(block, Entry)],
+        [block for block in blocks if isinstance(block, ParsingFailedBlock)],
+        "\n".join(block.comment for block in blocks if isinstance(block, ImplicitComment)),
+    )
+
+
+def stated_id(entry: Entry) -> str:
+    """The entry's arXiv id with its version; empty if it has none."""
+    bare = _bare(_fields(entry))
+    places = " ; ".join(bare.get(name, "") for name in _PLACES)
+    names = _ID_FIELDS + _NUMBER_FIELDS * bool(re.search(r"\b(?:arxiv|corr)\b", places, re.IGNORECASE))
+    whole = (parse_id(bare.get(name, "").partition(" [")[0]) for name in names)
+    return next(filter(None, (*whole, *find_ids(places, only_announced=True))), "")
+
+
 def read_references(path: Path) -> list[Reference]:
-    library = parse_string(_COMMENTED_OUT.sub("%", read_text(path)))
-    entries, unread = list(library.entries), []
-    for block in library.failed_blocks:
-        # As in BibTeX, a repeated field does no harm, and the first entry of a key counts.
-        if isinstance(block, DuplicateFieldKeyBlock) and isinstance(block.ignore_error_block, Entry):
-            entries.append(block.ignore_error_block)
-        elif not isinstance(block, DuplicateBlockKeyBlock):
-            unread.append(block.start_line or 0)
+    entries, broken, _ = parse_bibtex(read_text(path))
+    unread = [block.start_line or 0 for block in broken]
     unread += (entry.start_line or 0 for entry in entries if not _KEY.fullmatch(entry.key))
-    entries = sorted((one for one in entries if _KEY.fullmatch(one.key)), key=lambda entry: entry.start_line or 0)
+    # As in BibTeX, the first entry of a key counts.
+    first = {entry.key: entry for entry in reversed(entries) if _KEY.fullmatch(entry.key)}
+    entries = [entry for entry in entries if first.get(entry.key) is entry]
     lines = ", ".join(str(line + 1) for line in sorted(unread))
     if not entries:
         raise TelinError(
@@ -54,14 +83,18 @@ def read_references(path: Path) -> list[Reference]:
     return [_reference(entry) for entry in entries]
 
 
+def _fields(entry: Entry) -> dict[str, str]:
+    return {one.key.lower(): str(one.value) for one in reversed(entry.fields)}
+
+
+def _bare(fields: dict[str, str]) -> dict[str, str]:
+    return {name: re.sub(r"[{}\\]", "", text.strip('"')) for name, text in fields.items()}
+
+
 def _reference(entry: Entry) -> Reference:
-    fields = {one.key.lower(): str(one.value) for one in reversed(entry.fields)}
-    bare = {name: re.sub(r"[{}\\]", "", text.strip('"')) for name, text in fields.items()}
-    stated = (parse_id(bare.get(name, "").partition(" [")[0]) for name in ("eprint", "arxivid", "arxiv"))
-    announced = find_ids(" ; ".join(bare.get(name, "") for name in _PLACES), only_announced=True)
+    bare = _bare(fields := _fields(entry))
     doi = _DOI.search(f"{bare.get('doi', '')} {bare.get('url', '')}")
     title = fields.get("title", "")
     if "\\" in title:
         title = LatexNodes2Text().latex_to_text(re.sub(r"(?<!\\)%", r"\\%", title))
-    arxiv_id = next(filter(None, (*stated, *announced)), "")
-    return Reference(entry.key, title, without_version(arxiv_id), doi[0].lower() if doi else "")
+    return Reference(entry.key, title, without_version(stated_id(entry)), doi[0].lower() if doi else "")

@@ -15,7 +15,6 @@ _STAMP = re.compile(
     rf"arXiv:\s?(?P<id>\S+)\s+(?:\[\S+\]\s+)?(?P<day>\d\d?) (?P<month>{'|'.join(_MONTHS)}) (?P<year>\d{{4}})"
 )
 # Any other word before seven digits is more likely an author or a journal.
-_OLD_ARCHIVE = re.compile(r"(?:cs|cmp-lg|stat|math|nlin|physics|q-bio|cond-mat|gr-qc|hep-\w+|\w+-ph)/")
 _LATER_VERSION = re.compile(r"v(?!1$)\d+$")
 _CREATION_DATE = re.compile(r"(?:D:)?(?P<year>\d{4})(?P<month>\d\d)(?P<day>\d\d)")
 _CREATION_TIME = re.compile(r"(?:D:)?(?P<time>\d{8,14})(?:(?P<zone>[+-]\d\d)'?(?P<minutes>\d\d)?)?")
@@ -76,10 +75,9 @@ def with_id_from_name(paper: Paper, file_name: str) -> Paper:
     This is no part of a reading, which is kept under the file's bytes whatever it is called.
     """
     found = [*find_ids(file_name), *find_ids(file_name.replace("_", " "))]
-    credible = [arxiv_id for arxiv_id in found if "/" not in arxiv_id or _OLD_ARCHIVE.match(arxiv_id)]
-    if paper.arxiv_id or not credible:
+    if paper.arxiv_id or not found:
         return paper
-    return replace(paper, arxiv_id=credible[0], date=_month_of(credible[0]))
+    return replace(paper, arxiv_id=found[0], date=_month_of(found[0]))
 
 
 def best_title(printed: str, stated: str, body: Iterable[str]) -> str:

@@ -70,7 +70,15 @@ def test_retry_after_is_honoured_as_seconds_and_as_a_date(fetch, mock):
     assert gaps(mock) == [42, pytest.approx(570, abs=30), 3]
 
 
-@pytest.mark.parametrize(("answers", "asked"), [([(429, {"Retry-After": 7200}, b"")], 1), ([(429, {}, b"")] * 4, 4)])
+def test_a_406_is_throttling_too(fetch, mock):
+    mock.answers[ONE] = [(406, {}, b"")] * 3
+    assert (fetch(ONE)[::2], gaps(mock)) == ((0, {f"{ONE}.pdf": PDF}), [5, 20, 60])
+
+
+@pytest.mark.parametrize(
+    ("answers", "asked"),
+    [([(429, {"Retry-After": 7200}, b"")], 1), ([(429, {}, b"")] * 4, 4), ([(406, {}, b"")] * 4, 4)],
+)
 def test_a_server_that_stays_busy_is_left_alone(fetch, mock, answers, asked):
     mock.answers[ONE] = list(answers)
     status, printed, _ = fetch(ONE, TWO)

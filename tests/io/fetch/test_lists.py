@@ -42,6 +42,10 @@ def ids_of(tmp_path):
         ("https://huggingface.co/papers/2307.08621", "2307.08621"),
         ("http://export.arxiv.org/abs/hep-th/9901001v3/", "hep-th/9901001v3"),
         ("math.GT/0309136", "math/0309136"),
+        ("cond-mat.dis-nn/0501001", "cond-mat/0501001"),
+        ("arXiv:physics.data-an/0501001v2", "physics/0501001v2"),
+        ("arXiv preprint cs/0306050", "cs/0306050"),
+        ("example.de/0501001", ""),
         ("hep-th_9901001", "hep-th/9901001"),
         *[(text, "") for text in ("1813.04805", "1810.0480", "1409.15561", "../1810.04805", "10.1145/1909.12345")],
     ],
@@ -74,7 +78,40 @@ def test_files_of_ids(ids_of, caplog, name, content):
 @pytest.mark.parametrize("name", ["refs.bib", "refs.txt"])
 def test_bibtex_entries_without_an_id_are_named(ids_of, caplog, name):
     assert ids_of(name, BIBTEX) == IDS
-    assert caplog.text.endswith("they have no arXiv id: printed\n")
+    assert caplog.text.endswith("1 of 4 left out, as they have no arXiv id: printed\n")
+
+
+@pytest.mark.parametrize("name", ["refs.bib", "refs.txt"])
+@pytest.mark.parametrize(
+    ("entry", "expected"),
+    [
+        ("@article{k, journal={arXiv preprint cs/0306050}}", "cs/0306050"),
+        ("@article{k, journal={arXiv e-prints, 1810.04805}}", "1810.04805"),
+        ("@article{k, journal={CoRR}, volume={cs.CL/0108005}}", "cs/0108005"),
+        ("@misc{k, eprint={cond-mat.dis-nn/0501001}}", "cond-mat/0501001"),
+        ("@misc{k, abstract={After arXiv:1701.00001}, eprint={1810.04805}}", "1810.04805"),
+        ("@misc{first, eprint={1810.04805}}", "1810.04805"),
+        ("@misc{, eprint={1810.04805}}", "1810.04805"),
+        ('@misc{k, month=jan # "~1", year=1, year=2, eprint="1810.04805"}', "1810.04805"),
+        ("@misc{k,\n% eprint={1701.00001},\n% was, once\n eprint={1810.04805}}", "1810.04805"),
+    ],
+)
+def test_no_entry_is_lost_also_as_the_second_on_its_line(ids_of, caplog, name, entry, expected):
+    assert (ids_of(name, f"@misc{{first, eprint={{1409.1556}}}} {entry}"), caplog.text) == (["1409.1556", expected], "")
+
+
+def test_entries_that_give_no_id_are_counted_and_a_broken_one_costs_no_other(ids_of, caplog):
+    books = "".join(f"@book{{b{number}, title={{B}}}}\n" for number in range(7))
+    assert ids_of("refs.bib", f"{books}@misc{{k, eprint={{1409.1556}}}}") == ["1409.1556"]
+    assert "7 of 8 left out, as they have no arXiv id: b0, b1, b2, b3, b4, and 2 more" in caplog.text
+    assert ids_of("refs.bib", "@misc{open, title={A,\n@misc{k, eprint={1409.1556}}") == ["1409.1556"]
+    assert "1 of 2 left out, as they have no arXiv id: @misc{open (broken BibTeX)" in caplog.text
+
+
+def test_a_list_may_mix_ids_and_entries(ids_of):
+    text = "@misc{k, eprint={1409.1556}}\narXiv preprint cs/0306050\ncond-mat.dis-nn/0501001  # not 1701.00001"
+    assert ids_of("list.txt", text) == ["1409.1556", "cs/0306050", "cond-mat/0501001"]
+    assert ids_of("list.txt", text.partition("\n")[2]) == ["cs/0306050", "cond-mat/0501001"]
 
 
 def test_a_cut_id_is_restored_and_reported(ids_of, caplog, tmp_path):
