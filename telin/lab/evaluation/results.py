@@ -1,5 +1,6 @@
 """Results against gold, by AxCell's rules: sets of tuples a paper, and only the gold's papers count."""
 
+import re
 from collections import defaultdict
 from collections.abc import Set
 from pathlib import Path
@@ -19,10 +20,10 @@ LEVELS = {"TDMS": slice(0, 4), "TDM": slice(0, 3), "Task": slice(0, 1), "Dataset
 
 
 def read_entries(path: Path, limits: Limits = LIMITS) -> Claims:
-    """By paper, of those that have any. An arXiv id's version does not count."""
+    """By paper, of those that have any. Neither a file's ending counts, nor an arXiv id's version."""
     entries = defaultdict(set)
     for paper, found in read_gold_file(path, limits).items():
-        entries[unversioned(paper)].update(found)
+        entries[unversioned(re.sub(r"(?i)(?<=.)\.pdf$", "", paper))].update(found)
     return {paper: found for paper, found in entries.items() if found}
 
 
@@ -31,8 +32,38 @@ def training_papers() -> set[str]:
 
 
 def on_boards(entries: Claims, taxonomy: Taxonomy) -> Claims:
-    boards = {board.names for board in taxonomy.boards}
-    return {paper: kept for paper, rows in entries.items() if (kept := {row for row in rows if row[:3] in boards})}
+    """The rows on its boards, whatever their case, in the taxonomy's spelling."""
+    listed = {board.names: board.names for board in taxonomy.boards}
+    boards = {_folded(names): names for names in listed}
+    kept = {
+        paper: {
+            Claim(*names, row.score) for row in rows if (names := listed.get(row[:3]) or boards.get(_folded(row[:3])))
+        }
+        for paper, rows in entries.items()
+    }
+    return {paper: rows for paper, rows in kept.items() if rows}
+
+
+def spelled_alike(predicted: Claims, gold: Claims) -> tuple[Claims, Claims]:
+    """Names that differ only in case get one spelling. Two papers of one file stay two."""
+    first: dict[tuple[int, str], str] = {}
+
+    def one(column: int, name: str) -> str:
+        return first.setdefault((column, name.casefold()), name)
+
+    def respelled(rows: Set[Claim]) -> set[Claim]:
+        return {Claim(one(0, row.task), one(1, row.dataset), one(2, row.metric), row.score) for row in sorted(rows)}
+
+    wanted = {paper: respelled(rows) for paper, rows in gold.items()}
+    unmatched = {paper.casefold(): paper for paper in gold if paper not in predicted}
+    return {
+        paper if paper in gold else unmatched.pop(paper.casefold(), paper): respelled(rows)
+        for paper, rows in predicted.items()
+    }, wanted
+
+
+def _folded(names: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(name.casefold() for name in names)
 
 
 def score_entries(predicted: Claims, gold: Claims) -> dict[str, dict[str, Scores]]:

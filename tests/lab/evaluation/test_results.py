@@ -48,7 +48,35 @@ def test_files_that_share_no_paper_or_no_board_are_not_scored_as_zero_in_silence
     status, printed = score(best=HEADER + "other,T,A,M,1\n")
     assert (status, "share no paper" in printed) == (2, True)
     assert "has no result that counts" in score("--quiet", best=HEADER)[1]
-    assert "names no board as the gold does" in score("--quiet", best=HEADER + "1801.00001,t,a,m,90\n")[1]
+    assert "names no board as the gold does" in score("--quiet", best=HEADER + "1801.00001,U,A,M,90\n")[1]
+
+
+@pytest.mark.parametrize("with_taxonomy", [False, True])
+@pytest.mark.parametrize("row", ["Lumen,tagging,news,f1", "Lumen.pdf,Tagging,News,F1", "lumen.PDF,TAGGING,News,F1"])
+def test_case_and_a_files_ending_do_not_count(score, tmp_path, row, with_taxonomy):
+    (tmp_path / "boards.csv").write_text("task,dataset,metric\nTagging,NEWS,F1")
+    options = ["--taxonomy", tmp_path / "boards.csv"] * with_taxonomy
+    best = HEADER + "Lumen,Tagging,News,F1,90\ntern,Tagging,News,F1,80\n"
+    found = json.loads(score("--json", *options, best=best, gold=f"{HEADER}{row},90\ntern,Tagging,News,F1,80")[1])
+    assert [found[level]["micro"]["f1"] for level in ("TDMS", "Task", "Dataset", "Metric")] == [100] * 4
+    assert (found["papers"]["gold"], any(found["unmatched"].values())) == (2, False)
+
+
+def test_two_papers_whose_names_differ_in_case_stay_two(score):
+    found = json.loads(score("--json", best=HEADER + "a,T,A,M,1\nA,T,A,M,2", gold=HEADER + "a,T,A,M,2\nA,T,A,M,1")[1])
+    assert (found["TDMS"]["micro"]["f1"], found["TDM"]["micro"]["f1"]) == (0, 100)
+
+
+def test_papers_and_boards_with_no_match_are_named(score, tmp_path):
+    assert score(best=BEST + "1801.00001,T,See,M,70\nother,T,Far,M,1\n")[1].splitlines()[-4:] == [
+        "Gold papers with no result (1): 1801.00002.",
+        "Papers that the gold lacks (1): other.",
+        "Gold boards with no result (1): T / C / M.",
+        "Boards that the gold lacks (1): T / See / M.",
+    ]
+    (tmp_path / "boards.csv").write_text("task,dataset,metric\nT,A,M")
+    printed = score("--json", "--taxonomy", tmp_path / "boards.csv")[1]
+    assert json.loads(printed)["unmatched"]["outside_taxonomy"] == ["T / B / M", "T / C / M"]
 
 
 def test_an_id_that_a_spreadsheet_cut_short_is_reported_and_still_counts(score):
