@@ -26,7 +26,13 @@ def import_ultralytics(module: str) -> ModuleType:
     importlib.import_module("torch")
     threads_were_set, open_image = "OMP_NUM_THREADS" in os.environ, Image.open
     imported = importlib.import_module(f"ultralytics.{module}")
+    # Its own drops the apostrophes of a path and renames yolov5n.pt, and then asks GitHub for the file that it misses.
+    vars(importlib.import_module("ultralytics.utils.downloads"))["attempt_download_asset"] = _as_given
     Image.open = open_image
     if not threads_were_set:
         os.environ.pop("OMP_NUM_THREADS", None)
     return imported
+
+
+def _as_given(file: object, *_: object, **__: object) -> str:
+    return str(file)

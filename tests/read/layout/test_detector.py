@@ -1,3 +1,4 @@
+import shutil
 import subprocess
 import sys
 from dataclasses import dataclass
@@ -135,6 +136,17 @@ def test_users_weights_give_regions_of_the_mapped_kind(users_weights, caplog):
     assert {region.kind for region in regions} == {RegionKind.TABLE}
     assert regions[0].box == Box(0, 0, 768, 1024)
     assert "no class is mapped to heading, caption, figure" in caplog.text
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["O'Brien/tiny's.pt", "models/yolov5n.pt"])
+def test_weights_are_loaded_from_their_path_and_never_sought_online(users_weights, tmp_path, monkeypatch, name):
+    for fetching in ("get_github_assets", "safe_download"):
+        monkeypatch.setattr(import_ultralytics("utils.downloads"), fetching, lambda *_, **__: pytest.fail("online"))
+    monkeypatch.chdir(tmp_path)
+    (path := tmp_path / name).parent.mkdir()
+    regions = load_detector(shutil.copy(users_weights, path), {"Grid": RegionKind.TABLE}).detect(BlankPage())
+    assert {region.kind for region in regions} == {RegionKind.TABLE}
 
 
 def test_an_unmapped_class_is_ignored(users_weights):
