@@ -1,6 +1,9 @@
 """`telin export`."""
 
+import codecs
 import logging
+import sys
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -88,12 +91,17 @@ def export(
 def _export_boards(findings: "Findings", kind: Format, to: str, per_board: bool) -> str:
     path = _file(to, FILE_NAMES[kind]) if kind in FILE_NAMES else Path(to)
     content = rendered(findings, kind, path, per_board=per_board)
+    beside = {}
+    if kind is Format.PWC_JSON and to != "-":
+        from telin.io.export.pwc_json import pwc_sources
+
+        beside[path.with_name(f"{path.stem}-sources.json")] = pwc_sources(findings)
     if isinstance(content, bytes):
-        _deliver({path: content}, to)
+        _deliver({path: content} | beside, to)
     else:
         write_folder(path, content)
     entries = sum(len(board.entries) for board in findings.boards)
-    written = path / "index.html" if kind is Format.HTML else path
+    written = " and ".join(map(str, [path / "index.html" if kind is Format.HTML else path, *beside]))
     return f"Leaderboards: {len(findings.boards)}. Entries: {entries}. Written to {written}"
 
 
@@ -112,7 +120,7 @@ def _export_matrix(findings: "Findings", request: "Request", kind: Format, to: s
     if kind is not Format.CSV:
         _deliver(files, to)
     elif to == "-":
-        typer.echo(files[path], nl=False)
+        _print(files[path].removeprefix(codecs.BOM_UTF8))
     else:
         # A CSV file has no place for a checksum.
         write_folder(path.parent, ((one.name, content) for one, content in files.items()), f".{path.name}{MANIFEST}")
@@ -137,6 +145,18 @@ def _file(to: str, name_in_a_folder: str) -> Path:
 
 def _deliver(files: dict[Path, bytes], to: str) -> None:
     if to == "-":
-        typer.echo(sealed(next(iter(files.values()))), nl=False)
+        _print(sealed(next(iter(files.values()))))
     else:
         write_files(files)
+
+
+def _print(content: bytes) -> None:
+    try:
+        typer.echo(content, nl=False)
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        # Or Python would try what is left once more as it ends.
+        with suppress(OSError):
+            sys.stdout.close()
+        raise TelinError(f"The output cannot be written: {error.strerror}") from error

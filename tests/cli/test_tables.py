@@ -24,7 +24,9 @@ def test_one_csv_a_table(telin, pdf, tmp_path):
     assert telin("tables", pdf, "--out", tmp_path / "t.jsonl", "--csv", tmp_path / "csv")[0] == 0
     (written,) = (tmp_path / "csv").iterdir()
     assert written.name == "trees.v2-table-1.csv"
-    assert list(csv.reader(written.read_text().splitlines())) == [*ROWS[:2], ["'+ dropout", "-1.5", "76.9"]]
+    text = written.read_text(encoding="utf-8")
+    assert text[0] == "\N{BYTE ORDER MARK}"
+    assert list(csv.reader(text[1:].splitlines())) == [*ROWS[:2], ["'+ dropout", "-1.5", "76.9"]]
 
 
 def test_each_page_is_drawn_and_a_bad_file_costs_no_other(telin, pdf, tmp_path):

@@ -1,9 +1,9 @@
 """A run's CSV files for a part of its results, or one file a board."""
 
-import io
+import codecs
 from collections.abc import Iterator
 
-from telin.io.export.csv_files import write_rows
+from telin.io.export.csv_files import csv_bytes
 from telin.io.export.findings import Findings
 from telin.io.export.outputs import Sheet, leaderboard_sheet
 from telin.io.export.wording import board_label, distinct_slugs
@@ -20,6 +20,5 @@ def board_files(findings: Findings) -> Iterator[tuple[str, bytes]]:
 
 
 def csv_content(sheet: Sheet) -> bytes:
-    text = io.StringIO()
-    write_rows(text, sheet.lines)
-    return text.getvalue().encode()
+    """Without the mark, Excel reads the file in the system's code page."""
+    return codecs.BOM_UTF8 + csv_bytes(sheet.lines)

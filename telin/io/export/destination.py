@@ -6,7 +6,7 @@ import os
 import re
 import shutil
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -35,17 +35,27 @@ def write_files(files: Mapping[Path, bytes]) -> None:
         with _reporting(path):
             if path.exists() and not (path.is_file() and _is_untouched(path.read_bytes())):
                 raise TelinError(_NOT_OURS.format(path))
-    for path, content in reversed(list(files.items())):
-        replace_bytes(path.resolve(), sealed(content))
+    _replace_all({path.resolve(): sealed(content) for path, content in files.items()})
 
 
 def replace_bytes(path: Path, content: bytes) -> None:
-    with _reporting(path), _scratch_in(path.parent) as scratch:
-        with (scratch / "part").open("wb") as file:
-            file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
-        (scratch / "part").replace(path)
+    _replace_all({path: content})
+
+
+def _replace_all(files: Mapping[Path, bytes]) -> None:
+    """None is replaced before all are written, so a full disk leaves a set that belongs together."""
+    with ExitStack() as stack:
+        parts = {}
+        for path, content in files.items():
+            with _reporting(path):
+                parts[path] = stack.enter_context(_scratch_in(path.parent)) / "part"
+                with parts[path].open("wb") as file:
+                    file.write(content)
+                    file.flush()
+                    os.fsync(file.fileno())
+        for path, part in reversed(parts.items()):
+            with _reporting(path):
+                part.replace(path)
 
 
 def write_folder(folder: Path, files: Files, manifest: str = MANIFEST) -> None:

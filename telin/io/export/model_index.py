@@ -1,6 +1,8 @@
 """Hugging Face's model-card metadata."""
 
 import logging
+import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
@@ -63,8 +65,8 @@ def _result(row: Row, url: str) -> _Entry:
     lead = row.lead
     source = f"{'' if lead.own else 'Quoted in '}{plain(lead.title or lead.paper)}, p. {lead.page}"
     return {
-        "task": {"type": slug(lead.task), "name": plain(lead.task)} if lead.task else {"type": "other"},
-        "dataset": {"type": slug(lead.dataset), "name": plain(lead.dataset)}
+        "task": {"type": _type(lead.task), "name": plain(lead.task)} if lead.task else {"type": "other"},
+        "dataset": {"type": _type(lead.dataset), "name": plain(lead.dataset)}
         | ({"split": lead.split} if lead.split else {}),
         "metrics": [_metric(result) for result in row.scores.values()],
         # huggingface_hub refuses a source that has no link.
@@ -79,7 +81,19 @@ def _metric(result: Result) -> _Entry:
     printed = result.converted and plain(result.printed)
     facts = {"setting": setting, "converted": result.converted, "printed": printed, "ocr": result.ocr}
     args = {key: value for key, value in facts.items() if value}
-    return {"type": slug(result.metric), "name": name, "value": float(result.score)} | ({"args": args} if args else {})
+    metric: _Entry = {"type": _type(result.metric), "name": name, "value": float(result.score)}
+    return metric | ({"args": args} if args else {})
+
+
+def _type(name: str) -> str:
+    """The Hub refuses a card whose dataset's type is not ASCII."""
+    letters = (one for one in unicodedata.normalize("NFKD", name.casefold()) if not unicodedata.combining(one))
+    return slug("".join(_spelled_out(one) if one.isalnum() and not one.isascii() else one for one in letters))
+
+
+def _spelled_out(letter: str) -> str:
+    """By the last word of its name: τ is "tau", ø is "o" and 中 is "4e2d", so that names stay apart."""
+    return re.split("[ -]", unicodedata.name(letter, f"{ord(letter):x}").partition(" WITH ")[0])[-1]
 
 
 def _yaml(entries: Sequence[_Entry]) -> str:

@@ -11,6 +11,8 @@ from telin.io.export.wording import conversion, model_label, plain
 
 Json = dict[str, object]
 
+_SOURCE_FIELDS = ("setting", "own", "paper", "title", "page", "table", "row", "col", "printed", "converted", "ocr")
+
 
 def pwc_json(findings: Findings) -> bytes:
     tasks: list[Json] = [
@@ -24,7 +26,24 @@ def pwc_json(findings: Findings) -> bytes:
         for task, tables in groupby(comparisons(findings), key=lambda table: table.task)
     ]
     tasks[-1]["description"] = BLANK_SEAL
-    return (json.dumps(tasks, ensure_ascii=False, indent=2) + "\n").encode()
+    return _encoded(tasks)
+
+
+def pwc_sources(findings: Findings) -> bytes:
+    """The cell of each score. `sota_row` is its row's place in the dataset's `rows`, from 0."""
+    sources = [
+        {"task": table.task, "dataset": table.dataset, "sota_row": place, "model_name": model_label(row.lead)}
+        | {"metric": metric, "score": f"{result.score:f}", "url": findings.sources[result.paper].url}
+        | {name: getattr(result, name) for name in _SOURCE_FIELDS}
+        for table in comparisons(findings)
+        for place, row in enumerate(table.rows)
+        for metric, result in row.scores.items()
+    ]
+    return _encoded({"sources": sources, "comment": BLANK_SEAL})
+
+
+def _encoded(content: object) -> bytes:
+    return (json.dumps(content, ensure_ascii=False, indent=2) + "\n").encode()
 
 
 def _dataset(table: Comparison, findings: Findings) -> Json:

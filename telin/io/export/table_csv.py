@@ -1,13 +1,14 @@
 """A table as a CSV file of its own."""
 
+import codecs
 from pathlib import Path
 
-from telin.io.export.csv_files import write_csv
+from telin.io.export.csv_files import csv_bytes, write_parts
 from telin.records import PaperTable, Table
 
 
 def write_table_csv(folder: Path, paper: str, item: PaperTable) -> None:
-    write_csv(folder / f"{paper}-table-{item.number}.csv", table_rows(item.table))
+    write_parts({folder / f"{paper}-table-{item.number}.csv": [codecs.BOM_UTF8, csv_bytes(table_rows(item.table))]})
 
 
 def table_rows(table: Table) -> list[list[str]]:

@@ -18,6 +18,7 @@ _NOTES = {
 _STEPS = {"complement": "complement", "x100": "times 100", "/100": "divided by 100"}
 _LONGEST_PAPER_NAME = 40
 _LONGEST_SLUG = 80
+_WINDOWS_DEVICE = re.compile(r"^(?:aux|con|nul|prn|(?:com|lpt)[0-9¹²³])(?=\.|$)")
 _MATHS_LETTERS = re.compile("[ℎ\U0001d400-\U0001d7ff]+")
 """Letters that were set in a formula: few fonts have them, and no search finds them."""
 
@@ -97,16 +98,18 @@ def costs_known(rows: Iterable[tuple[int | None, int | None]]) -> list[Cost]:
 
 
 def slug(text: str) -> str:
-    """Safe as a file's name on every system. It is measured in bytes, as file systems do."""
+    """Measured in bytes, as file systems do."""
     words = "-".join(re.findall(r"[^\W_]+(?:\.\d+)*", text.lower().replace("+", " plus ")))
     return words.encode()[:_LONGEST_SLUG].decode(errors="ignore").rstrip("-.") or "unnamed"
 
 
 def distinct_slugs(texts: Sequence[str]) -> list[str]:
+    """Safe as files' names on every system: Windows keeps "aux" and "aux.1" for a device, whatever their ending."""
     taken: dict[str, None] = {}
     for text in texts:
-        name, count = slug(text), 1
+        name = stem = _WINDOWS_DEVICE.sub(r"\g<0>_", slug(text))
+        count = 1
         while name in taken:
-            name = f"{slug(text)}_{(count := count + 1)}"
+            name = f"{stem}_{(count := count + 1)}"
         taken[name] = None
     return list(taken)

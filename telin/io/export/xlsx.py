@@ -13,8 +13,10 @@ from openpyxl.styles import Font
 from openpyxl.utils import get_column_letter, quote_sheetname
 from openpyxl.worksheet.hyperlink import Hyperlink
 from openpyxl.worksheet.worksheet import Worksheet
+from openpyxl.writer.excel import ExcelWriter
 
 from telin.boards.ranking import Entry, Leaderboard
+from telin.errors import TelinError
 from telin.io.export.destination import BLANK_SEAL
 from telin.io.export.findings import Findings, Source
 from telin.io.export.wording import CONVERTED_MARK, conversion, model_label, plain
@@ -69,10 +71,15 @@ def xlsx(findings: Findings) -> bytes:
 
 def packed(book: Workbook) -> bytes:
     content = io.BytesIO()
-    book.save(content)
-    # A spreadsheet that saves the file drops the archive's comment.
-    with zipfile.ZipFile(content, "a") as archive:
-        archive.comment = BLANK_SEAL.encode()
+    try:
+        with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
+            # A spreadsheet that saves the file drops the archive's comment.
+            archive.comment = BLANK_SEAL.encode()
+            ExcelWriter(book, archive).save()
+    except OSError as error:
+        raise TelinError(
+            f"The workbook cannot be built in the folder for temporary files (TMPDIR): {error.strerror}"
+        ) from error
     return content.getvalue()
 
 

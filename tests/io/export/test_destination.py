@@ -1,5 +1,8 @@
 import errno
 import os
+import subprocess
+import sys
+import tempfile
 from pathlib import Path
 
 import pytest
@@ -24,9 +27,9 @@ def test_a_file_is_replaced_only_while_it_is_an_untouched_export(export, telin, 
         load_workbook(path).save(path)
     else:
         path.write_bytes(path.read_bytes().replace(b"88.2", b"88.3"))
-    edited = path.read_bytes()
+    edited = contents(path.parent)
     status, printed = telin("export", built, "--format", kind, "--to", path)
-    assert (status, "would be overwritten" in printed, contents(path.parent)) == (2, True, {name: edited})
+    assert (status, "would be overwritten" in printed, contents(path.parent)) == (2, True, edited)
 
 
 def test_a_file_that_is_sent_to_a_folder_goes_into_it(export, tmp_path):
@@ -73,3 +76,35 @@ def test_a_full_disk_leaves_all_as_it_was(export, telin, built, tmp_path, monkey
     status, printed = telin("export", built, "--format", kind, "--to", tmp_path / name, "--own")
     assert (status, "No space left" in printed, contents(tmp_path)) == (2, True, before)
     assert sorted(path.name for path in tmp_path.iterdir()) == ["old", "old.md"]
+
+
+def test_a_disk_that_fills_between_two_files_leaves_the_earlier_pair(export, telin, built, tmp_path, monkeypatch):
+    path = export("pwc-json", "a.json")
+    before, room = contents(tmp_path), [1]
+
+    def store(_):
+        if not room:
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+        room.pop()
+
+    monkeypatch.setattr(os, "fsync", store)
+    status, printed = telin("export", built, "--format", "pwc-json", "--to", path, "--own")
+    assert (status, "No space left" in printed, contents(tmp_path), len(before)) == (2, True, before, 2)
+
+
+@pytest.mark.parametrize("layout", ["boards", "matrix"])
+def test_a_workbook_with_no_room_for_its_sheets_gets_a_message(telin, built, tmp_path, monkeypatch, layout):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "gone"))
+    status, printed = telin("export", built, "--format", "xlsx", "--layout", layout, "--to", tmp_path / "a.xlsx")
+    assert (status, "folder for temporary files" in printed, contents(tmp_path)) == (2, True, {})
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="this system has no device that is always full")
+def test_output_that_is_sent_to_a_full_disk_gets_a_message(built):
+    command = [sys.executable, "-m", "telin", "export", built, "--format", "markdown", "--to", "-"]
+    with Path("/dev/full").open("wb") as full:
+        done = subprocess.run(
+            command, stdout=full, stderr=subprocess.PIPE, text=True, env=os.environ | {"PYTHONUNBUFFERED": ""}
+        )
+    assert (done.returncode, done.stderr) == (2, "telin: The output cannot be written: No space left on device\n")

@@ -1,3 +1,4 @@
+import codecs
 import csv
 import json
 import re
@@ -15,13 +16,13 @@ from markdown_it import MarkdownIt
 from openpyxl import load_workbook
 
 from telin.io.export.latex_text import latex_text
-from telin.io.export.wording import model_label, plain
+from telin.io.export.wording import distinct_slugs, model_label, plain
 from telin.io.files.taxonomy import read_taxonomy
 from tests.io.export.built import ERROR, HOSTILE, HOSTILE_RESULTS, RESULTS, result, workspace
 
 
 def rows(path, *columns):
-    with path.open(encoding="utf-8", newline="") as file:
+    with path.open(encoding="utf-8-sig", newline="") as file:
         return [tuple(row[column] for column in columns) for row in csv.DictReader(file)]
 
 
@@ -163,6 +164,34 @@ def test_pwc_json_is_read_back_as_a_taxonomy(export):
     ]
 
 
+def test_pwc_json_has_the_cell_of_each_score_in_a_file_beside_it(export):
+    path = export("pwc-json", "tables.json")
+    scores = [
+        (task["task"], dataset["dataset"], place, row["model_name"], *score)
+        for task in json.loads(path.read_bytes())
+        for dataset in task["datasets"]
+        for place, row in enumerate(dataset["sota"]["rows"])
+        for score in row["metrics"].items()
+    ]
+    sources = json.loads(path.with_name("tables-sources.json").read_bytes())["sources"]
+    assert [tuple(one.values())[:6] for one in sources] == scores
+    (error,) = (one for one in sources if one["score"] == "7.5")
+    assert [error[name] for name in ("paper", "page", "table", "row", "col", "own")] == ["birch", 1, 1, 2, 2, True]
+
+
+def test_model_cards_have_ascii_types_and_names_that_windows_allows(export, tmp_path):
+    types = {"τ-bench": "tau-bench", "Märchen Ø²": "marchen-o2", "中文": "4e2d6587", "C++ v1.1": "c-plus-plus-v1.1"}
+    results = [result("alder", "AUX", "1", board=(name, name, name), col=col) for col, name in enumerate(types, 1)]
+    results += [result("alder", name, str(row), row=row) for row, name in enumerate(("Con", "NUL.1", "Conv"), 2)]
+    cards = export("model-index", "cards", source=workspace(tmp_path / "out", results)) / "alder"
+    assert sorted(path.name for path in cards.iterdir()) == ["aux_.md", "con_.md", "conv.md", "nul_.1.md"]
+    found = ModelCard.load(cards / "aux_.md").data.eval_results
+    assert {one.dataset_name: {one.task_type, one.dataset_type, one.metric_type} for one in found} == {
+        name: {wanted} for name, wanted in types.items()
+    }
+    assert distinct_slugs(["aux", "Aux", "COM1", "lpt²", "com10"]) == ["aux_", "aux__2", "com1_", "lpt²_", "com10"]
+
+
 def test_model_cards_are_parsed_by_the_hub(export):
     cards = export("model-index", "cards", "--own")
     assert len(list(cards.glob("*/*.md"))) == 4
@@ -184,11 +213,22 @@ def test_model_index_as_one_file(export, telin, built, hostile, tmp_path):
     assert "holds 6 models" in telin("export", built, "--format", "model-index", "--to", tmp_path / "card.md")[1]
 
 
-def test_csv_without_filters_is_the_runs_own_files(export, first_run):
+def test_csv_without_filters_is_the_runs_own_files_with_a_byte_order_mark(export, first_run):
     folder = export("csv", "csv", source=first_run[0])
     written = {path.name: path.read_bytes() for path in folder.glob("*.csv")}
-    assert written == {path.name: path.read_bytes() for path in first_run[0].glob("*.csv")}
+    assert written == {path.name: codecs.BOM_UTF8 + path.read_bytes() for path in first_run[0].glob("*.csv")}
     assert len(written) == 5
+
+
+@pytest.mark.parametrize("options", [(), ("--per-board",), ("--layout", "matrix")])
+def test_excel_is_told_that_a_csv_file_is_utf8(export, hostile, options):
+    contents = [path.read_bytes() for path in export("csv", "csv", *options, source=hostile).glob("*.csv")]
+    assert {(content[:3], content.count(codecs.BOM_UTF8)) for content in contents} == {(codecs.BOM_UTF8, 1)}
+    assert "Müller–Ødegård".encode() in b"".join(contents)
+
+
+def test_a_piped_csv_file_has_no_byte_order_mark(telin, built):
+    assert telin("export", built, "--format", "csv", "--layout", "matrix", "--to", "-")[1].startswith("model,")
 
 
 def test_csv_a_board(export, hostile):

@@ -102,7 +102,7 @@ def test_two_csv_matrices_share_a_folder_and_an_edited_one_is_kept(telin, export
     export("csv", "b.csv", *BOTH, "--top", "1", source=source)
     export("csv", "a.csv", *BOTH, source=source)
     assert sorted(path.stem for path in first.parent.glob("*.csv")) == ["a", "a-sources", "b", "b-sources"]
-    row = list(csv.DictReader(first.open()))[2]
+    row = list(csv.DictReader(first.open(encoding="utf-8-sig")))[2]
     assert (row["HumanEval (pass@1)"], row["HumanEval setting"], row["MMLU (Accuracy, 5-shot)"]) == (
         "10.5",
         "0-shot",
@@ -151,7 +151,7 @@ def test_hostile_names_stay_text_in_markdown_and_csv(export, hostile):
     assert ("<script" in text, "[a](b)" in text, "HYPERLINK" in text) == (False, False, True)
     table = export("csv", "a.csv", "--layout", "matrix", source=hostile)
     for path in (table, table.with_name("a-sources.csv")):
-        starts = {cell[:2] for row in csv.reader(path.open(newline="")) for cell in row}
+        starts = {cell[:2] for row in csv.reader(path.open(encoding="utf-8-sig", newline="")) for cell in row}
         assert ("'=" in starts, {"=H", "@S"} & starts) == (True, set())
 
 
