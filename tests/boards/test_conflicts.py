@@ -49,3 +49,8 @@ def test_the_reference_is_the_own_paper_or_else_the_majority():
 )
 def test_what_is_no_conflict(others):
     assert pairs(result("alder", "Chain", "80.34"), *others) == []
+
+
+def test_another_papers_other_score_is_one():
+    found = pairs(result("alder", "Chain", "80.34"), result("birch", "Chain", "70.0"))
+    assert [set(one) for one in found] == [{"alder", "80.34", "birch", "70.0"}]

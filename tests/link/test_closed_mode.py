@@ -102,6 +102,9 @@ def test_a_letter_tells_two_datasets_apart(best):
 def test_everyday_words_in_the_text_name_no_dataset(best):
     text = "On {task image tagging}\nIt takes time to compute the moments."
     assert best(["Image Tagging,Moments in Time,F1,"], "Model | F1\nOurs | 80.5", text=text) == []
+    named = "On {task image tagging}\nWe test on Moments in Time."
+    found = best(["Image Tagging,Moments in Time,F1,"], "Model | F1\nOurs | 80.5", text=named)
+    assert found == [("Moments in Time", "F1", "80.5")]
 
 
 def test_a_cut_off_in_the_caption_does_not_rename_a_column(best):
@@ -138,3 +141,4 @@ def test_a_subset_may_stand_in_the_boards_metric(best):
 
 def test_timings_are_no_scores(best):
     assert best(["Image Tagging,Oak,F1,"], "Model | Test\nOurs | 12.5", "Run time comparison on Oak.") == []
+    assert best(["Image Tagging,Oak,F1,"], "Model | Test\nOurs | 12.5", "Comparison on Oak.") == [("Oak", "F1", "12.5")]

@@ -52,6 +52,7 @@ def test_a_metric_that_is_known_from_another_paper_alone_converts_no_number():
 
 def test_the_order_of_the_papers_does_not_matter():
     papers = {"a": QUOTER, "b": PUPIL, "c": TEACHER}
+    assert {result.paper for result in linked(papers).results} == set(papers)
     assert all(linked(dict(order)) == linked(papers) for order in permutations(papers.items()))
 
 

@@ -67,6 +67,8 @@ def test_tables_of_statistics_and_settings_give_nothing():
     for caption in ("Statistics of the Oak dataset.", "Hyper-parameters for Oak."):
         assert results("Split | Mean\nFooNet | 12.5", caption, "score") == []
     assert results("Corpus | Sentences | Speakers\nOak | 12,000 | 251\nElm | 8,400 | 40", "The data.", "score") == []
+    assert results("Split | Mean\nFooNet | 12.5", "Results on Oak.", "score") == [("12.5",)]
+    assert results("Corpus | WER\nOak | 12.5\nElm | 8.4", "The data.", "score") == [("12.5",), ("8.4",)]
 
 
 def test_an_ablation_does_not_displace_the_main_result():

@@ -32,6 +32,7 @@ def test_a_papers_own_rows_are_no_evidence(tmp_path):
     taxonomy = two_boards(tmp_path, url="https://arxiv.org/abs/2101.00001v2")
     only = paper("FooNet: On {task tagging}", table(GRID, "Comparison with others."))
     assert linked({"2101.00001v1": only}, taxonomy).best == []
+    assert rows_of(linked({"2102.00002v1": only}, taxonomy).best, "dataset", "score") == [("Oak", "79.6")]
 
 
 def test_a_known_row_of_another_paper_is_not_the_papers_own(tmp_path):

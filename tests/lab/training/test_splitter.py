@@ -85,7 +85,9 @@ def test_typeset_words_know_their_cells(tmp_path):
     with lzma.open(tmp_path / "papers.jsonl.xz", "wt") as file:
         file.writelines(json.dumps({"latex": latex}) + "\n" for _ in range(26))
     batches = typeset_batches([tmp_path / "papers.jsonl.xz"], tmp_path, 26, 0)
-    for table in (table for batch in batches for table in batch):
+    tables = [table for batch in batches for table in batch]
+    assert len(tables) > 13
+    for table in tables:
         blocks = content_to_grid(table.content, Oracle(table.cells)).blocks
         found = {block.main_word.colour for block in blocks}
         printed = {number for number, cell in enumerate(table.cells) if cell.text}

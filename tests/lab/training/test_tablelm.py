@@ -127,7 +127,9 @@ def test_random_groups_keep_each_value_its_head_and_its_own_label():
 
 
 def test_a_papers_tables_are_in_one_split_with_their_pairs_and_roles(papers):
-    for split, (grid,) in paper_tables(papers, print).items():
+    by_split = paper_tables(papers, print)
+    assert len(by_split) > 1
+    for split, (grid,) in by_split.items():
         for one in (grid, turned(grid)):
             assert texts(one) == {"71.2": {"OakBench", f"Alder{split}"}, "77.3": {"OakBench", f"Birch{split}"}}
             roles = {one.table.cells[index].text: list(Role)[role] for index, role in one.roles.items()}

@@ -65,7 +65,9 @@ def test_a_linker_without_tablelm_and_the_catalogue_falls_under_the_floors():
 
 def test_every_labelled_number_is_in_the_cell_that_was_read():
     papers = recorded()
-    for label in (label for labels in read_labels(HERE).by_paper.values() for label in labels):
+    by_paper = read_labels(HERE).by_paper
+    assert by_paper.keys() == papers.keys()
+    for label in (label for labels in by_paper.values() for label in labels):
         table = papers[label.paper].tables[int(label.table.removeprefix("T")) - 1].table
         texts = [cell.text for cell in table.cells if (cell.row, cell.col) == (label.row, label.col)]
         assert (table.page, texts) == (label.page, [str(label.score)])
@@ -76,6 +78,8 @@ def test_hyper_parameters_statistics_costs_and_averages_are_on_no_board(entries)
     columns = {("wren", 2, 6), ("sieve", 2, 5), ("wren", 3, 2), ("murmur", 1, 4), ("mend", 1, 2)}
     assert not columns & {(one.paper, one.table, one.col) for one in entries}
     assert not {("osprel", 2, 5), ("basalt", 1, 1)} & {(one.paper, one.table, one.row) for one in entries}
+    others = {("wren", 2), ("sieve", 2), ("wren", 3), ("murmur", 1), ("mend", 1), ("osprel", 2), ("basalt", 1)}
+    assert others <= {(one.paper, one.table) for one in entries}
 
 
 def test_a_plain_table_is_ranked_with_the_metric_of_each_benchmark(entries):
@@ -141,6 +145,7 @@ def test_ours_takes_the_name_that_the_abstract_gives(entries):
 
 def test_ablation_rows_are_results_on_no_board(run):
     assert not printing(run.results, "glance", 2, "59.2").ranked
+    assert any(one.ranked for one in run.results if one.paper == "glance")
 
 
 def test_a_benchmark_that_the_catalogue_lacks_gets_a_board(entries):

@@ -48,15 +48,17 @@ def test_a_caption_that_the_model_takes_for_a_paragraph_is_whole(paper):
     assert table.caption.endswith(" ".join(LINES))
 
 
-def test_prose_between_two_rules_is_read(paper):
-    paper.rule(140, 190, 490)
-    paper.rule(140, 340, 490)
-    assert unread_and_tables(paper, paragraph(paper, 200))[0] == []
+@pytest.mark.parametrize(("rules", "unread"), [((190, 340), []), ((), LINES)])
+def test_prose_between_two_rules_is_read(paper, rules, unread):
+    for y in rules:
+        paper.rule(140, y, 490)
+    assert unread_and_tables(paper, paragraph(paper, 200))[0] == unread
 
 
-def test_nothing_is_unread_where_the_model_missed_a_captions_table(paper):
+@pytest.mark.parametrize(("found", "unread"), [((), []), ((TABLE,), LINES)])
+def test_nothing_is_unread_where_the_model_missed_a_captions_table(paper, found, unread):
     paper.text(190, paper.table(190, 100) + 18, CAPTION, size=10)
-    assert unread_and_tables(paper, paragraph(paper, 300))[0] == []
+    assert unread_and_tables(paper, *found, paragraph(paper, 300))[0] == unread
 
 
 def test_a_watermark_is_known_by_the_running_text_that_it_crosses(paper):

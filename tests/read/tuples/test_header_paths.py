@@ -69,3 +69,4 @@ def test_heads_in_the_middle_replace_those_at_the_top():
 
 def test_a_table_of_words_has_no_tuples():
     assert paths("Word | Tag\ncat | noun") == {}
+    assert paths("Word | Tag\ncat | 70.1") == {"70.1": ["Tag", "cat"]}

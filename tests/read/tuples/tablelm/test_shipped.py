@@ -119,7 +119,8 @@ def test_a_long_table_loses_no_value_and_no_title(tablelm):
 
 @pytest.mark.parametrize("grid", ["Word | Gloss\nAlder | a tree", "7", "71.2 | 70.4", "- | 71.2\n- | 1e999"])
 def test_a_table_without_numbers_or_without_words_has_no_described_score(tablelm, grid):
-    assert "7" not in paths(tablelm, table(grid))
+    assert {cell: texts for cell, texts in paths(tablelm, table(grid)).items() if texts} == {}
+    assert paths(tablelm, table("Model | F1\nAlder | 71.2"))["71.2"]
 
 
 def test_a_bad_model_folder_is_named(tmp_path):
