@@ -17,7 +17,7 @@ import msgspec
 from telin.errors import TelinError
 from telin.lab.benchmark import PEERS
 from telin.lab.benchmark.peers import PeerRun
-from telin.lab.benchmark.runs import GB, compared, figures, file_hashes, python
+from telin.lab.benchmark.runs import compared, figures, file_hashes, python
 from telin.lab.benchmark.usage import Usage
 from telin.options import DEFAULT_ENCODER
 from telin.read.runtime.hub import encoder_folder
@@ -27,22 +27,6 @@ from telin.store import WORKSPACE_FILE, open_workspace
 from telin.store.names import printable
 
 _STARTS = 5
-_PREPARE = """
-import sys
-from telin.read.entities.embedding import SentenceEmbedder
-from telin.read.entities.tagger import Tagger
-from telin.errors import TelinError
-from telin.options import DEFAULT_ENCODER
-from telin.run.models import Models
-from telin.read.tuples.extractors import load_tuple_extractor
-
-try:
-    models = Models(device=sys.argv[1], reference=sys.argv[2] == "True")
-    Tagger(models.spert_folder, models.runtime), load_tuple_extractor(models.tuple_model, models.runtime)
-    SentenceEmbedder(DEFAULT_ENCODER).embed(["a"])
-except TelinError as error:
-    sys.exit(str(error))
-"""
 
 
 @dataclass(frozen=True)
@@ -67,7 +51,7 @@ def benchmark(pdfs: Path, keep: Path | None, peers: Sequence[str], options: RunO
     with TemporaryDirectory() as name:
         scratch = Path(name)
         out, times = keep or scratch / "cold", scratch / "times"
-        yield from _one_time_costs(options)
+        yield _download()
         cold = _run(pdfs, out, options, times)
         yield from _cold_report(cold, out, times)
         yield _later_run("Second run", pdfs, out, options, cold, file_hashes(out))
@@ -83,7 +67,7 @@ def _require(peers: Sequence[str]) -> None:
         if peer not in PEERS:
             raise TelinError(f"'{peer}' is no peer; the peers are {', '.join(PEERS)}")
         if not find_spec(peer):
-            raise TelinError(f'{peer} is not installed: run `pip install ".[bench]"`, or leave it out of --peers')
+            raise TelinError(f'{peer} is not installed: run `pip install "telin[bench]"`, or leave it out of --peers')
 
 
 def _run(pdfs: Path, out: Path, options: RunOptions, times: Path | None = None) -> Usage:
@@ -91,12 +75,10 @@ def _run(pdfs: Path, out: Path, options: RunOptions, times: Path | None = None) 
     return python("telin run", *arguments, statuses=(0, 1), **{TIMES_VARIABLE: str(times or "")})
 
 
-def _one_time_costs(options: RunOptions) -> Iterator[str]:
+def _download() -> str:
     start = time.perf_counter()
     encoder_folder(DEFAULT_ENCODER)
-    yield f"Apart: {time.perf_counter() - start:.1f} s to download the encoder, or find it in the cache"
-    usage = python("The export", "-c", _PREPARE, options.device, options.reference)
-    yield f"Apart: {usage.seconds:.1f} s and {usage.peak_bytes / GB:.2f} GB to export the models, or find them there"
+    return f"Apart: {time.perf_counter() - start:.1f} s to download the encoder, or find it in the cache"
 
 
 def _cold_report(cold: Usage, out: Path, times: Path) -> Iterator[str]:

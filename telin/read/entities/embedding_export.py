@@ -12,6 +12,7 @@ from telin.errors import TelinError
 from telin.read.entities.embedding import GRAPH
 from telin.read.runtime.graphs import Traceable, in_torch, plain_tokenizer, write_bundle
 from telin.read.runtime.hub import silence_model_loading
+from telin.read.runtime.runtime import FP32
 
 _PROBE = "Top-1 Accuracy"
 
@@ -38,4 +39,5 @@ def export(source: Path, folder: Path, weights_in: Sequence[Path] = ()) -> None:
     pieces = np.array([tokenizer.encode(_PROBE).ids])
     if not np.allclose(in_torch(vectors)(pieces)[0], model.encode([_PROBE], normalize_embeddings=True), atol=1e-4):
         raise ValueError("it does more to a text than to split it, such as adding a prompt")
-    write_bundle(folder, {GRAPH: Traceable(vectors, [np.tile(pieces, (2, 2))], [pieces])}, tokenizer, weights_in)
+    whole = Traceable(vectors, [np.tile(pieces, (2, 2))], [pieces])
+    write_bundle(folder, {GRAPH: whole}, tokenizer, weights_in, precisions=[FP32])

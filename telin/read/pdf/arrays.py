@@ -68,7 +68,7 @@ def run_starts(joined: Mask) -> Ints:
 
 
 def run_lengths(starts: Ints, count: int) -> Ints:
-    return np.concatenate([starts[1:], [count]]) - starts
+    return np.asarray(np.concatenate([starts[1:], [count]]) - starts)
 
 
 def kinds_of(*columns: NDArray[Any]) -> tuple[list[tuple[Any, ...]], Ints]:

@@ -92,7 +92,8 @@ def _printed(characters: Characters, unread: Collection[slice]) -> tuple[Ints, I
     """The indexes and the code points of the characters that the page itself prints."""
     codes = np.frombuffer(characters.text.encode("utf-32-le", "surrogatepass"), dtype="<u4").astype(np.intp)
     printed = np.ones(len(codes), dtype=bool)
-    for place in (*unread, list(characters.hidden)):
+    printed[list(characters.hidden)] = False
+    for place in unread:
         printed[place] = False
     blanks = np.flatnonzero(printed & ((codes == ord(" ")) | (codes == ord("\r")) | (codes == ord("\n"))))
     printed[list(characters.generated(blanks.tolist()))] = False

@@ -98,7 +98,8 @@ def _are_shades(boxes: Floats) -> Mask:
 def _border(lines: Floats, shades: Floats) -> Mask:
     """Whether each line borders on a shade."""
     starts, ends = lines[:2, :, None] - JOINT, lines[2:, :, None] + JOINT
-    return np.asarray(((starts < shades[2:, None]) & (shades[:2, None] < ends)).all(axis=0).any(axis=1))
+    overlaps = (starts < shades[2:, None]) & (shades[:2, None] < ends)
+    return np.asarray(np.any(overlaps.all(axis=0), axis=1))
 
 
 def _level_edges(left: Floats, top: Floats, right: Floats, bottom: Floats, colours: Ints) -> Iterator[Floats]:

@@ -55,6 +55,7 @@ def write_bundle(
     tokenizer: Tokenizer,
     sources: Sequence[Path] = (),
     special_tokens: Mapping[str, int] | None = None,
+    precisions: Sequence[str] = (FP32, INT8),
 ) -> None:
     """With `sources`, the graphs take weights and tokenizer from those folders. With none, `folder` gets its own."""
     stored = [key for source in sources for key in mapped_tensors(source / WEIGHTS_FILE)]
@@ -63,7 +64,8 @@ def write_bundle(
     for name, traceable in modules.items():
         model = _traced(traceable)
         tensors |= _take_weights(model.graph, stored)
-        for precision, one in ((FP32, model), (INT8, _quantised(model, tensors))):
+        for precision in precisions:
+            one = _quantised(model, tensors) if precision == INT8 else deepcopy(model)
             taken[graph_file(name, precision)] = _declare_weights(one.graph, tensors)
             onnx.save(one, folder / graph_file(name, precision))
     manifest = Manifest(taken, tokenizer.truncation, tokenizer.padding, dict(special_tokens or {}))

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
+from logging import ERROR
 from pathlib import Path
 
 from telin.errors import TelinError
@@ -77,17 +78,18 @@ def _snapshot(name: str) -> Path:
 @contextmanager
 def _quiet_hub() -> Iterator[None]:
     """Its bars and hints would also go into a pipe."""
-    from huggingface_hub import utils
+    from huggingface_hub.utils import logging
+    from huggingface_hub.utils.tqdm import are_progress_bars_disabled, disable_progress_bars, enable_progress_bars
 
-    were_off, verbosity = utils.are_progress_bars_disabled(), utils.logging.get_verbosity()
-    utils.disable_progress_bars()
-    utils.logging.set_verbosity_error()
+    were_off, verbosity = are_progress_bars_disabled(), logging.get_verbosity()
+    disable_progress_bars()
+    logging.set_verbosity(ERROR)
     try:
         yield
     finally:
-        utils.logging.set_verbosity(verbosity)
+        logging.set_verbosity(verbosity)
         if not were_off:
-            utils.enable_progress_bars()
+            enable_progress_bars()
 
 
 def encoder_files(name: str) -> list[Path]:
