@@ -31,7 +31,7 @@ from telin.io.export.formats import Format
 
 for name in Format:
     try:
-        main(["export", "out", "--format", name, "--dataset", "HarborNews", "--metric", "F1", "--to", f"exported-{name}"])
+        main(["export", "out", "--format", name, "--dataset", "HarborNews", "--metric", "F1", "--to", f"as-{name}"])
     except SystemExit as stop:
         assert not stop.code, name
 """
