@@ -108,8 +108,9 @@ def test_tablelm_keeps_to_the_torch_model(runtime, tolerance):
     extractor, in_fp32 = load_tuple_extractor("tablelm", runtime), FromArrays(load_tablelm(shipped_model("tablelm"))[0])
     for grid in map(table, GRIDS):
         layout = Layout(grid, extractor.tokenizer)
-        assert (found_windows := list(windows(layout, 512)))
-        for window in found_windows:
+        parts = list(windows(layout, 512))
+        assert parts
+        for window in parts:
             arrays = flattened(window_inputs(layout, table_picture(grid, None), window))
             found, expected = (torch.tensor(graph(*arrays)[0]) for graph in (extractor.graph, in_torch(in_fp32)))
             assert (found.sigmoid() - expected.sigmoid()).abs().max() < tolerance
