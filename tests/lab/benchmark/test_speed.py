@@ -26,12 +26,14 @@ def test_memory_is_summed_over_a_commands_processes():
 def test_the_benchmark_reports_each_run_and_adds_exactly_one_paper(telin, tmp_path, monkeypatch):
     runs, run = [], speed._run
     monkeypatch.setattr(speed, "_run", lambda *arguments: runs.append(run(*arguments)) or runs[-1])
+    monkeypatch.setattr(speed, "_STARTS", 1)
     status, printed = telin("evaluate", "speed", SAMPLES / "pdfs", "--out", tmp_path / "out", "--peers", "pdfplumber")
     assert status == 0
     counts = [tuple(map(int, re.search(r"Papers: (\d+) \((\d+) read now", one.output).groups())) for one in runs]
     assert counts == [(3, 3), (3, 0), (2, 0), (3, 1)]
     assert {"SpERT", "TableLM", "link", "other"} <= set(re.findall(r"(?m)^  (\w+) +[\d.]+ CPU s$", printed))
     assert re.findall(r"(?m)^(Second|One paper) .*; the same files$", printed) == ["Second", "One paper"]
+    assert re.findall(r"(?m)^telin (\S+): [\d.]+ s, [\d.]+ times that$", printed) == ["--help", "show"]
     assert re.search(r"(?m)^pdfplumber .* 0 failed; the cold run is [\d.]+ times as fast$", printed)
 
     usage, files = runs[0], {"best.csv": b""}
