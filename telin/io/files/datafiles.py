@@ -42,7 +42,7 @@ def read_text(path: Path, limits: Limits = LIMITS) -> str:
 
 
 def decoded(path: Path, content: bytes) -> str:
-    """No guess by letter statistics: on short files, that takes valid UTF-8 for something else."""
+    """No guess by letter statistics: on short files, that takes valid UTF-8 such as "S→T" for something else."""
     wide = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     for encoding in ("utf-16",) if wide else () if b"\0" in content[:_CHUNK_BYTES] else ("utf-8-sig", "cp1252"):
         try:

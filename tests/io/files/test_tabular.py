@@ -101,3 +101,9 @@ def test_an_unusable_file_is_refused(tmp_path, content, message):
     (tmp_path / "rows.csv").write_bytes(content)
     with pytest.raises(TelinError, match=message):
         read(tmp_path / "rows.csv", Limits(unpacked_mb=1))
+
+
+@pytest.mark.parametrize("name", ["StoryCloze (S→T)", "SFiction (6k∼27k)"])
+def test_a_short_utf8_file_with_signs_is_never_taken_for_another_encoding(tmp_path, name):
+    (tmp_path / "a.csv").write_text(f"name,alias\nOak,{name}\n", encoding="utf-8")
+    assert read_rows(tmp_path / "a.csv", ("name", "alias")) == [(2, {"name": "Oak", "alias": name})]
