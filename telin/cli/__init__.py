@@ -1,12 +1,14 @@
 """The command line. Each command imports its heavy libraries itself, so that `--help` starts at once."""
 
 import atexit
+import errno
 import gc
 import io
 import logging
 import sys
 import traceback
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import Annotated, Any
 
 import typer
@@ -123,6 +125,14 @@ def main(arguments: Sequence[str] | None = None) -> None:
         except TelinError as error:
             logger.info("%s", traceback.format_exc())
             complain(str(error))
+            sys.exit(2)
+        except OSError as error:
+            if error.errno not in (errno.ENOSPC, errno.EDQUOT):
+                raise
+            complain(f"{error.filename or 'The output'} cannot be written: {error.strerror}")
+            # Or Python would try what is left once more as it ends.
+            with suppress(OSError):
+                sys.stdout.close()
             sys.exit(2)
         except ModuleNotFoundError as error:
             if error.name not in EXTRAS:

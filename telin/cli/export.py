@@ -2,8 +2,6 @@
 
 import codecs
 import logging
-import sys
-from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -120,7 +118,7 @@ def _export_matrix(findings: "Findings", request: "Request", kind: Format, to: s
     if kind is not Format.CSV:
         _deliver(files, to)
     elif to == "-":
-        _print(files[path].removeprefix(codecs.BOM_UTF8))
+        typer.echo(files[path].removeprefix(codecs.BOM_UTF8), nl=False)
     else:
         # A CSV file has no place for a checksum.
         write_folder(path.parent, ((one.name, content) for one, content in files.items()), f".{path.name}{MANIFEST}")
@@ -145,18 +143,6 @@ def _file(to: str, name_in_a_folder: str) -> Path:
 
 def _deliver(files: dict[Path, bytes], to: str) -> None:
     if to == "-":
-        _print(sealed(next(iter(files.values()))))
+        typer.echo(sealed(next(iter(files.values()))), nl=False)
     else:
         write_files(files)
-
-
-def _print(content: bytes) -> None:
-    try:
-        typer.echo(content, nl=False)
-    except BrokenPipeError:
-        raise
-    except OSError as error:
-        # Or Python would try what is left once more as it ends.
-        with suppress(OSError):
-            sys.stdout.close()
-        raise TelinError(f"The output cannot be written: {error.strerror}") from error

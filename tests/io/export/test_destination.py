@@ -101,8 +101,9 @@ def test_a_workbook_with_no_room_for_its_sheets_gets_a_message(telin, built, tmp
 
 @pytest.mark.slow
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="this system has no device that is always full")
-def test_output_that_is_sent_to_a_full_disk_gets_a_message(built):
-    command = [sys.executable, "-m", "telin", "export", built, "--format", "markdown", "--to", "-"]
+@pytest.mark.parametrize("call", [("export", "--format", "markdown", "--to", "-"), ("show",)])
+def test_output_that_is_sent_to_a_full_disk_gets_a_message(built, call):
+    command = [sys.executable, "-m", "telin", *call, built]
     with Path("/dev/full").open("wb") as full:
         done = subprocess.run(
             command, stdout=full, stderr=subprocess.PIPE, text=True, env=os.environ | {"PYTHONUNBUFFERED": ""}
