@@ -8,6 +8,7 @@ from pathlib import Path
 from telin.errors import TelinError
 from telin.lab.latex.corpus import latex_sources
 from telin.lab.training.linker.papers import Shelf
+from telin.read.tables.numbers import parse_numbers
 from telin.records import Cell, NumericTuple, Paper, PaperTable
 
 _DECIMALS = re.compile(r"(?<=\d\.)\d+")
@@ -32,7 +33,8 @@ def copy_of(paper: Paper, number: int) -> Paper:
         text = _DECIMALS.sub(
             lambda found: str(int(found[0][-9:]) + number).zfill(len(found[0]))[-len(found[0]) :], cell.text
         )
-        return cell if text == cell.text else replace(cell, text=text)
+        # "0.24+0.08" is a score with its spread, but not with any digits.
+        return replace(cell, text=text) if len(parse_numbers(text)) == len(parse_numbers(cell.text)) else cell
 
     def table(item: PaperTable) -> PaperTable:
         labels = {cell for one in item.tuples for cell in one.descriptions}
