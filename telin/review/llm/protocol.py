@@ -72,10 +72,12 @@ caption and the text, and the model of each row. Fill in each "?". Do not reword
 
 The program doubts the numbers that it marks "unranked". They go on a leaderboard only if the table is a comparison \
 and you give both their dataset and their metric, changed or not. A wrong entry costs more than a missing one: give \
-both only where the paper states them, or the benchmark is well known. If you must guess either, add "unranked".
+both only where the paper states them, or the benchmark is well known, in one label each or in several. If you must \
+guess either, or if a proposed one is wrong and the paper names no other, add "unranked".
 
 PLACE is "all", or rows, columns, or both: "r3", "r1-4,7", "c2-5", "r1-4 c2". Add "p0" or "p1" for the first or second \
-number of cells like "81.2/88.5". A later label overrides an earlier one. Models may stand in rows or in columns.
+number of cells like "81.2/88.5", where the proposal has such places; other numbers in a cell cannot be labelled. A \
+later label overrides an earlier one. Models may stand in rows or in columns.
 
 FIELD is one of:
 dataset: the benchmark that was scored (not the training data), with its version or size if that makes it another: \
@@ -84,21 +86,22 @@ subset: a part or variant that is ranked apart: STEM, en-de, x4, 10% labels, a c
 and for its overall score. A suite's tasks are subsets of the suite, unless they are known alone, as GLUE's are. When \
 you change a dataset, see that its subset is still right.
 split: dev, test or train, only where the paper says so.
-metric: as the table or the paper calls it (Accuracy, EM, pass@1, AP50); if neither does, the benchmark's usual one.
+metric: as the table or the paper calls it (Accuracy, EM, pass@1, AP50), with the judge if a model scores; if \
+neither does, the benchmark's usual one.
 task: only where it is "?" or wrong.
 setting: how the system was run, only where the paper says so: 5-shot, 8-shot CoT, maj@32, fine-tuned; "" for none.
-model: the shortest name, in the table's words, that tells a system from the table's others: family and size, or \
-method and backbone. For "Ours", the method's name. No citation, and no cost.
+model: the name that tells a system from the table's others: all the words of its own label, and its family, size or \
+backbone where another cell has them. For "Ours", the method's name. No citation, and no cost.
 own, quoted: the system is this paper's proposal or a variant of it; it is not, even if the authors ran it.
 skip: no results: sizes, speeds, costs, counts, changes, p-values, averages over several benchmarks.
 keep: results after all, though the proposal skips them. Name them too.
 unranked: scores that belong on no leaderboard, such as oracles, or ablation rows in a comparison.
 For the last five, NAME is "".
 
-In a NAME, {c0} is the text in column 0 of each number's row, and {r1} that in row 1 of its column, less citations: \
-"{c0} {c1}". Where that text is missing, cut or wordy, type the name. A name must be in the paper or the catalogue, or \
-it is refused; only a subset, metric, setting or model may be put together from several of their words. Never give a \
-score.
+In a NAME, {c0} is the text in column 0 of each number's row, and {r1} that in row 1 of its column, less citations and \
+marks; a cell that spans several counts for each: "{c0} {c1}". Where that text is missing, cut or wordy, type the \
+name. A name must be in the paper or the catalogue, or it is refused; only a subset, metric, setting or model may be \
+put together from several of their words. Never give a score.
 
 Example: {"table": "comparison", "labels": [{"at": "c2-4", "set": "dataset", "to": "FooQA"}, {"at": "c2-4", "set": \
 "subset", "to": "{r1}"}, {"at": "r5-6", "set": "model", "to": "{c0} {c1}"}, {"at": "c5", "set": "skip", "to": ""}]}"""
