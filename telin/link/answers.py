@@ -8,6 +8,7 @@ A language model's answer goes no further than its cells.
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import replace
+from functools import cache
 from itertools import chain
 from typing import NamedTuple
 
@@ -49,6 +50,7 @@ class Placed(NamedTuple):
 class Answering:
     def __init__(self, facts: Facts, glossary: Glossary, aliases: Aliases, taxonomy: Taxonomy | None) -> None:
         self._facts, self._glossary, self._aliases, self._taxonomy = facts, glossary, aliases, taxonomy
+        self._metric_key = cache(lambda metric: glossary.named(Field.METRIC, metric).key)
         self._joins, self._moving = self._moves(facts.joins), dict[BoardNames, BoardNames]()
         self._numbers = defaultdict[str, dict[Spot, dict[NumberKey, Placement]]](dict)
         self._columns = defaultdict[str, dict[Spot, Placement]](dict)
@@ -230,7 +232,7 @@ class Answering:
         return moves
 
     def _board_key(self, board: BoardNames) -> BoardNames:
-        return board[0], board[1], self._glossary.named(Field.METRIC, board[2]).key
+        return board[0], board[1], self._metric_key(board[2])
 
     def _moved(self, placement: Placement, moves: Mapping[BoardNames, BoardNames]) -> Placement:
         into = moves.get(self._board_key(placement.board), placement.board)
