@@ -1,7 +1,7 @@
 """A reviewer's answers, laid over what the linker chose.
 
 An answer sets the fields that it gives, in the cells that it names. Beyond those, a board's task is the whole board's,
-and a column's names pass to other papers' prints of that column where this costs them no result.
+and a column's names help other papers' prints of that column onto a board.
 A language model's answer goes no further than its cells.
 """
 
@@ -13,24 +13,21 @@ from itertools import chain
 from typing import NamedTuple
 
 from telin.link.aliases import Aliases
-from telin.link.facts import BOARD_TYPES, BoardNames, Facts, NumberKey, PaperFacts
+from telin.link.answered_numbers import answered_line, answered_number, open_doubt, partly_vouched_for
+from telin.link.facts import BOARD_TYPES, MEASURE, BoardNames, Facts, NumberKey, PaperFacts
 from telin.link.glossary import Glossary
-from telin.link.names import Field, is_no_system, name_key
-from telin.link.proposals import Doubted, Proposal, ProposedLine, ProposedNumber, ProposedTable, Spot
+from telin.link.names import Field, name_key
+from telin.link.proposals import Proposal, ProposedLine, ProposedNumber, ProposedTable, Spot
 from telin.link.propose.naming import GUESSED, REVIEWED
 from telin.link.resolve import LEAST_COMPARISON, Placement, on_listed_board
 from telin.link.settings import ranked_as
-from telin.link.spelling import Names, Spelling, split_of, usual_setting
+from telin.link.spelling import Names, Spelling, split_of
 from telin.link.taxonomy import Board, Taxonomy
 from telin.link.ties import Ties
-from telin.link.unread import NO_SINGLE_NUMBER
 from telin.records import EntityType
 
 _ODDS_FOR_A_CHOSEN_DATASET, _ODDS_FOR_THE_PAPERS_TASK = 2, 3
 _ERRORS_BELOW = 45
-_CONFIDENCE_OF_A_PART = 0.5
-"""The least of a number whose dataset or metric a reviewer gave, but not both."""
-_MEASURE = {EntityType.DATASET, EntityType.METRIC}
 
 
 class Placed(NamedTuple):
@@ -108,29 +105,26 @@ class Answering:
         """One paper's numbers, once the answers are `spread`."""
         if self._joins:
             placements = {spot: self._moved(one, self._joins) for spot, one in placements.items()}
-        named, moves = self._numbers.get(paper, {}), self._moving
-        columns = {**placements, **self._columns.get(paper, {})}
+        facts, named, taught = self._facts.of(paper), self._numbers.get(paper, {}), self._columns.get(paper, {})
+        columns, moved = {**placements, **taught}, dict[int, Placement]()
         for table in proposal.tables:
-            facts, moved = self._facts.of(paper), dict[int, Placement]()
             for number in table.numbers:
-                spot, key, line = (
-                    Spot(paper, table.number, number.column),
-                    _key(table, number),
-                    table.lines[number.line],
-                )
-                placement = named[spot].get(key, columns[spot]) if spot in named else columns[spot]
-                if moves:
-                    placement = moved.get(id(placement)) or moved.setdefault(
-                        id(placement), self._moved(placement, moves)
-                    )
+                spot, key = Spot(paper, table.number, number.column), _key(table, number)
+                line, placement = table.lines[number.line], named.get(spot, {}).get(key, columns[spot])
+                if self._moving:
+                    if id(placement) not in moved:
+                        moved[id(placement)] = self._moved(placement, self._moving)
+                    placement = moved[id(placement)]
+                if spot in taught and not (self._taxonomy or taught[spot].unranked):
+                    number = partly_vouched_for(number)
                 if (model := self._aliases.restored(line.model)) != line.model:
                     line = replace(line, model=model)
                 if key in facts.spoken_of:
-                    number, line = _answered(number, key, facts, placement), _answered_line(line, key, facts)
+                    number, line = answered_number(number, key, facts, placement), answered_line(line, key, facts)
                     placement = self._standing(placement, key, facts)
                 elif table.number in facts.no_results:
                     number = replace(number, rejected="the review rejected its table")
-                if number.doubts and (doubt := _open_doubt(number, key, facts)):
+                if number.doubts and (doubt := open_doubt(number, key, facts)):
                     placement = replace(placement, unranked=doubt)
                 claimed = bool(placement.listed and facts.own.get(key))
                 yield Placed(paper, table.number, number, line, placement, key in facts.scores, claimed)
@@ -170,10 +164,10 @@ class Answering:
         if not after:
             board = (names.get(kind, old) for kind, old in zip(BOARD_TYPES, before.board, strict=True))
             return replace(self._on(before, *board), unranked="it fits no one of the taxonomy's boards")
-        after = replace(after, confirmed=given >= _MEASURE or bool(self._taxonomy and len(self._fitting(names)) == 1))
+        after = replace(after, confirmed=given >= MEASURE or bool(self._taxonomy and len(self._fitting(names)) == 1))
         if after.confirmed or self._taxonomy:
             return replace(after, unranked="")
-        return replace(after, unranked=_why_unranked(after, table)) if given & _MEASURE else after
+        return replace(after, unranked=_why_unranked(after, table)) if given & MEASURE else after
 
     def _spread(
         self,
@@ -207,15 +201,16 @@ class Answering:
                 elif tuple(theirs.values())[1:] == after.board[1:]:
                     taught[other] |= changes | ({EntityType.TASK: after.task} if changes else {})
                 else:
-                    taught[other] |= {kind: name for kind, name in changes.items() if kind in _MEASURE}
-                vouched[other] |= {after.board} if after.confirmed and not self._taxonomy else set()
+                    taught[other] |= {kind: name for kind, name in changes.items() if kind in MEASURE}
+                vouched[other] |= set() if after.unranked or self._taxonomy else {after.board}
         taken = {(spot.paper, one.board) for spot, one in placements.items() if not one.unranked} if taught else set()
         spread = {}
         for spot in taught.keys() | vouched.keys():
             before, learned = placements[spot], self._renamed(placements[spot], taught[spot])
-            if not learned:
+            # A taxonomy's board was one choice among several. Any other is what the paper itself says.
+            if not learned or not (before.unranked or self._taxonomy):
                 continue
-            if learned.board in vouched[spot] or not (before.dataset and before.metric):
+            if learned.board in vouched[spot] or (self._taxonomy and not (before.dataset and before.metric)):
                 learned = replace(learned, unranked=before.unranked and _why_unranked(learned, tables[spot[:2]]))
             crowds = (spot.paper, learned.board) in taken and (learned.board != before.board or before.unranked)
             if not crowds and not (learned.complement and learned.column.percent is None):
@@ -337,40 +332,3 @@ def _why_unranked(placement: Placement, table: ProposedTable) -> str:
     if placement.column.split == "train":
         return "it is scored on training data"
     return "its table is an ablation or an analysis" if table.comparison < LEAST_COMPARISON else ""
-
-
-def _open_doubt(number: ProposedNumber, key: NumberKey, facts: PaperFacts) -> str:
-    """An answer lifts a doubt by giving what was misread, or by ranking the number as it is."""
-    given = {Doubted.CELL: facts.scores.keys(), Doubted.HEAD: facts.names.keys(), Doubted.LABEL: facts.models.keys()}
-    return "" if facts.ranked.get(key) else next((one.why for one in number.doubts if key not in given[one.about]), "")
-
-
-def _answered_line(line: ProposedLine, key: NumberKey, facts: PaperFacts) -> ProposedLine:
-    if key in facts.models:
-        unranked = "people, chance and oracles are not ranked" * is_no_system(facts.models[key])
-        line = replace(line, model=facts.models[key], unranked=unranked)
-    if key in facts.own:
-        line = replace(line, own=float(facts.own[key]))
-    return replace(line, unranked="") if facts.own.get(key) or facts.ranked.get(key) else line
-
-
-def _answered(number: ProposedNumber, key: NumberKey, facts: PaperFacts, placement: Placement) -> ProposedNumber:
-    if key in facts.rejected:
-        return replace(number, rejected="the review rejected it")
-    if key in facts.settings:
-        number = replace(number, setting=usual_setting(facts.settings[key]))
-    if key in facts.scores:
-        number = replace(number, value=facts.scores[key], spread=None)
-    elif NO_SINGLE_NUMBER in number.doubts:
-        return replace(number, rejected=NO_SINGLE_NUMBER.why)
-    given = facts.names.get(key, {}).keys()
-    # A language model's word makes nothing certain.
-    if given and placement.confirmed and facts.is_named_by_a_person(key):
-        return replace(number, rejected="", confidence=1.0)
-    # A dataset says nothing against the reason for which one number of a named column was rejected.
-    was_unnamed = placement.column.holds_scores and not placement.column.benchmark.key
-    if key in facts.restored or key in facts.scores or EntityType.METRIC in given or (given & _MEASURE and was_unnamed):
-        number = replace(number, rejected="")
-    if key in facts.restored or key in facts.scores or given & _MEASURE:
-        number = replace(number, confidence=max(number.confidence, _CONFIDENCE_OF_A_PART))
-    return number

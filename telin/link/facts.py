@@ -15,6 +15,7 @@ from telin.read.tables.numbers import cell_parts
 from telin.records import Box, Cell, EntityType, Paper, PaperTable
 
 BOARD_TYPES = (EntityType.TASK, EntityType.DATASET, EntityType.METRIC)
+MEASURE = frozenset((EntityType.DATASET, EntityType.METRIC))
 _SAME_TABLE_SHARE = 0.5
 
 BoardNames = tuple[str, str, str]
@@ -81,6 +82,8 @@ class Answer:
     by: str = ""
     """The language model that gave it; empty for a person."""
     boards: tuple[BoardNames, ...] = ()
+    local: bool = False
+    """This type holds in its table alone, and teaches no other."""
 
     @property
     def fields(self) -> tuple[str, ...]:
@@ -126,7 +129,7 @@ class PaperFacts:
     def is_named_by_a_person(self, key: NumberKey) -> bool:
         """A person's word on its setting or its model does not vouch for a language model's names."""
         by = self.given_by[key]
-        return not any([by[kind] for kind in BOARD_TYPES[1:] if kind in by] or [by.get(EntityType.TASK)])
+        return not any([by[kind] for kind in MEASURE if kind in by] or [by.get(EntityType.TASK)])
 
 
 @dataclass
@@ -185,7 +188,7 @@ def facts_from(answers: Sequence[Answer], places: Places, taxonomy: Taxonomy | N
             facts.aliases += (Alias(answer.text, answer.other, answer.kind is Kind.MERGE),)
             continue
         name, tables, keys = places.find(answer.table, answer.cells)
-        if answer.type and answer.kind in (Kind.TYPE, Kind.ENTITY):
+        if answer.type and answer.kind in (Kind.TYPE, Kind.ENTITY) and not answer.local:
             texts = [anchor.text for anchor in answer.cells] or [answer.text]
             for text in texts if answer.kind is Kind.ENTITY else filter(_may_spread(answer.type), texts):
                 facts.types.pop((name, text), None)

@@ -3,13 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 
-from telin.link.facts import Facts, NumberKey, PaperFacts
+from telin.link.facts import MEASURE, Facts, NumberKey, PaperFacts
 from telin.link.proposals import Proposal, ProposedColumn, ProposedNumber, ProposedTable
-from telin.records import EntityType, Result
+from telin.records import Result
 
 _DOUBT_OF_A_COLUMN = 0.25
 """Of one that no taxonomy vouches for."""
-_MEASURE = {EntityType.DATASET, EntityType.METRIC}
 
 _At = tuple[str, int]
 """A paper, and the number of its table."""
@@ -59,5 +58,5 @@ def _unanswered(table: ProposedTable, facts: PaperFacts) -> Iterator[ProposedNum
     """Those that no answer has named or rejected."""
     for number in table.numbers:
         key = (table.number, number.row, number.col, number.part)
-        if not (key in facts.rejected or (key in facts.names and facts.names[NumberKey(*key)].keys() >= _MEASURE)):
+        if not (key in facts.rejected or (key in facts.names and facts.names[NumberKey(*key)].keys() >= MEASURE)):
             yield number

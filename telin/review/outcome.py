@@ -35,6 +35,12 @@ def changed_results(before: Linked, after: Linked) -> dict[Place, tuple[Result |
     return {place: (old, new) for place, (old, new) in pairs.items() if not (old and new) or _SAID(old) != _SAID(new)}
 
 
+def is_lowered(old: Result | None, new: Result | None) -> bool:
+    if not (old and new):
+        return bool(old)
+    return old.own > new.own or old.best > new.best or (old.ranked and not (new.ranked and new.board == old.board))
+
+
 def counted(count: int, noun: str) -> str:
     return f"{count} {noun}{'s' * (count != 1)}"
 

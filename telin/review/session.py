@@ -1,7 +1,7 @@
 """A workspace under review: each answer is stored, spread through the collection, and counted."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Set
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -13,7 +13,7 @@ from telin.read.entities.embedding import Embedder
 from telin.read.runtime.cores import cores
 from telin.review.actions import Action, Subject, alias_answer, join_answers, table_answers
 from telin.review.orders import Order
-from telin.review.outcome import changed_results
+from telin.review.outcome import changed_results, counted, is_lowered
 from telin.review.queue import Queue, Waiting
 from telin.run.collection import stored_run
 from telin.run.link import Linked, Linking
@@ -80,14 +80,15 @@ class Session:
         answers = [replace(answer, simulated=simulated) for action in actions for answer in self._answers(action)]
         if not answers:
             raise TelinError("There is no answer to store.")
+        if not simulated and any(one.kind in (Kind.TYPE, Kind.ENTITY) for one in answers):
+            answers = self._harmless(answers, {(action.paper, action.table) for action in actions})
         with self._workspace() as workspace:
             step = workspace.add_answers([answers])
         return self._relink(step)
 
     def preview(self, actions: Sequence[Action]) -> Linked:
         """What that step would give. Nothing is stored."""
-        steps = self.steps() | {0: tuple(answer for action in actions for answer in self._answers(action))}
-        return self._linking.link(self.collection.facts(steps, self.setting))
+        return self._linked_with([answer for action in actions for answer in self._answers(action)])
 
     def steps(self) -> dict[int, tuple[Answer, ...]]:
         with open_workspace(self.out) as workspace:
@@ -126,6 +127,23 @@ class Session:
         if action.kind in (Kind.MERGE, Kind.PART):
             return [alias_answer(action, self.setting.aliases.overridden_by(self.facts.aliases))]
         return table_answers(action, self.subject(action.paper, action.table), self.setting.taxonomy)
+
+    def _linked_with(self, answers: Sequence[Answer]) -> Linked:
+        return self._linking.link(self.collection.facts(self.steps() | {0: tuple(answers)}, self.setting))
+
+    def _harmless(self, answers: list[Answer], tables: Set[tuple[str, int]]) -> list[Answer]:
+        """A type has tables read anew, so its harm cannot be foreseen: it is tried, then tried in its table alone."""
+        before = self._linked_with([])
+        for tried in (answers, [replace(one, local=one.kind in (Kind.TYPE, Kind.ENTITY)) for one in answers]):
+            changed = changed_results(before, self._linked_with(tried))
+            if not (
+                lost := [place for place, pair in changed.items() if place[:2] not in tables and is_lowered(*pair)]
+            ):
+                return tried
+        raise TelinError(
+            f"This would take {counted(len(lost), 'result')} of other tables off their boards, so it is not stored. "
+            "Give the numbers their names directly."
+        )
 
     def _relink(self, step: int) -> Change:
         facts = self.collection.facts(self.steps(), self.setting)

@@ -88,13 +88,32 @@ def test_a_name_in_the_caption_becomes_the_dataset(reviewing):
     assert best(session, "dataset", "score") == [("wimbly", "80.1")]
 
 
-@pytest.mark.parametrize("boards", [[], [f"{NER},CoNLL-2003,F1,", f"{NER},Elm,F1,"]])
-def test_a_board_spreads_to_a_paper_that_prints_the_same_column(reviewing, boards, tmp_path):
-    session = reviewing(ONE | {"b": rival()}, taxonomy_of(tmp_path, *boards) if boards else None)
+def test_under_a_taxonomy_a_board_spreads_to_a_paper_that_prints_the_same_column(reviewing, tmp_path):
+    session = reviewing(ONE | {"b": rival()}, taxonomy_of(tmp_path, f"{NER},CoNLL-2003,F1,", f"{NER},Elm,F1,"))
     assert best(session, "dataset") == [("CoNLL-2003",), ("CoNLL-2003",)]
     change = session.answer([Action(Kind.NAME, "a", 1, 1, 1, names=names(dataset="Elm", metric="F1"))])
     assert best(session, "dataset") == [("Elm",), ("Elm",)]
     assert (change.tables, change.results, change.papers) == (2, 8, {"a": 4, "b": 4})
+
+
+def test_a_board_helps_a_print_of_the_same_column_that_has_none_and_moves_no_other(reviewing):
+    def unnamed(own):
+        grid = f"Model | F1\n---\nOakNet [1] | 60.2\nElmNet [2] | 64.6\n---\n{own}Net (ours) | 70.1"
+        return paper(f"{own}Net\nWe propose {{model {own}Net}}.", table(grid, "Comparison with prior work."))
+
+    session = reviewing(ONE | {"b": rival(), "c": unnamed("Baz"), "d": unnamed("Qux")})
+    assert best(session, "paper") == [("a",), ("b",)]
+    for name, dataset in (("a", "Elm"), ("c", "Fir")):
+        session.answer([Action(Kind.NAME, name, 1, 1, 1, names=names(dataset=dataset, metric="F1"))])
+    assert best(session, "dataset") == [("Elm",), ("CoNLL-2003",), ("Fir",), ("Fir",)]
+
+
+def test_a_type_that_would_cost_another_paper_its_results_holds_in_its_table_alone(reviewing):
+    session = reviewing(ONE | {"b": rival()})
+    theirs = session.linked.found("b")
+    session.answer([Action(Kind.TYPE, "a", 1, 1, 0, type=EntityType.DATASET)])
+    assert "AshNet" not in {one.model for one in session.linked.found("a").results}
+    assert session.linked.found("b") == theirs
 
 
 def test_a_task_holds_for_the_whole_board(reviewing):

@@ -119,7 +119,7 @@ def said(result, *fields):
 @pytest.mark.slow
 @settings(max_examples=150, deadline=None, derandomize=True)
 @given(st.lists(actions(), max_size=2), actions())
-def test_an_answer_leaves_the_rest_of_its_paper_alone_and_lowers_no_result_elsewhere(earlier, action):
+def test_an_answer_leaves_the_rest_of_its_paper_and_every_ranked_result_elsewhere_as_they_are(earlier, action):
     before, after = collection().results(*earlier), collection().results(*earlier, action)
     rivals = {(one.paper, one.board) for place, one in after.items() if place in covered(action) and one.best}
     assert after.keys() - covered(action) == before.keys() - covered(action)
@@ -127,7 +127,7 @@ def test_an_answer_leaves_the_rest_of_its_paper_alone_and_lowers_no_result_elsew
         was, now = before[place], after[place]
         assert said(now, "model", "setting", "own", "printed") == said(was, "model", "setting", "own", "printed")
         assert (now.ranked >= was.ranked, now.confidence >= was.confidence) == (True, True)
-        if was.paper == action.paper:
+        if was.paper == action.paper or was.ranked:
             assert said(now, "dataset", "ranked") == said(was, "dataset", "ranked")
             assert measure(now) == measure(was)
         # A paper has one best on a board, so a better number of its own takes that place.

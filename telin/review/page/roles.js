@@ -40,7 +40,11 @@ export function rolesDialog() {
   });
   const box = dialog(
     "What do the heads and labels hold?",
-    html("p", {}, "telin then reads the whole table anew, and takes these names for the same in other papers."),
+    html(
+      "p",
+      {},
+      "telin then reads the whole table anew, and takes these names for the same in other tables, unless that would cost them a result.",
+    ),
     shown.table.headers.map(header),
     form("entity", {}, name, html("datalist", { id: "caption-words" }, options(words)), types("dataset")),
     refusal,
