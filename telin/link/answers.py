@@ -70,10 +70,15 @@ class Answering:
         if joins := self._joins:
             placements = {spot: self._moved(one, joins) for spot, one in placements.items()}
         others = {joins.get(self._board_key(board), board) for board in others} if joins else set(others)
-        named, tasks = self._named(tables, placements, others)
-        columns = {**placements, **(spread := self._spread(named, tables, placements, ties))}
-        if spread.keys() & named.keys():
-            named, tasks = self._named(tables, columns, others)
+        boards = others | {one.board for one in placements.values() if not one.unranked}
+        given, spelling = self._given_names(tables), Spelling(self._glossary, self._aliases, boards)
+        named = {
+            spot: self._named(names, placements[spot], tables[spot[:2]], spelling) for spot, names in given.items()
+        }
+        spread = self._spread(named, tables, placements, ties)
+        for spot in sorted(spread.keys() & given.keys()):
+            named[spot] = self._named(given[spot], spread[spot], tables[spot[:2]], spelling)
+        tasks = {} if self._taxonomy else dict(self._reworded(named, placements, boards, spelling))
         # A name that was given before its board was joined follows that board.
         ends = set(map(self._board_key, joins.values()))
         gone = [(one, joins[at]) for one, _ in self._facts.joins if (at := self._board_key(one)) not in ends]
@@ -129,31 +134,39 @@ class Answering:
                 claimed = bool(placement.listed and facts.own.get(key))
                 yield Placed(paper, table.number, number, line, placement, key in facts.scores, claimed)
 
-    def _named(
-        self,
-        tables: Mapping[tuple[str, int], ProposedTable],
-        placements: Mapping[Spot, Placement],
-        others: Set[BoardNames],
-    ) -> tuple[dict[Spot, dict[NumberKey, Placement]], dict[BoardNames, str]]:
-        """Where the numbers with given names go; and the boards whose task was reworded, with the new words."""
+    def _given_names(self, tables: Mapping[tuple[str, int], ProposedTable]) -> dict[Spot, dict[NumberKey, Names]]:
         given = defaultdict[Spot, dict[NumberKey, Names]](dict)
         for (paper, _), table in tables.items():
-            for number in table.numbers if (names := self._facts.of(paper).names) else ():
+            names = self._facts.papers[paper].names if paper in self._facts.papers else {}
+            for number in table.numbers if names else ():
                 if (key := _key(table, number)) in names:
                     given[Spot(paper, table.number, number.column)][key] = names[key]
-        boards = {one.board for one in placements.values() if not one.unranked}.union(others) if given else set()
-        spelling = Spelling(self._glossary, self._aliases, boards)
-        named, tasks = {}, {}
-        for spot, numbers in given.items():
-            before, after, by_person = placements[spot], {}, self._by_person(spot, numbers)
-            for said in dict.fromkeys(tuple(names.items()) for names in numbers.values()):
-                spelled = dict(said) if self._taxonomy else spelling.of(dict(said), before)
-                one = after[said] = self._given(before, spelled, dict(said).keys(), tables[spot[:2]])
-                is_reworded = one.board[1:] == before.board[1:] and one.task != before.task and before.board in boards
-                if is_reworded and by_person and not self._taxonomy and not spelling.is_another_task(one.board):
-                    tasks[before.board] = one.task
-            named[spot] = {key: after[tuple(names.items())] for key, names in numbers.items()}
-        return named, tasks
+        return given
+
+    def _named(
+        self, given: Mapping[NumberKey, Names], before: Placement, table: ProposedTable, spelling: Spelling
+    ) -> dict[NumberKey, Placement]:
+        """Where the numbers of one column go. Those with the same names share a placement."""
+        after = {
+            said: self._given(before, names if self._taxonomy else spelling.of(names, before), names.keys(), table)
+            for said, names in {tuple(names.items()): names for names in given.values()}.items()
+        }
+        return {key: after[tuple(names.items())] for key, names in given.items()}
+
+    def _reworded(
+        self,
+        named: Mapping[Spot, Mapping[NumberKey, Placement]],
+        placements: Mapping[Spot, Placement],
+        boards: Set[BoardNames],
+        spelling: Spelling,
+    ) -> Iterator[tuple[BoardNames, str]]:
+        """The boards whose task a person has put in other words."""
+        for spot, numbers in named.items():
+            was = placements[spot].board
+            for now in dict.fromkeys(one.board for one in numbers.values()):
+                is_reworded = now[1:] == was[1:] and now != was and was in boards
+                if is_reworded and self._by_person(spot, numbers) and not spelling.is_another_task(now):
+                    yield was, now[0]
 
     def _by_person(self, spot: Spot, keys: Iterable[NumberKey]) -> bool:
         return all(map(self._facts.of(spot.paper).is_named_by_a_person, keys))
@@ -179,6 +192,8 @@ class Answering:
         """The columns that learn from an answer on most of another. None loses its rank or crowds out a neighbour."""
         wholes = {}
         for spot, numbers in named.items():
+            if not (self._taxonomy or spot in ties):
+                continue
             scores = [one for one in tables[spot[:2]].numbers if one.column == spot.column and not one.rejected]
             ((board, count),) = Counter(one.board for one in numbers.values()).most_common(1)
             if 2 * count > len(scores) and self._by_person(spot, numbers):
@@ -272,6 +287,8 @@ class Answering:
         )
 
     def _on(self, before: Placement, task: str, dataset: str, metric: str) -> Placement:
+        if (task, dataset, metric) == before.board and not before.listed:
+            return before
         kind = self._glossary.metric(self._glossary.named(Field.METRIC, metric))
         column, split = before.column, split_of(dataset)
         stated = ranked_as(column.split or column.usual_split) != ranked_as(column.usual_split)

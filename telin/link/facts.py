@@ -261,14 +261,15 @@ def _note(answer: Answer, tables: set[int], keys: Sequence[NumberKey], facts: Pa
     elif kind is Kind.TYPE and answer.type:
         facts.header_types |= dict.fromkeys(keys, answer.type)
     else:
+        given_by = dict.fromkeys(answer.fields, answer.by)
         for key in keys:
+            facts.given_by.setdefault(key, {}).update(given_by)
             _note_number(answer, key, facts)
 
 
 def _note_number(answer: Answer, key: NumberKey, facts: PaperFacts) -> None:
     kind = answer.kind
     facts.spoken_of[key] = answer.by
-    facts.given_by.setdefault(key, {}).update(dict.fromkeys(answer.fields, answer.by))
     if kind is Kind.NAME and answer.type:
         facts.names.setdefault(key, {})[answer.type] = answer.text
     elif kind is Kind.SETTING:

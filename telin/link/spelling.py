@@ -29,6 +29,8 @@ class Spelling:
 
     def of(self, names: Names, before: Placement) -> Names:
         """Those given, and those that follow from them. A board that they open is there for the next answer."""
+        if not before.unranked and names.items() <= dict(zip(BOARD_TYPES, before.board, strict=True)).items():
+            return names
         task, dataset, metric = (
             self._aliases.rewritten(names.get(kind, old)) for kind, old in zip(BOARD_TYPES, before.board, strict=True)
         )
@@ -45,7 +47,7 @@ class Spelling:
             board = same_task[0]
         elif before.board in alike and not of_task:
             board = task_name.text, before.dataset, before.metric
-        elif len(alike) == 1 and not (of_task and EntityType.TASK in names) and (uses or not is_reworded):
+        elif len(alike) == 1 and not of_task and (uses or not is_reworded):
             # A column that moves to a board takes that board's task.
             board = alike[0]
         elif not alike:

@@ -16,10 +16,10 @@ _LONGEST_NAME = 40
 _SAID = attrgetter("task", "dataset", "metric", "score", "model", "setting", "own", "ranked", "best")
 """A confidence that moves is no change."""
 _WORDS = {"dataset": "benchmark", "other": "no name"}
-_OF_TABLES = {Kind.DONE: "done with", Kind.SKIP: "skipping", Kind.NO_RESULTS: "no results in"}
+_OF_TABLES = {Kind.DONE: "yes to", Kind.SKIP: "skip", Kind.NO_RESULTS: "no results in"}
 _OF_NUMBERS = {
-    Kind.OWN: "the paper's own",
-    Kind.QUOTED: "quoted",
+    Kind.OWN: "own model",
+    Kind.QUOTED: "quoted model",
     Kind.REJECT: "no result",
     Kind.RESTORE: "a result",
     Kind.RANK: "ranked",

@@ -1,5 +1,6 @@
 """The review page's server. It answers this machine's own page, and nothing else."""
 
+import gc
 import socket
 import threading
 from collections.abc import Awaitable, Callable
@@ -47,6 +48,8 @@ def listening_socket(port: int) -> socket.socket:
 
 def review_server(session: Session, listening: socket.socket) -> uvicorn.Server:
     """Start it with `run([listening])`."""
+    # The papers stay to the end, and a search for garbage among them would add a third of a second to an answer.
+    gc.freeze()
     return uvicorn.Server(uvicorn.Config(review_app(session, listening.getsockname()[1]), log_level="warning"))
 
 

@@ -34,6 +34,8 @@ def table_view(session: Session, paper: str, number: int) -> View:
         said = _result(result) if result else _no_result(one, read, key, facts, reasons.get(key[1:], one.rejected))
         is_checked = facts.ended_by.get(number) == "" or "standing" in by
         doubts = {} if is_checked or not result else dict(_doubts(one, read, result))
+        is_confirmable = result and not (session.setting.taxonomy or one.doubts) and _is_confirmable(result, read)
+        is_free = not read.lines[one.line].unranked and "standing" not in by
         numbers.append(
             said
             | {
@@ -41,7 +43,8 @@ def table_view(session: Session, paper: str, number: int) -> View:
                 "printed": one.printed if len(cell_parts(one.printed)) == 1 else f"{one.value:f}",
                 "by": by,
                 "doubts": {field: why for field, why in doubts.items() if field not in by},
-                "confirmable": bool(result and not session.setting.taxonomy and _is_confirmable(result, read)),
+                "confirmable": bool(is_confirmable),
+                "held_back": bool(is_confirmable and is_free and said["standing"] == "unranked"),
             }
         )
     return {

@@ -137,7 +137,7 @@ def steps_view(session: Session, only: int | None = None) -> list[View]:
             name, items, _ = places.find(first.table, ())
             label = _table_label(items[0]) if items else f"page {first.table.page}"
             title = papers[name].title.partition(": ")[0] if name in papers else ""
-            table = f"{label} of {clipped(title or name, _LONGEST_PAPER_NAME)}"
+            table = f"{label} of “{clipped(title or name, _LONGEST_PAPER_NAME)}”"
             link = {"paper": name, "number": items[0].number} if items else None
         return {
             "name": step_name(answers, table),

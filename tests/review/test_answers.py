@@ -141,6 +141,15 @@ def test_a_column_that_is_moved_to_a_board_takes_its_names(reviewing, task):
     assert best(session, "task", "dataset", "metric") == [("Image Classification", "ImageNet", "Top-1 accuracy")] * 3
 
 
+def test_a_column_keeps_a_task_that_its_benchmark_has_beside_that_of_another_board(reviewing):
+    text = "BazNet for {task Coreference Resolution}\nWe propose {model BazNet}, for {task coreference resolution}."
+    session = reviewing(IMAGES | {"c": paper(text, table(GRID.replace("Foo", "Baz"), "Comparison with prior work."))})
+    measure = {"dataset": "CoNLL-2012", "metric": "F1"}
+    session.answer([Action(Kind.NAME, "a", 1, 1, 1, names=names(task="Semantic Role Labeling", **measure))])
+    session.answer([Action(Kind.NAME, "c", 1, 1, 1, names=names(**measure))])
+    assert best(session, "task")[::2] == [("Semantic Role Labeling",), ("Coreference Resolution",)]
+
+
 @pytest.mark.parametrize(("sure", "follows"), [(0.55, True), (0.95, False)])
 def test_under_a_taxonomy_a_chosen_task_tips_only_a_doubt(reviewing, tmp_path, sure, follows):
     boards = (f"{task},ImageNet,Top-1 accuracy," for task in ("Image Classification", "Object Naming"))

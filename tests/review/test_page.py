@@ -270,7 +270,7 @@ def test_a_refusal_keeps_the_text_a_rejection_is_restored_and_each_tab_undoes_it
     number(second, "68.0").click()
     press(second, "r")
     first.reload()
-    expect(first.locator("#undo")).to_have_text(re.compile("Undo score 87.5 for 87.4 in Table .* of SpanNet"))
+    expect(first.locator("#undo")).to_have_text(re.compile("Undo: score 87.5 for 87.4 in Table .* of “SpanNet"))
     settled(first)
     press(first, "u")
     assert [score for (score,) in results(session, "score")] == ["77.3", "72.3", "80.7", "80.1", "87.4"]

@@ -3,18 +3,20 @@ import { grouped } from "./dom.js";
 import { acrossKey, downKey, isResult, shown, valuesOf } from "./shown.js";
 
 const MEASURES = ["dataset", "metric", "setting"];
-// The letters that the fields beside a row have room for before they wrap: each at least and at most, and all together.
-const ROOM = { least: 7, most: 30, all: 34 };
+// The letters that the fields beside a row have room for before they wrap: each at least, and all together.
+// Beside few columns there is more.
+const ROOM = { least: 7, all: 30, spare: 70, column: 8 };
 
 function lanes(keyOf) {
   const inOrder = ([one], [other]) => one.localeCompare(other, "en", { numeric: true });
   return [...grouped(shown.table.numbers, keyOf)].sort(inOrder).map(([, numbers]) => numbers);
 }
 
-function widths(rows, fields) {
+function widths(rows, columns, fields) {
+  const room = Math.max(ROOM.all, ROOM.spare - ROOM.column * columns.length);
   const longest = (field) => Math.max(ROOM.least, ...rows.map((numbers) => valuesOf(numbers, field)[0].length));
-  const needed = fields.filter((field) => field !== "own").map((field) => [field, Math.min(ROOM.most, longest(field))]);
-  const share = Math.min(1, ROOM.all / needed.reduce((sum, [, letters]) => sum + letters, 0));
+  const needed = fields.filter((field) => field !== "own").map((field) => [field, Math.min(room, longest(field))]);
+  const share = Math.min(1, room / needed.reduce((sum, [, letters]) => sum + letters, 0));
   return Object.fromEntries(needed.map(([field, letters]) => [field, Math.max(ROOM.least, share * letters)]));
 }
 
@@ -38,7 +40,7 @@ export function gridLayout() {
 
   const ofSystems = ["model", "own", ...bySystem];
   const [top, left] = turned ? [ofSystems, MEASURES] : [MEASURES, ofSystems];
-  return { columns, rows, spots, top, left, bySystem, tagsOf, letters: widths(rows, left) };
+  return { columns, rows, spots, top, left, bySystem, tagsOf, letters: widths(rows, columns, left) };
 }
 
 // The table's own words around its numbers.

@@ -80,9 +80,8 @@ export function question() {
       html("kbd", {}, key),
     );
   const [doubts, results] = [doubtButtons(), shown.table.numbers.filter(isResult)];
-  const rising = results.filter((one) => one.confirmable && one.standing === "unranked").length;
-  const yes = `Stores the benchmarks and metrics as they are shown${rising ? ", and ranks what only a doubt about them holds back" : ""}`;
   const isChecked = state === "done" && !by;
+  const ranks = !isChecked && results.some((one) => one.held_back);
   const task = results.length
     ? "Compare the print with what telin read. Click a name or a number to change it."
     : "telin found no result in it. If a column holds scores, give it its benchmark and metric.";
@@ -111,8 +110,15 @@ export function question() {
       { class: "endings" },
       ending("no-results", "It holds no results", "n", "Leaves all its numbers out"),
       ending("skip", "Skip", "s", "It comes again last"),
-      ending("done", "Yes, next table", "y", yes),
+      ending("done", "Yes, next table", "y", "Stores the benchmarks and metrics as they are shown"),
     ),
-    doubts.length > 0 && html("div", { class: "chips" }, doubts),
+    (doubts.length > 0 || ranks) &&
+      html(
+        "div",
+        { class: "chips" },
+        doubts,
+        ranks &&
+          html("small", {}, "“Yes” ranks the numbers that only a doubt about their benchmark or metric holds back."),
+      ),
   );
 }

@@ -31,7 +31,7 @@ export function storeInTurn(actions) {
 
 export function showUndo() {
   const last = ownSteps().at(-1);
-  const text = last ? `Undo ${last.name}` : "Nothing to undo";
+  const text = last ? `Undo: ${last.name}` : "Nothing to undo";
   Object.assign(byId("undo"), { textContent: text, title: `${text} (u)`, disabled: !last });
 }
 
