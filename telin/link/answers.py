@@ -249,7 +249,11 @@ class Answering:
         if into == placement.board:
             return placement
         names = zip(BOARD_TYPES, into, placement.board, strict=True)
-        return self._renamed(placement, {kind: new for kind, new, old in names if new != old}) or placement
+        moved = self._renamed(placement, {kind: new for kind, new, old in names if new != old}) or placement
+        # On its own board its metric was right, so errors are converted whatever their size.
+        if placement.kind and moved.kind and placement.kind.complement == moved.kind.name:
+            return replace(moved, complement=not placement.complement)
+        return moved
 
     def _standing(self, placement: Placement, key: NumberKey, facts: PaperFacts) -> Placement:
         """Whoever marks a model as the paper's own takes its numbers for results."""

@@ -78,9 +78,8 @@ def join_answers(action: Action, linked: Linked, taxonomy: Taxonomy | None) -> l
             raise TelinError(f"The taxonomy has no board {board_label(into)}.")
         if into != board:
             answers.append(Answer(Kind.JOIN, boards=(board, into)))
-            for printed in () if taxonomy else sorted(_converted_from(board, linked)):
-                along = (into[0], into[1], printed if into[2] == board[2] else into[2])
-                answers.append(Answer(Kind.JOIN, boards=((board[0], board[1], printed), along)))
+            printed = () if taxonomy else sorted(_converted_from(board, linked))
+            answers += [Answer(Kind.JOIN, boards=((board[0], board[1], metric), into)) for metric in printed]
     if not answers:
         raise TelinError("These boards have those names already, so nothing would change.")
     return answers

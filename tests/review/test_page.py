@@ -235,7 +235,7 @@ def test_a_paper_is_found_by_its_title_and_its_tables_are_stepped_through(tab, r
     expect(page.locator("#search")).to_have_value("leser two")
 
 
-def test_the_first_page_says_what_to_check_and_yes_ranks_it(tab, reviewing):
+def test_the_first_page_says_what_to_check_and_where(tab, reviewing):
     grid = table(
         "Model | Zelt\n---\nAshNet [1] | 70.2\nBirchNet [2] | 74.6\nOurs | 80.1", "Comparison with prior work."
     )

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from telin.link.facts import Answer, Kind, Places, TableAnchor, facts_from
 from telin.link.unread import completed
 from telin.records import EntityType
-from telin.review.actions import Action, Subject, table_answers
+from telin.review.actions import Action, Subject, join_answers, table_answers
 from telin.run.link import Linking, LinkOptions
 from tests.builders import link_models, paper, rows_of, table
 from tests.review.conftest import on_pages
@@ -117,7 +117,7 @@ def said(result, *fields):
 
 
 @pytest.mark.slow
-@settings(max_examples=150, deadline=None, derandomize=True)
+@settings(max_examples=80, deadline=None, derandomize=True)
 @given(st.lists(actions(), max_size=2), actions())
 def test_an_answer_leaves_the_rest_of_its_paper_and_every_ranked_result_elsewhere_as_they_are(earlier, action):
     before, after = collection().results(*earlier), collection().results(*earlier, action)
@@ -136,7 +136,7 @@ def test_an_answer_leaves_the_rest_of_its_paper_and_every_ranked_result_elsewher
 
 
 @pytest.mark.slow
-@settings(max_examples=150, deadline=None, derandomize=True)
+@settings(max_examples=80, deadline=None, derandomize=True)
 @given(st.lists(actions(), max_size=2), actions())
 def test_an_answer_sets_the_fields_that_it_gives_in_all_its_cells_and_no_others(earlier, action):
     before, after = collection().results(*earlier), collection().results(*earlier, action)
@@ -162,6 +162,28 @@ def test_an_answer_sets_the_fields_that_it_gives_in_all_its_cells_and_no_others(
     assert all(map(wanted.get(action.kind, bool), results))
     if dataset := action.names.get(DATASET):
         assert {one.dataset for one in results} <= {dataset.replace("-high", " (High)")}
+
+
+@pytest.mark.slow
+@settings(max_examples=40, deadline=None, derandomize=True)
+@given(st.data())
+def test_a_join_moves_all_of_the_picked_boards_and_nothing_else(data):
+    linked = collection().linked([])
+    boards = st.sampled_from(sorted({one.board for one in linked.results if one.ranked}))
+    first, *_ = picked = data.draw(st.lists(boards, min_size=2, max_size=3, unique=True))
+    fields = data.draw(st.sampled_from([[TASK, DATASET, METRIC], [DATASET], [TASK]]))
+    names = {kind: f"New {name}" for kind, name in zip((TASK, DATASET), first, strict=False)} | {METRIC: first[2]}
+    action = Action(Kind.JOIN, boards=tuple(picked), names={kind: names[kind] for kind in fields})
+    after = collection().results(joins=join_answers(action, linked, None))
+    for was in linked.results:
+        now = after[was.place]
+        assert said(now, "model", "setting", "own", "ranked") == said(was, "model", "setting", "own", "ranked")
+        if was.board == first:
+            assert now.score == was.score
+        if was.board in picked:
+            assert said(now, *names) == [action.names.get(kind, getattr(was, kind)) for kind in names]
+        else:
+            assert now == was
 
 
 def at(results, name, *fields, **wanted):

@@ -1,7 +1,7 @@
 // Draws the page that the address names, and hands out the keys.
 import { addressOf, keepScroll, readAddress, restoreScroll, setOption, tableAddress } from "./address.js";
 import { boardPage, boardsPage } from "./boards.js";
-import { byId, html, refill } from "./dom.js";
+import { article, byId, html, refill } from "./dom.js";
 import { tableKey } from "./keys.js";
 import { papersPage } from "./papers.js";
 import { busy, request } from "./server.js";
@@ -13,12 +13,12 @@ const PAUSE_MS = 150;
 const notice =
   (title, ...text) =>
   () =>
-    refill(byId("page"), html("article", {}, html("hgroup", {}, html("h1", {}, title), html("p", {}, text))));
-const browse = () => [" Its tables are listed under ", html("a", { href: addressOf("papers") }, "Papers"), "."];
+    refill(byId("page"), article(title, text));
+const browse = () => [" All tables are listed under ", html("a", { href: addressOf("papers") }, "Papers"), "."];
 
 async function nextPage() {
   const { paper, number } = await request("next");
-  if (!paper) return notice("Every table has been checked", "The collection's queue is empty.", browse());
+  if (!paper) return notice("Every table has been checked", "No table is left in the queue.", ...browse());
   if (readAddress().page === "next") history.replaceState(null, "", tableAddress(paper, number));
   return tablePage(new URLSearchParams({ paper, number }));
 }

@@ -1,6 +1,6 @@
 // The boards: their list, from which some are picked to be joined, and one board's entries.
 import { addressOf, boardAddress, readAddress, setOption, tableAddress } from "./address.js";
-import { byId, counted, html, listTable, refill } from "./dom.js";
+import { article, byId, counted, html, listTable, refill } from "./dom.js";
 import { joinPanel, modelNamesDialog } from "./join.js";
 import { request } from "./server.js";
 import { pages } from "./steps.js";
@@ -47,8 +47,7 @@ export async function boardPage(options) {
     join,
     ".",
   ];
-  const head = html("hgroup", {}, html("h1", {}, `${dataset} / ${metric}`), html("p", {}, about));
-  return () => refill(byId("page"), html("article", {}, head, entryTable(board)));
+  return () => refill(byId("page"), article(`${dataset} / ${metric}`, about, entryTable(board)));
 }
 
 function showPicks() {
@@ -109,10 +108,9 @@ export async function boardsPage(options) {
       ? `${counted(matching, "board")}, the largest first. `
       : `No board has “${query}” in its names, models or papers. `;
   const models = html("button", { class: "link", click: modelNamesDialog }, "Join or part two names of a model");
-  const list = html(
-    "article",
-    {},
-    html("hgroup", {}, html("h1", {}, "Boards"), html("p", {}, count, models, ".")),
+  const list = article(
+    "Boards",
+    [count, models, "."],
     matching > 0 && listTable(heads, boards.map(boardRow)),
     matching > most && html("button", { class: "more", click: more }, `Show more of the other ${matching - most}`),
   );

@@ -37,6 +37,9 @@ export function listTable(heads, rows) {
   return html("table", { class: "list" }, html("thead", {}, html("tr", {}, heads.map(head))), html("tbody", {}, rows));
 }
 
+export const article = (title, about, ...children) =>
+  html("article", {}, html("hgroup", {}, html("h1", {}, title), html("p", {}, about)), ...children);
+
 export function dialog(title, ...children) {
   const close = html(
     "button",

@@ -1,6 +1,6 @@
 // The papers and their tables, searched by title, name and caption.
 import { tableAddress } from "./address.js";
-import { byId, classes, counted, html, refill } from "./dom.js";
+import { article, byId, classes, counted, html, refill } from "./dom.js";
 import { request } from "./server.js";
 
 function state(table) {
@@ -71,14 +71,6 @@ export async function papersPage(options) {
   const about = words.length
     ? `${found.length} of ${counted(papers.length, "paper")} with these words in the title or in a caption.`
     : `${counted(papers.length, "paper")}. Each number opens a table: green ones are checked, violet ones were answered by a language model, and grey ones give no result.`;
-  return () =>
-    refill(
-      byId("page"),
-      html(
-        "article",
-        {},
-        html("hgroup", {}, html("h1", {}, "Papers"), html("p", {}, about)),
-        found.map((one) => paperSection(one, words.length > 0)),
-      ),
-    );
+  const sections = found.map((one) => paperSection(one, words.length > 0));
+  return () => refill(byId("page"), article("Papers", about, sections));
 }

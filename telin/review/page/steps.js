@@ -1,6 +1,6 @@
 // Storing an answer, taking it back, and saying what either did.
 import { addressOf, tableAddress } from "./address.js";
-import { byId, counted, html, listTable, refill, sentence } from "./dom.js";
+import { article, byId, counted, html, listTable, refill, sentence } from "./dom.js";
 import { busy, isBusy, request, workspace } from "./server.js";
 
 const PAPERS_NAMED = 3;
@@ -99,14 +99,6 @@ export async function answersPage() {
   const about = steps.length
     ? `${counted(steps.length, "answer")}, the newest first. Every later run applies them. A person's wins over a language model's.`
     : ["There are none yet. ", html("a", { href: addressOf("next") }, "Check the first table"), "."];
-  return () =>
-    refill(
-      byId("page"),
-      html(
-        "article",
-        {},
-        html("hgroup", {}, html("h1", {}, "Answers"), html("p", {}, about)),
-        steps.length > 0 && listTable([["Answer"], ["By"], [""]], steps.map(stepRow)),
-      ),
-    );
+  const list = steps.length > 0 && listTable([["Answer"], ["By"], [""]], steps.map(stepRow));
+  return () => refill(byId("page"), article("Answers", about, list));
 }
