@@ -121,6 +121,7 @@ def said(result, *fields):
 @given(st.lists(actions(), max_size=2), actions())
 def test_an_answer_leaves_the_rest_of_its_paper_and_every_ranked_result_elsewhere_as_they_are(earlier, action):
     before, after = collection().results(*earlier), collection().results(*earlier, action)
+    assert any(place[0] != action.paper for place in before)
     rivals = {(one.paper, one.board) for place, one in after.items() if place in covered(action) and one.best}
     assert after.keys() - covered(action) == before.keys() - covered(action)
     for place in before.keys() - covered(action):

@@ -77,3 +77,8 @@ def test_where_neither_names_an_author_the_files_names_must_tell():
     first, second = paper((), text, created="2024-05-01T10:00:00"), paper((), text, created="2024-05-01T10:05:00")
     assert superseded(rings=first, chains=second) == {}
     assert superseded(x_v1=first, x_v2=second) == {"x_v1": "x_v2"}
+
+
+def test_with_a_title_and_text_two_such_papers_are_one():
+    assert superseded(a=paper(arxiv_id="2101.00001v1"), b=paper(arxiv_id="2101.00001v2")) == {"a": "b"}
+    assert superseded(a=paper(), b=paper(created="2024-05-01T10:00:00")) == {"a": "b"}

@@ -77,6 +77,7 @@ def test_a_review_says_that_its_papers_lack_role_tags_and_a_run_reads_them_again
     assert telin("review", old, "--export", old / "answers.json")[0] == 0
     status, printed = telin("review", old, "--import", old / "answers.json")
     assert (status, "3 of 3 papers were read without" in printed) == (0, True)
+    assert sorted(Session(old).untagged) == ["lumen", "quill", "tern"]
     status, printed = telin("run", SAMPLES / "pdfs", "--out", old, "--workers", 1)
     assert (status, "(3 read now" in printed) == (0, True)
     session = Session(old)

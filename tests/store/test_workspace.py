@@ -16,7 +16,7 @@ from telin.link.facts import Answer
 from telin.records import Paper, Rejection, Result
 from telin.store import open_workspace, schema
 from tests.builders import paper, table
-from tests.io.export.built import save_results
+from tests.io.export.built import RESULTS, save_results
 
 PAPER = paper("{dataset Oak} for {task tagging}", table("A | B\n*C | 1.5"))
 
@@ -76,6 +76,8 @@ def test_results_are_not_given_once_a_run_has_changed_the_papers(tmp_path):
     with open_workspace(tmp_path) as workspace:
         save_results(workspace, [])
         assert workspace.finished().results() == []
+        save_results(workspace, RESULTS[:1])
+        assert workspace.finished().results() == list(RESULTS[:1])
         workspace.save_reading(tmp_path / "a.pdf", "hash", "models", PAPER, "")
         with pytest.raises(TelinError, match="has not finished"):
             workspace.finished()
