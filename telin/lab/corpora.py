@@ -1,4 +1,11 @@
-"""Labelled sentences from SciERC, TDMSci, SciREX and the original SpERT's JSON, in SciERC's types."""
+"""Labelled sentences from SciERC, TDMSci, SciREX and the original SpERT's JSON, in SciERC's types.
+
+A split's file is named after it, and may be plain, `.gz` or `.xz`:
+
+- `scierc`: a document a line, with `sentences`, `ner` and `relations`.
+- `tdmsci`: a token a line, tab-separated, with its BIO tag last.
+- `scirex`: a paper a line, with `words`, `sentences` and `ner`.
+"""
 
 import json
 from collections.abc import Callable, Iterator

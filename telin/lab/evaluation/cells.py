@@ -54,7 +54,7 @@ class Comparison:
         return Judged(result, same, right, "+".join(sorted(wrong.values(), key=len)[0]) if wrong else "no result")
 
     def measures(self) -> dict[str, float]:
-        """In percent; docs/evaluation.md defines each."""
+        """In percent; docs/measurements.md defines each."""
         best, found = [one for one in self.results if one.result.best], self.found.items()
         standing = {_claim(label) for one in self.entries for label in one.right_for}
         together, apart = self._grouping()

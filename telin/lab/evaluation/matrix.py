@@ -78,7 +78,10 @@ class MatrixCheck:
         }
 
     def measures(self) -> dict[str, tuple[int, int]]:
-        """How many are right, and of how many; docs/matrix.md defines each."""
+        """How many are right, and of how many; docs/measurements.md defines the main ones.
+
+        "not false" forgives a missing setting, and "one a model" counts once a model that has several settings.
+        """
         pairs = defaultdict(list)
         for column, label in self._printed:
             pairs[column.board, label.paper, loose_key(label.model[0])].append(label in self._holding)

@@ -1,4 +1,14 @@
-"""The public sets of labelled tables, as grids. No grid takes anything from its labels but numericNLG's."""
+"""The public sets of labelled tables, as grids. No grid takes anything from its labels but numericNLG's.
+
+Each file may be plain, `.gz` or `.xz`:
+
+- `hitab/tables.jsonl` (microsoft/HiTab): `texts`, `merged_regions`, `top_root`, `left_root`, and `qa_splits`, the
+  splits whose questions use the table.
+- `numericnlg/table_val.json` and `table_test.json` (titech-nlp/numeric-nlg): `row_headers`, `column_headers` and
+  `contents`.
+- `troy200/tables.jsonl`: `cells` (`v`, `bold` and `indent`, by address) between `start` and `end`, `merged`, `entries`
+  and `labels`. It is for testing only, but the training's spreadsheets imitate its bold groups.
+"""
 
 import json
 import re

@@ -1,4 +1,15 @@
-"""From the corpus and the labelled sets to TableLM's weights."""
+"""From the corpus and the labelled sets to TableLM's weights.
+
+It trains for minutes on one core, where the paper took days on seven GPUs. Hence these departures:
+
+- A cell keeps only its first and last tokens, and has features of its shape: bold, indent, case, sign, size and unit.
+- The image is resampled to a fixed size for each place of the grid.
+- The pair classifier is deeper than Eq. 4, also sees what lies between the two cells, and is first trained alone.
+- Fine-tuning has a second loss, for the roles.
+
+The encoder remembers its papers' roles, so the linker's training tags them out of fold, on an untrained one.
+Pre-training sees the text of some held-out papers, but never their labels.
+"""
 
 import random
 import zlib
