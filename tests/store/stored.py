@@ -38,6 +38,9 @@ def stored(path):
         "papers": [json.loads(zlib.decompress(blob)) for blob in papers],
         "answers": list(map(json.loads, selected(path, "SELECT answers FROM answers ORDER BY step"))),
     }
+    for paper in records["papers"]:
+        # SpERT's relations stay in the file. No version linked by them or showed them.
+        paper.pop("relations", None)
     for name in ("setting", "results", "rejections"):
         for blob in selected(path, f"SELECT value FROM last_run WHERE name = '{name}'"):
             records[name] = json.loads(zlib.decompress(blob))

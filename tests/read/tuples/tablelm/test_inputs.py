@@ -50,7 +50,7 @@ def test_windows_hold_each_value_once_with_its_heads_title_and_label(tiny):
     assert sorted(np.concatenate([part.values for part in parts])) == list(np.flatnonzero(layout.is_value))
     assert max(sum(len(layout.tokens[text]) + 1 for text in part.texts) for part in parts) < 2 * 96
     for part in parts:
-        assert all(len(layout.paths[value]) == 4 and layout.paths[value] <= {*part.texts} for value in part.values)
+        assert all(len(layout.paths[value]) == 4 and {*layout.paths[value]} <= {*part.texts} for value in part.values)
 
 
 def encoded(tiny, grid):
