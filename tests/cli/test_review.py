@@ -3,10 +3,11 @@ import csv
 from telin.link.facts import Kind
 from telin.read.runtime.shipped import shipped_model
 from telin.records import EntityType
-from telin.review.actions import Action
+from telin.review.actions import Action, table_answers
 from telin.review.server import listening_socket
 from telin.review.session import Session
 from telin.run.collection import last_run
+from telin.store import open_workspace
 from tests.builders import SAMPLES
 
 
@@ -43,7 +44,11 @@ def test_fine_tuning_moves_spert_towards_an_answer_and_writes_only_to_the_worksp
 
     assert "nothing to learn from" in telin("review", out, "--finetune")[1]
     before, shipped = as_task(), (shipped_model("spert") / "model.safetensors").read_bytes()
-    Session(out).answer([Action(Kind.ENTITY, "quill", 1, type=EntityType.TASK, text="HarborNews")])
+    subject = Session(out).subject("quill", 1)
+    # The page would refuse so harmful an answer.
+    wrong = Action(Kind.ENTITY, "quill", 1, type=EntityType.TASK, text="HarborNews")
+    with open_workspace(out) as workspace:
+        workspace.add_answers([table_answers(wrong, subject, None)])
     status, printed = telin("review", out, "--finetune", "--rounds", 1)
     assert (status, "Round 1: learned from 4 sentences and rehearsed 4" in printed) == (0, True)
     assert as_task() > before

@@ -101,5 +101,4 @@ def test_a_table_in_doubt_is_reviewed_first():
     read = paper(TEXT, vague, replace(table(SOUND.replace("BazNet", "Baz�et"), CAPTION), page=2))
     proposals = linked(read).proposals
     first, _ = Queue(dict.fromkeys(proposals, read), proposals).waiting(proposals, [], Facts(), Order.INFLUENCE)
-    assert first.table == 2
-    assert first.why.startswith("Fused or unreadable cells: 1.")
+    assert (first.table, first.faults) == (2, 1)

@@ -114,7 +114,7 @@ def text_blocks(pages: Sequence[PageLayout]) -> list[Block]:
     blocks, in_references = [], False
     for page in pages:
         tables = [box for table in page.tables for box in (table.box, table.caption_box) if box]
-        in_table = _centres_in(page.lines, tables).any(axis=1).tolist()
+        in_table = np.asarray(_centres_in(page.lines, tables).any(axis=1)).tolist()
         shown = (line for line, inside in zip(page.lines, in_table, strict=True) if line.upright and not inside)
         lines = reading_order([line for line in shown if id(line) not in running])
         regions = _regions_of(lines, page)

@@ -11,7 +11,6 @@ from openpyxl import load_workbook
 from playwright.sync_api import expect
 
 from telin import load
-from telin.boards.ranking import leaderboards
 from telin.cli.run import _summary
 from telin.io.export.explanation import explanation
 from telin.io.export.wording import conversion
@@ -191,18 +190,19 @@ def test_a_model_card_holds_each_setting(export, with_settings):
     ]
 
 
+@pytest.mark.slow
 def test_the_review_pages_boards(browser):
     results = [*SETTING_RESULTS, result("cedar", "Cone", "5", setting=HOSTILE[1], **SUMS)]
-    view = views.boards_view(SimpleNamespace(linked=SimpleNamespace(leaderboards=leaderboards(results))), "")
+    view = views.board_view(SimpleNamespace(linked=SimpleNamespace(results=results)), SUMS["board"])
     folder, page = Path(views.__file__).with_name("page"), browser.new_page(offline=True)
     # Every request is answered here, so no server and no linker is needed.
     page.route("**/*", lambda route: route.fulfill(path=folder / route.request.url.rpartition("/")[2]))
     page.route("**/app.js", lambda route: route.fulfill(content_type="text/javascript"))
-    page.route("**/api/boards?*", lambda route: route.fulfill(json=view))
     page.goto("http://review.invalid/index.html")
-    page.evaluate("import('./boards.js').then((boards) => boards.showBoards())")
-    lines = page.locator("#board-list tr")
-    expect(lines.first.locator("td")).to_have_text(["1", f"82.6 ({COMPLEMENT})", "AlderNet", "8-shot CoT", "alder"])
-    expect(lines.nth(3).locator("td")).to_have_text(["4", "5", "Cone", HOSTILE[1], "cedar"])
-    expect(lines.last.locator("td")).to_have_text(["1", "88.2", "Bark", "birch"])
+    page.evaluate("(view) => import('./boards.js').then((one) => document.body.append(one.entryTable(view)))", view)
+    lines = page.locator("body > table tbody tr")
+    expect(lines.first.locator("td").nth(2)).to_have_text("82.6 ‡")
+    expect(lines.first.locator("a")).to_have_attribute("title", COMPLEMENT)
+    expect(lines.first.locator("small")).to_have_text("8-shot CoT")
+    expect(lines.nth(3).locator("small")).to_have_text(HOSTILE[1])
     page.close()
