@@ -26,7 +26,6 @@ from telin.link.taxonomy import Board, Taxonomy
 from telin.link.ties import Ties
 from telin.records import EntityType
 
-_ODDS_FOR_A_CHOSEN_DATASET, _ODDS_FOR_THE_PAPERS_TASK = 2, 3
 _ERRORS_BELOW = 45
 
 
@@ -51,8 +50,6 @@ class Answering:
         self._joins, self._moving = self._moves(facts.joins), dict[BoardNames, BoardNames]()
         self._numbers = defaultdict[str, dict[Spot, dict[NumberKey, Placement]]](dict)
         self._columns = defaultdict[str, dict[Spot, Placement]](dict)
-        self.tipped: set[str] = set()
-        """Under a taxonomy, the datasets whose task an answer may tip in any paper."""
 
     def spread(
         self,
@@ -63,8 +60,7 @@ class Answering:
     ) -> None:
         """Works out what holds beyond an answer's cells.
 
-        It needs the papers with a given name, those tied to them and those with a dataset that is `tipped`; and of the
-        `others` only the boards that they are ranked on.
+        It needs the papers with a given name and those tied to them; and of the `others` only their ranked boards.
         """
         tables = {(paper, table.number): table for paper, one in proposals.items() for table in one.tables}
         if joins := self._joins:
@@ -189,10 +185,10 @@ class Answering:
         placements: Mapping[Spot, Placement],
         ties: Ties,
     ) -> dict[Spot, Placement]:
-        """The columns that learn from an answer on most of another. None loses its rank or crowds out a neighbour."""
+        """The unranked columns that learn from an answer on most of another. None crowds out a neighbour."""
         wholes = {}
         for spot, numbers in named.items():
-            if not (self._taxonomy or spot in ties):
+            if spot not in ties:
                 continue
             scores = [one for one in tables[spot[:2]].numbers if one.column == spot.column and not one.rejected]
             ((board, count),) = Counter(one.board for one in numbers.values()).most_common(1)
@@ -200,12 +196,6 @@ class Answering:
                 wholes[spot] = next(one for one in numbers.values() if one.board == board)
         taught = defaultdict[Spot, dict[EntityType, str]](dict)
         vouched = defaultdict[Spot, set[BoardNames]](set)
-        if self._taxonomy and (
-            chosen := {(at.paper, one.listed) for at, one in wholes.items() if one.listed and one.confirmed}
-        ):
-            self.tipped = {board.dataset for _, board in chosen}
-            for spot, task in _likelier_tasks(chosen, placements, self._taxonomy):
-                taught[spot] |= {} if spot in named else {EntityType.TASK: task}
         for spot, after in wholes.items():
             for other in ties.get(spot, ()):
                 names = zip(BOARD_TYPES, placements[spot].board, after.board, placements[other].board, strict=True)
@@ -222,12 +212,11 @@ class Answering:
         spread = {}
         for spot in taught.keys() | vouched.keys():
             before, learned = placements[spot], self._renamed(placements[spot], taught[spot])
-            # A taxonomy's board was one choice among several. Any other is what the paper itself says.
-            if not learned or not (before.unranked or self._taxonomy):
+            if not (learned and before.unranked):
                 continue
             if learned.board in vouched[spot] or (self._taxonomy and not (before.dataset and before.metric)):
-                learned = replace(learned, unranked=before.unranked and _why_unranked(learned, tables[spot[:2]]))
-            crowds = (spot.paper, learned.board) in taken and (learned.board != before.board or before.unranked)
+                learned = replace(learned, unranked=_why_unranked(learned, tables[spot[:2]]))
+            crowds = (spot.paper, learned.board) in taken
             if not crowds and not (learned.complement and learned.column.percent is None):
                 spread[spot] = replace(learned, answered=True) if before.unranked != learned.unranked else learned
         return spread
@@ -317,29 +306,6 @@ class Answering:
         ):
             return False
         return (column.typical * (1 if column.typical > 1 else 100) < _ERRORS_BELOW) != printed.higher_is_better
-
-
-def _likelier_tasks(
-    chosen: Set[tuple[str, Board]], others: Mapping[Spot, Placement], taxonomy: Taxonomy
-) -> Iterator[tuple[Spot, str]]:
-    """Where a taxonomy has a dataset and metric under several tasks, the boards chosen for each paper tip a doubt."""
-    datasets = {(board.task, board.dataset) for _, board in chosen}
-    tasks = {(paper, board.task) for paper, board in chosen}
-    twins = defaultdict(list)
-    for board in taxonomy.boards:
-        twins[board.dataset, board.metric].append(board.task)
-    for spot, one in others.items():
-        if one.column.on_board:
-            sure = one.column.on_board.probability
-            odds = {
-                task: (sure if task == one.task else 1 - sure)
-                * _ODDS_FOR_A_CHOSEN_DATASET ** ((task, one.dataset) in datasets)
-                * _ODDS_FOR_THE_PAPERS_TASK ** ((spot.paper, task) in tasks)
-                for task in twins[one.dataset, one.metric]
-                if task == one.task or (task, one.dataset) in datasets or (spot.paper, task) in tasks
-            }
-            if (task := max(odds, key=odds.__getitem__)) != one.task:
-                yield spot, task
 
 
 def _key(table: ProposedTable, number: ProposedNumber) -> NumberKey:

@@ -24,6 +24,10 @@ from telin.store.found import CHANGES
 from telin.store.lock import locked
 
 
+class HarmfulAnswerError(TelinError):
+    """It would lower a result that it is not about."""
+
+
 @dataclass(frozen=True)
 class Change:
     step: int
@@ -80,7 +84,7 @@ class Session:
         answers = [replace(answer, simulated=simulated) for action in actions for answer in self._answers(action)]
         if not answers:
             raise TelinError("There is no answer to store.")
-        if not simulated and any(one.kind in (Kind.TYPE, Kind.ENTITY) for one in answers):
+        if any(one.kind in (Kind.TYPE, Kind.ENTITY) for one in answers):
             answers = self._harmless(answers, {(action.paper, action.table) for action in actions})
         with self._workspace() as workspace:
             step = workspace.add_answers([answers])
@@ -140,7 +144,7 @@ class Session:
                 lost := [place for place, pair in changed.items() if place[:2] not in tables and is_lowered(*pair)]
             ):
                 return tried
-        raise TelinError(
+        raise HarmfulAnswerError(
             f"This would take {counted(len(lost), 'result')} of other tables off their boards, so it is not stored. "
             "Give the numbers their names directly."
         )

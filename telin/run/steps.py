@@ -205,9 +205,6 @@ class Steps:
         ties = self._ties(named) if named and self._propagate else {}
         reached = {*named, *(other.paper for others in ties.values() for other in others)}
         self._spread(reached, sketches, ties)
-        if tipped := self._answering.tipped:
-            reached.update(name for name, one in sketches.items() if any(board[1] in tipped for board in one.all))
-            self._spread(reached, sketches, ties)
         self._answered_keys = {
             name: self._memo.key(
                 ("answered", self._placed_keys[name]),

@@ -1,15 +1,11 @@
-from dataclasses import replace
 from decimal import Decimal
 
 import pytest
 
 from telin.errors import TelinError
-from telin.lab.evaluation.resolving import resolved
 from telin.lab.evaluation.results import Claim
 from telin.lab.evaluation.review import forget_simulated, simulate
 from telin.link.facts import Kind
-from telin.link.glossary import Glossary
-from telin.link.proposals import OnBoard, Proposal
 from telin.records import EntityType
 from telin.review.actions import Action
 from telin.review.answer_files import described, export_answers, import_answers
@@ -88,12 +84,12 @@ def test_a_name_in_the_caption_becomes_the_dataset(reviewing):
     assert best(session, "dataset", "score") == [("wimbly", "80.1")]
 
 
-def test_under_a_taxonomy_a_board_spreads_to_a_paper_that_prints_the_same_column(reviewing, tmp_path):
+def test_under_a_taxonomy_an_answer_moves_no_ranked_column_of_another_paper(reviewing, tmp_path):
     session = reviewing(ONE | {"b": rival()}, taxonomy_of(tmp_path, f"{NER},CoNLL-2003,F1,", f"{NER},Elm,F1,"))
     assert best(session, "dataset") == [("CoNLL-2003",), ("CoNLL-2003",)]
     change = session.answer([Action(Kind.NAME, "a", 1, 1, 1, names=names(dataset="Elm", metric="F1"))])
-    assert best(session, "dataset") == [("Elm",), ("Elm",)]
-    assert (change.tables, change.results, change.papers) == (2, 8, {"a": 4, "b": 4})
+    assert best(session, "dataset") == [("Elm",), ("CoNLL-2003",)]
+    assert (change.tables, change.results, change.papers) == (1, 4, {"a": 4})
 
 
 def test_a_board_helps_a_print_of_the_same_column_that_has_none_and_moves_no_other(reviewing):
@@ -148,20 +144,6 @@ def test_a_column_keeps_a_task_that_its_benchmark_has_beside_that_of_another_boa
     session.answer([Action(Kind.NAME, "a", 1, 1, 1, names=names(task="Semantic Role Labeling", **measure))])
     session.answer([Action(Kind.NAME, "c", 1, 1, 1, names=names(**measure))])
     assert best(session, "task")[::2] == [("Semantic Role Labeling",), ("Coreference Resolution",)]
-
-
-@pytest.mark.parametrize(("sure", "follows"), [(0.55, True), (0.95, False)])
-def test_under_a_taxonomy_a_chosen_task_tips_only_a_doubt(reviewing, tmp_path, sure, follows):
-    boards = (f"{task},ImageNet,Top-1 accuracy," for task in ("Image Classification", "Object Naming"))
-    session = reviewing(IMAGES, taxonomy := taxonomy_of(tmp_path, *boards))
-    session.answer([Action(Kind.NAME, "a", 1, 1, 1, names=names(task="Object Naming"))])
-    proposals, glossary = session.linked.proposals, Glossary(session.setting.whole_catalogue)
-    first = [board.task for board in taxonomy.boards].index("Image Classification")
-    (read,) = proposals["b"].tables
-    read = replace(read, columns=(replace(read.columns[0], on_board=OnBoard(first, sure, False)),))
-    proposals = {**proposals, "b": Proposal((read,))}
-    placed = resolved(proposals, session.collection.papers, glossary, facts=session.facts, taxonomy=taxonomy)
-    assert {one.paper for one in placed if one.task == "Object Naming"} == ({"a", "b"} if follows else {"a"})
 
 
 def test_a_model_marked_as_own_is_entered_whatever_the_linker_doubted(reviewing, monkeypatch):

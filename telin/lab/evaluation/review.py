@@ -16,7 +16,7 @@ from telin.read.arxiv_ids import unversioned
 from telin.records import Result
 from telin.review.actions import Action
 from telin.review.orders import Order
-from telin.review.session import Change, Session
+from telin.review.session import Change, HarmfulAnswerError, Session
 from telin.review.table_view import table_view
 from telin.review.views import next_view
 from telin.run.collection import last_run
@@ -73,7 +73,12 @@ def simulate(session: Session, gold: Claims, budget: int, order: Order, seed: in
         results = [one for one in session.linked.results if (one.paper, one.table) == (paper, table)]
         actions = implied_actions(session.subject(paper, table), results, gold.get(unversioned(paper), set()))
         started = time.perf_counter()
-        change = session.answer([*actions, Action(Kind.DONE, paper, table)], simulated=True)
+        done = Action(Kind.DONE, paper, table)
+        try:
+            change = session.answer([*actions, done], simulated=True)
+        except HarmfulAnswerError:
+            actions = [one for one in actions if one.kind is not Kind.TYPE]
+            change = session.answer([*actions, done], simulated=True)
         if following := next_view(session):
             table_view(session, **following)
         seconds = time.perf_counter() - started
