@@ -223,6 +223,10 @@ class PaperTable:
     """As TableLM tagged its texts."""
 
 
+DAMAGED_FONT = "the file is damaged in a font or another shared part, so signs may be wrong or missing"
+"""One of a paper's `problems`."""
+
+
 @dataclass(frozen=True, slots=True)
 class Paper:
     """All that the read phase keeps of one PDF. The title is its first sentence."""

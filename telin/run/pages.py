@@ -21,7 +21,7 @@ from telin.read.tables.continued import join_continued
 from telin.read.tables.reader import TableReader, load_table_reader
 from telin.read.tuples import TupleExtractor
 from telin.read.tuples.extractors import load_tuple_extractor
-from telin.records import Paper, PaperTable, Region, Table
+from telin.records import DAMAGED_FONT, Paper, PaperTable, Region, Table
 from telin.run.models import Models
 from telin.run.problems import page_problems
 
@@ -65,7 +65,7 @@ class PageReader:
                     causes[number] = cause(error)
             problems = (*page_problems(causes), *table_problems)
             if not causes and document.is_corrupt():
-                problems += ("the file is damaged in a font or another shared part, so signs may be wrong or missing",)
+                problems += (DAMAGED_FONT,)
             if not any(page.lines for page in pages):
                 searched = ", and OCR found none" if any(page.recognised for page in pages) else ""
                 raise UnreadablePaperError("; ".join(problems) or f"the PDF holds no text{searched}")

@@ -5,7 +5,7 @@ import pytest
 
 from telin.link.facts import Facts, NumberKey, PaperFacts
 from telin.read.tables.faults import faulty_cells
-from telin.records import EntityType
+from telin.records import DAMAGED_FONT, EntityType
 from telin.review.orders import Order
 from telin.review.queue import Queue
 from telin.run.link import LinkOptions, link
@@ -94,6 +94,12 @@ def test_an_answer_that_gives_what_was_misread_lifts_the_doubt():
     )
     answered = link({"p": read}, LinkOptions(), *link_models(), Facts({"p": answers}))
     assert in_doubt(answered.results) == {"72.1", "96.2", "96.7", "98.5"}
+
+
+def test_a_file_with_a_damaged_font_keeps_its_numbers_and_ranks_none():
+    sound = paper(TEXT, table(SOUND, CAPTION))
+    assert in_doubt(linked(sound).results) == set()
+    assert len(in_doubt(linked(replace(sound, problems=(DAMAGED_FONT,))).results)) == 12
 
 
 def test_a_table_in_doubt_is_reviewed_first():

@@ -5,13 +5,15 @@ from collections.abc import Iterator
 from telin.link.proposals import Doubt, Doubted
 from telin.link.propose.columns import Grid, Value
 from telin.link.propose.frames import Place
-from telin.records import Cell
+from telin.records import DAMAGED_FONT, Cell, Paper
 
 _LONGEST_QUOTE = 40
 _SIGN_REACH_POINTS = 4.0
 
 
-def doubts_of(value: Value, grid: Grid) -> tuple[Doubt, ...]:
+def doubts_of(value: Value, grid: Grid, paper: Paper) -> tuple[Doubt, ...]:
+    if DAMAGED_FONT in paper.problems:
+        return (Doubt(Doubted.CELL, DAMAGED_FONT),)
     faults = grid.faults
     if not faults:
         return ()

@@ -179,7 +179,7 @@ def _table(table: StudiedTable, study: Study, costs: Mapping[Line, Costs]) -> Pr
                     value.confidence,
                     rejected,
                     study.entries.get(value, 0.0),
-                    doubts_of(value, grid),
+                    doubts_of(value, grid, study.text.paper),
                 )
             )
     return ProposedTable(
