@@ -61,13 +61,13 @@ def _dataset(table: Comparison, findings: Findings) -> Json:
 def _row(row: Row, findings: Findings) -> Json:
     """The paper fields name a model's own paper, so a baseline that is only quoted has none."""
     lead, source = row.lead, findings.sources[row.lead.paper]
-    date = source.paper.date + "-01" * (source.paper.date.count("-") == 1)
+    date = source.paper.date
     return {
         "model_name": model_label(lead),
         "metrics": {metric: f"{result.score:f}" for metric, result in row.scores.items()},
         "paper_title": (lead.title or lead.paper) if lead.own else "",
         "paper_url": source.url if lead.own else "",
-        "paper_date": date if lead.own and date else None,
+        "paper_date": date if lead.own and date.count("-") == 2 else None,
         "code_links": [],
         "model_links": [{"title": title, "url": source.url} for title in _remarks(row)],
     }

@@ -160,7 +160,7 @@ def test_pwc_json_is_read_back_as_a_taxonomy(export):
     assert [(row["paper_date"], row["model_links"][0]["title"]) for row in listed[:3]] == [
         ("2019-05-06", "Printed in Tagging by Bark, p. 1, table 1"),
         ("2020-02-03", "Printed in CedarTag: Rings, p. 1, table 1, read by OCR"),
-        ("2018-01-01", "Printed in AlderNet: Tagging with Roots, p. 1, table 1"),
+        (None, "Printed in AlderNet: Tagging with Roots, p. 1, table 1"),
     ]
 
 
