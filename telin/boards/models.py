@@ -176,6 +176,11 @@ def _by_size(lines: Sequence[tuple[_Name, list[Result]]]) -> dict[_Name, list[Re
     return groups
 
 
+def what_costs_count(task: str) -> str:
+    """Equal for tasks whose costs compare. A detector's count its head, and larger images."""
+    return task if _WITH_A_HEAD.search(task) else ""
+
+
 def _size(result: Result) -> int | None:
     """A backbone is one model, whatever a detector's head adds to its count."""
     return None if _WITH_A_HEAD.search(result.task) and (result.params or 0) < _BILLION else result.params

@@ -97,6 +97,17 @@ def test_the_frame_has_numbers_settings_and_sources(found):
     assert list(zip(sources.score, sources.paper, sources.row, strict=True))[1] == (45.3, "birch", 2)
 
 
+def test_a_detectors_costs_do_not_stand_among_classifiers(tmp_path):
+    naming, finding = ("Image Classification", "ImageNet", "Top-1 accuracy"), ("Object Detection", "COCO", "AP")
+    results = (
+        result("alder", "Alder-L", "84.3", board=naming, flops=34 * B),
+        result("alder", "Alder-B", "52.7", row=2, board=finding, flops=964 * B),
+    )
+    found = library.load(workspace(tmp_path, results))
+    for datasets, wanted in ((["ImageNet", "COCO"], [34e9]), (["COCO", "ImageNet"], [964e9])):
+        assert list(found.matrix(datasets).flops.dropna()) == wanted
+
+
 def test_two_csv_matrices_share_a_folder_and_an_edited_one_is_kept(telin, export, source):
     first = export("csv", "a.csv", *BOTH, source=source)
     export("csv", "b.csv", *BOTH, "--top", "1", source=source)

@@ -5,9 +5,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
+from typing import get_args
 
 from telin.boards.matrix import Board, Cell, cells, shared_setting, sure_cells, usual_board, with_namesakes
-from telin.boards.models import Cost, Model, family_key
+from telin.boards.models import Cost, Model, family_key, what_costs_count
 from telin.boards.pareto import merit
 from telin.errors import TelinError
 from telin.io.export.findings import Findings
@@ -84,7 +85,8 @@ def matrix(findings: Findings, request: Request) -> Matrix:
         raise TelinError(f"There is no board to export{' under these filters' * bool(findings.boards)}")
     order = request.sort.strip().lower()
     leading = [] if order in ("", *ORDERS) else [_column_called(request.sort, columns)]
-    rows = [_row(model, columns, findings) for model in models]
+    costing = {cost: _costing(columns, cost, findings) for cost in get_args(Cost)}
+    rows = [_row(model, columns, costing, findings) for model in models]
     rows = sorted(rows, key=lambda row: (_standing(row.model, [*leading, *columns]), row.model.key))[: request.top]
     if order in ORDERS:
         rows.sort(key=lambda row: _order(row, order, findings))
@@ -163,11 +165,18 @@ def _column_called(query: str, columns: Sequence[Column]) -> Column:
     raise TelinError(f"--sort {plain(query)}: it is no order and no column; the choices are {choices}")
 
 
-def _row(model: Model, columns: Sequence[Column], findings: Findings) -> Row:
+def _costing(columns: Sequence[Column], cost: Cost, findings: Findings) -> list[Column]:
+    """The first column that gives this cost, and those whose costs compare with its."""
+    giving = [one for one in columns if any(findings.models.cost(cell.result, cost) for cell in one.cells.values())]
+    return [one for one in giving if what_costs_count(one.board[0]) == what_costs_count(giving[0].board[0])]
+
+
+def _row(model: Model, columns: Sequence[Column], costing: Mapping[Cost, Sequence[Column]], findings: Findings) -> Row:
     found = tuple(column.cells.get(model) for column in columns)
 
     def first(cost: Cost) -> int | None:
-        return next(filter(None, (findings.models.cost(cell.result, cost) for cell in found if cell)), None)
+        results = (column.cells[model].result for column in costing[cost] if model in column.cells)
+        return next(filter(None, (findings.models.cost(result, cost) for result in results)), None)
 
     # "Swin-T 224²" says more than "Swin-T", as long as every cell's table says so.
     printed, *others = {cell.result.model for cell in found if cell}

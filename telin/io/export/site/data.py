@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TypeVar
 
-from telin.boards.models import Cost, Model
+from telin.boards.models import Cost, Model, what_costs_count
 from telin.boards.ranking import Leaderboard, entry_of
 from telin.io.export.findings import Findings
 from telin.io.export.site.tables import Json, ShownTable
@@ -88,6 +88,7 @@ class _Records:
             "dataset": plain(leader.dataset),
             "metric": plain(leader.metric),
             "aliases": aliases.get(name_key(leader.dataset.partition(" (")[0]), []),
+            "costsCount": plain(what_costs_count(leader.task)),
             "higherIsBetter": leader.higher_is_better,
             "usual": leader.board in self._columns.usual,
             "entries": [index_of(entry.result) for entry in board.entries],

@@ -31,11 +31,18 @@ function matrixCell({ board, shared }, { result, disagreeing, place }) {
   );
 }
 
+// The first column that gives this cost, and those whose costs compare with its.
+function costing(columns, name) {
+  const giving = columns.filter((column) => [...column.cells.values()].some((cell) => cell.result[name]));
+  return giving.filter((column) => column.board.costsCount === giving[0].board.costsCount);
+}
+
 // The best in the first column come first, then those in the next. A model's cost is the first that its scores have.
 function matrixRows(columns) {
+  const sources = { params: costing(columns, "params"), flops: costing(columns, "flops") };
   const rows = distinct(columns.flatMap((column) => [...column.cells.keys()])).map((model) => {
     const cells = columns.map((column) => column.cells.get(model));
-    const cost = (name) => cells.map((cell) => cell?.result[name]).find(Boolean);
+    const cost = (name) => sources[name].map((column) => column.cells.get(model)?.result[name]).find(Boolean);
     return {
       model,
       places: cells.map((cell) => cell?.place ?? Infinity),
