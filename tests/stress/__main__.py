@@ -17,6 +17,7 @@ from telin.store import WORKSPACE_FILE, open_workspace
 from tests.builders import SAMPLES
 from tests.run.helpers import outputs
 from tests.stress.damages import damaged_copies
+from tests.stress.migrations import kill_migrations
 from tests.stress.runs import rows, watched_run
 
 PDFS = sorted((SAMPLES / "pdfs").glob("*.pdf"))
@@ -130,13 +131,14 @@ def main():
     given = parser.parse_args()
     with TemporaryDirectory(prefix="telin-stress-") as scratch:
         (folder := given.keep or Path(scratch)).mkdir(exist_ok=not given.keep)
-        # The very first run on a machine also converts its models, so the second gives the time that kills fall in.
+        # The very first run on a machine also downloads its encoder, so the second gives the time that kills fall in.
         for name in ("out-first", "out-clean"):
             run = watched_run(PDFS, clean := folder / name, given.workers, RUN_SECONDS)
             if run.status or run.faults:
                 sys.exit(f"The samples themselves were not read: status {run.status}, {run.faults}")
         faults = read_damaged(folder, clean, given.damages, given.seed, given.workers) if given.damages else []
         faults += kill_runs(folder, clean, run.seconds, given.kills, given.seed, given.workers) if given.kills else []
+        faults += kill_migrations(folder) if given.kills else []
     print("\n".join([*faults, f"{len(faults)} faults"]))
     sys.exit(bool(faults))
 
