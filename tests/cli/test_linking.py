@@ -2,6 +2,7 @@ import csv
 import subprocess
 import sys
 
+import pytest
 from pandas import read_csv
 
 from telin import load
@@ -58,6 +59,7 @@ def test_the_least_confidence_hides_results_but_no_leader_and_the_workspace_keep
     assert telin("show", out, "--min-confidence", "nan")[0] == 2
 
 
+@pytest.mark.slow
 def test_each_missed_row_gets_its_stage_and_each_false_row_its_cause(telin, out, tmp_path):
     taxonomy, gold = tmp_path / "taxonomy.csv", tmp_path / "gold.csv"
     ner = "Named Entity Recognition"

@@ -17,6 +17,7 @@ from telin.run.collection import last_run
 from tests.builders import SAMPLES
 from tests.io.export.built import RESULTS, outcome_of, result
 
+pytestmark = pytest.mark.slow
 PDFS = SAMPLES / "pdfs"
 
 

@@ -29,6 +29,7 @@ def test_one_csv_a_table(telin, pdf, tmp_path):
     assert list(csv.reader(text[1:].splitlines())) == [*ROWS[:2], ["'+ dropout", "-1.5", "76.9"]]
 
 
+@pytest.mark.slow
 def test_each_page_is_drawn_and_a_bad_file_costs_no_other(telin, pdf, tmp_path):
     (tmp_path / "empty.pdf").touch()
     status, printed = telin("tables", tmp_path, "--out", tmp_path / "t.jsonl", "--draw", tmp_path / "pages")

@@ -1,6 +1,8 @@
 from dataclasses import replace
 from itertools import permutations
 
+import pytest
+
 from tests.builders import linked, paper, rows_of, table
 
 BASELINES = "AshNet [1] | 71.3\nBirchNet [2] | 74.8\nCedarNet [3] | 77.2"
@@ -50,6 +52,7 @@ def test_a_metric_that_is_known_from_another_paper_alone_converts_no_number():
     ]
 
 
+@pytest.mark.slow
 def test_the_order_of_the_papers_does_not_matter():
     papers = {"a": QUOTER, "b": PUPIL, "c": TEACHER}
     assert {result.paper for result in linked(papers).results} == set(papers)

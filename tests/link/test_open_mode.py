@@ -9,6 +9,7 @@ def results(grid, caption, *fields):
     return rows_of(linked(paper(TEXT, table(grid, caption))).results, *fields)
 
 
+@pytest.mark.slow
 def test_a_result_is_traceable_to_its_cell():
     (result,) = linked(paper(TEXT, table("Model | Acc.\nFooNet | 77.30 ± 0.2", "Results on Oak."))).results
     assert (*result.board, result.model, result.own) == ("Name Tagging", "Oak", "Accuracy", "FooNet", True)

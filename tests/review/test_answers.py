@@ -48,6 +48,7 @@ def heads_are_confirmed(session, name):
     return header.confirmed and header.type
 
 
+@pytest.mark.slow
 def test_a_type_cascades_through_the_headers_of_other_papers(reviewing):
     def with_heads(*heads):
         return paper(

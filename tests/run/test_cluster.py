@@ -16,7 +16,7 @@ from telin.read.runtime.shipped import shipped_model
 from tests.builders import SAMPLES
 from tests.run.helpers import eventually, outputs
 
-pytestmark = pytest.mark.skipif(not find_spec("ray"), reason='needs pip install ".[ray]"')
+pytestmark = [pytest.mark.slow, pytest.mark.skipif(not find_spec("ray"), reason='needs pip install ".[ray]"')]
 
 NO_FIRST_PROPOSALS_HERE = """
 from telin.cli import main

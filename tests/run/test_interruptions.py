@@ -18,7 +18,7 @@ from telin.store import lock, open_workspace
 from tests.run.helpers import column, eventually, gone, outputs, tagger
 from tests.run.stand_in import readings, write
 
-pytestmark = pytest.mark.usefixtures("stand_ins")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("stand_ins")]
 
 
 @pytest.fixture

@@ -14,7 +14,7 @@ from telin.run.collection import last_run
 from tests.run.helpers import outputs, tagger
 from tests.run.stand_in import write
 
-pytestmark = pytest.mark.usefixtures("stand_ins")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("stand_ins")]
 BIRCH_LEADS = "  Tagging / Oak / F1: Birch 82.5, from Birch; was Ash 80.5\n"
 
 

@@ -135,6 +135,7 @@ def test_a_blank_page_is_no_problem_but_a_blank_paper_is(reader, tmp_path):
         reader.read(blank)
 
 
+@pytest.mark.slow
 def test_the_tables_of_a_crooked_scan(reader, tmp_path):
     printed, scanned = reader.read(SAMPLE), reader.read(scan_of(SAMPLE, tmp_path / "scan.pdf", skew=0.8))
     assert (printed.ocr_pages, scanned.ocr_pages) == ((), (1,))
@@ -161,6 +162,7 @@ def test_fonts_that_map_to_no_text_go_through_ocr(reader, garbled):
     assert (grids(read), read.ocr_pages) == ([SCORES], (1,))
 
 
+@pytest.mark.slow
 def test_so_does_a_table_in_such_a_font_on_a_sound_page(reader, tmp_path, monkeypatch):
     paper = Paper(tmp_path / "sound.pdf", pageCompression=0)
     paper.text(190, paper.table(190, 100, font="Vera") + 18, "Table 1: Accuracy on the two splits.", size=10)

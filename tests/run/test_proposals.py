@@ -24,6 +24,7 @@ def proposed(monkeypatch):
     return names
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("stand_ins")
 def test_only_a_new_or_changed_paper_is_proposed_for_and_the_files_are_a_cold_runs(telin, tmp_path, proposed):
     pdfs, out = tmp_path / "pdfs", tmp_path / "out"
@@ -46,6 +47,7 @@ def test_only_a_new_or_changed_paper_is_proposed_for_and_the_files_are_a_cold_ru
     assert proposes("--catalogue", "none") == ["Ash", "Birch", "Cedar"]
 
 
+@pytest.mark.slow
 def test_workers_make_the_proposals_that_this_process_would(out, tmp_path, monkeypatch, proposed):
     (aliases := tmp_path / "aliases.csv").write_text("name,alias,same\nStoneNet,PebbleNet,\n")
     (catalogue := tmp_path / "catalogue.csv").write_text("benchmark,aliases\nFable Corpus,FableText\n")

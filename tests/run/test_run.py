@@ -18,7 +18,7 @@ from telin.run.collection import last_run
 from tests.run.helpers import column, outputs, tagger
 from tests.run.stand_in import readings, write
 
-pytestmark = pytest.mark.usefixtures("stand_ins")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("stand_ins")]
 
 
 @pytest.fixture

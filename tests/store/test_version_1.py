@@ -73,6 +73,7 @@ def test_its_results_are_shown_and_its_answers_still_hold(old, telin):
     assert_answers_hold(Session(old, link_models()))
 
 
+@pytest.mark.slow
 def test_a_review_says_that_its_papers_lack_role_tags_and_a_run_reads_them_again(old, telin):
     assert telin("review", old, "--export", old / "answers.json")[0] == 0
     status, printed = telin("review", old, "--import", old / "answers.json")

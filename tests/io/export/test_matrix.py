@@ -239,6 +239,7 @@ def test_a_comparison_table_shows_size_and_flops(export, source):
     assert r"Alder-13B & 5-shot & 13B & 26G & \textbf{46.9}" in export("latex", "a.tex", source=source).read_text()
 
 
+@pytest.mark.slow
 def test_a_plot_names_its_board_and_its_front(telin, export, tmp_path):
     source = workspace(tmp_path / "out", [*RESULTS[:4], replace(RESULTS[5], model=r"$\x$ <em>", params=B)])
     svg = ElementTree.parse(export("svg", "a.svg", "--dataset", "MMLU", source=source))

@@ -74,6 +74,7 @@ def test_a_pipe_that_is_closed_or_lacks_characters_is_no_error(built):
         assert closed.stderr.read() == b""
 
 
+@pytest.mark.slow
 def test_no_model_library_is_loaded(first_run, tmp_path):
     out, formats = first_run[0], ("csv", "pwc-json", "markdown", "latex", "xlsx", "model-index", "html")
     calls = [["--help"], ["show", out], ["score", out / "best.csv", SAMPLES / "gold.csv"]]
@@ -117,6 +118,7 @@ def test_a_run_that_has_not_finished_is_not_shown_as_if_it_had(tmp_path):
         load(tmp_path)
 
 
+@pytest.mark.slow
 def test_a_script_needs_no_main_guard_and_prints_only_what_it_asks_for(tmp_path):
     (tmp_path / "script.py").write_text(f"""
 import sys, telin

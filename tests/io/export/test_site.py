@@ -16,6 +16,7 @@ from telin.run.saved import saved_findings
 from tests.builders import SAMPLES
 from tests.io.export.built import HOSTILE, RESULTS, SETTING_RESULTS, result, workspace
 
+pytestmark = pytest.mark.slow
 WINDOWS = {"wide": {"width": 1280, "height": 720}, "phone": {"width": 375, "height": 667}}
 BILLION = 10**9
 QUIZ = {"board": ("Knowledge", "Quiz", "Accuracy"), "table": 3, "setting": "5-shot"}

@@ -10,7 +10,8 @@ from tests.builders import SAMPLES
 
 TWO_PROCESSES = """
 import subprocess, sys, time
-held = b"x" * 150_000_000
+
+pytestmark = pytest.mark.slowheld = b"x" * 150_000_000
 child = "import sys; held = b'x' * 150_000_000; print(flush=True); sys.stdin.read()"
 with subprocess.Popen([sys.executable, "-c", child], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as child:
     child.stdout.readline()

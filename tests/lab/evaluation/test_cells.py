@@ -94,6 +94,7 @@ def test_labels_that_cannot_be_used_are_refused(telin, tmp_path, labels, message
     assert (status, message in printed) == (2, True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("part", Part)
 def test_a_run_is_linked_again_without_a_part_and_left_as_it_is(telin, out, tmp_path, part):
     labels = labelled(tmp_path / "labels", "lumen,1,T2,4,2,main,,HarborNews,,,,F1,LumenTag,true,true,90.4")

@@ -19,6 +19,7 @@ from telin.read.tuples.extractors import load_tuple_extractor
 from telin.run.link import LinkOptions, link
 from tests.builders import SAMPLES, evaluation_tables, link_models, rows_of, taxonomy_of
 
+pytestmark = pytest.mark.slow
 DATASETS = ("OakBench", "ElmBench")
 BASELINES = {"AshNet": 61.3, "BirchNet": 64.8, "CedarNet": 67.2}
 PAPERS = [f"2101.{number:05}" for number in range(10)]

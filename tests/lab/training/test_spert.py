@@ -12,6 +12,8 @@ from telin.lab.training.spert.schedule import plan_epochs
 from telin.read.entities.spert.network import load_network
 from telin.read.entities.spert.predict import predict
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def spert_json(tmp_path):

@@ -20,6 +20,7 @@ from telin.read.tables.learned import WEIGHTS_FILE, LearnedSplitter, load_networ
 from telin.read.tables.splitting import Choice, content_to_grid
 from telin.records import Box, Cell
 
+pytestmark = pytest.mark.slow
 LATEX = r"""\begin{table}\caption{Accuracy of the models.}\begin{tabular}{lcc}
 Model & Dev & Test \\ & (news) & (wiki) \\ \hline
 Single models & & \\ Alder & 71.2 & 70.4 \\ (Novak, 2019) & & \\ Birch & 77.3 & 76.9 \\ Cedar & 68.0 & 67.5 \\

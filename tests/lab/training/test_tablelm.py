@@ -37,6 +37,7 @@ from telin.records import Role
 from tests.builders import table
 from tests.read.tuples.labelled_sets import texts, write_sets
 
+pytestmark = pytest.mark.slow
 LATEX = r"""\begin{table}\begin{tabular}{llcc}
 Stub@ & Side@ & \multicolumn{2}{c}{Group@} \\ & Kind@ & First@ & Second@ \\ \hline
 Title@ & & & \\ Alder@ & Deep@ & 71.2 & 70.4 \\ Birch@ & Wide@ & 77.3 & 76.9 \\ Everywhere & Wide@ & 68.0 & 67.5 \\

@@ -20,6 +20,7 @@ def of_sentence_transformers(folder, texts):
     return SentenceTransformer(str(folder), device="cpu").encode(texts, normalize_embeddings=True)
 
 
+@pytest.mark.slow
 def test_the_vectors_are_those_of_sentence_transformers(embedder):
     texts = [*TEXTS[:8], "too long " * 200]
     expected = of_sentence_transformers(encoder_folder(DEFAULT_ENCODER), texts)

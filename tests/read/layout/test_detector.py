@@ -182,6 +182,7 @@ def test_a_file_that_is_no_model_is_refused(tmp_path, name):
         load_detector(tmp_path / name)
 
 
+@pytest.mark.slow
 def test_the_command_line_hands_a_users_weights_and_classes_to_its_workers(telin, users_weights, tmp_path):
     call = ("tables", SAMPLES / "pdfs" / "tern.pdf", "--out", tmp_path / "t.jsonl", "--layout-weights", users_weights)
     status, printed = telin(*call)

@@ -14,6 +14,7 @@ from telin.lab.training.layout.quantise import quantise
 from telin.read.layout.detector import load_detector
 from telin.records import Box, Region, RegionKind
 
+pytestmark = pytest.mark.slow
 ONE_STEP = 1e-9
 
 

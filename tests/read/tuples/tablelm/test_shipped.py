@@ -52,6 +52,7 @@ def paths(extractor, grid):
     }
 
 
+@pytest.mark.slow
 def test_groups_and_a_juxtaposed_column_of_a_pdf(telin, tmp_path):
     paper = Paper(tmp_path / "speech.pdf")
     set_groups(paper, 200, 100)
