@@ -71,10 +71,11 @@ def as_results(
     return results, rejections
 
 
-def _claim(one: Placed, result: Result) -> tuple[bool, bool, float, Decimal, float]:
+def _claim(one: Placed, result: Result) -> tuple[bool, bool, bool, float, Decimal, float]:
     """Under a taxonomy a reviewer's word comes first, then what papers enter on such boards. Else the score."""
     entry = 0 if one.placement.confirmed else one.number.entry
     return (
+        one.by_person,
         one.placement.confirmed and bool(one.placement.listed),
         one.claimed,
         entry,

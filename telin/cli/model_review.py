@@ -90,6 +90,6 @@ def _reply(outcome: Completion | NoReplyError) -> Reply | NoReplyError:
 def _described(questions: Sequence[Question]) -> str:
     return (
         f"{len(questions)} tables of {len({one.paper for one in questions})} papers, each with its caption, its "
-        "paper's title, the sentences about it and telin's proposal. "
+        "paper's title, the sentences about it, telin's proposal, and names from the catalogue or taxonomy. "
         f"That is about {round(sum(one.tokens for one in questions), -2):,} tokens."
     )

@@ -41,6 +41,8 @@ class Placed(NamedTuple):
     """A reviewer gave the score, on its board's scale."""
     claimed: bool
     """A reviewer said that the model is the paper's own, and a taxonomy's board asks which one the paper enters."""
+    by_person: bool
+    """Its claim or its board under a taxonomy is a person's word, and not a language model's."""
 
 
 class Answering:
@@ -68,9 +70,9 @@ class Answering:
         others = {joins.get(self._board_key(board), board) for board in others} if joins else set(others)
         boards = others | {one.board for one in placements.values() if not one.unranked}
         given, spelling = self._given_names(tables), Spelling(self._glossary, self._aliases, boards)
-        named = {
-            spot: self._named(names, placements[spot], tables[spot[:2]], spelling) for spot, names in given.items()
-        }
+        # The first to name a new board spells it, and that should be a person.
+        people_first = sorted(given, key=lambda spot: not self._by_person(spot, given[spot]))
+        named = {spot: self._named(given[spot], placements[spot], tables[spot[:2]], spelling) for spot in people_first}
         spread = self._spread(named, tables, placements, ties)
         for spot in sorted(spread.keys() & given.keys()):
             named[spot] = self._named(given[spot], spread[spot], tables[spot[:2]], spelling)
@@ -128,15 +130,18 @@ class Answering:
                 if number.doubts and (doubt := open_doubt(number, key, facts)):
                     placement = replace(placement, unranked=doubt)
                 claimed = bool(placement.listed and facts.own.get(key))
-                yield Placed(paper, table.number, number, line, placement, key in facts.scores, claimed)
+                by_person = claimed and not facts.given_by[key]["own"]
+                if placement.listed and placement.confirmed and key in facts.names:
+                    by_person |= facts.is_named_by_a_person(key)
+                yield Placed(paper, table.number, number, line, placement, key in facts.scores, claimed, by_person)
 
     def _given_names(self, tables: Mapping[tuple[str, int], ProposedTable]) -> dict[Spot, dict[NumberKey, Names]]:
         given = defaultdict[Spot, dict[NumberKey, Names]](dict)
         for (paper, _), table in tables.items():
-            names = self._facts.papers[paper].names if paper in self._facts.papers else {}
-            for number in table.numbers if names else ():
-                if (key := _key(table, number)) in names:
-                    given[Spot(paper, table.number, number.column)][key] = names[key]
+            facts = self._facts.of(paper)
+            for number in table.numbers if facts.names else ():
+                if (key := _key(table, number)) in facts.names and key in facts.spoken_of:
+                    given[Spot(paper, table.number, number.column)][key] = facts.names[key]
         return given
 
     def _named(
@@ -158,10 +163,11 @@ class Answering:
     ) -> Iterator[tuple[BoardNames, str]]:
         """The boards whose task a person has put in other words."""
         for spot, numbers in named.items():
-            was = placements[spot].board
+            was, given_by = placements[spot].board, self._facts.of(spot.paper).given_by
+            by_person = {given_by[key].get(EntityType.TASK) for key in numbers} - {None} == {""}
             for now in dict.fromkeys(one.board for one in numbers.values()):
                 is_reworded = now[1:] == was[1:] and now != was and was in boards
-                if is_reworded and self._by_person(spot, numbers) and not spelling.is_another_task(now):
+                if is_reworded and by_person and not spelling.is_another_task(now):
                     yield was, now[0]
 
     def _by_person(self, spot: Spot, keys: Iterable[NumberKey]) -> bool:

@@ -37,7 +37,7 @@ class Kind(StrEnum):
     """This number's score is `text` and its model `other`; an empty one stays as it is."""
     REJECT = "reject"
     RESTORE = "restore"
-    """These numbers are results. With no cells, the table holds some after all."""
+    """These numbers are results."""
     RANK = "rank"
     UNRANK = "unrank"
     """These numbers are results that stand on no board, as those of an ablation."""
@@ -202,24 +202,21 @@ def facts_from(answers: Sequence[Answer], places: Places, taxonomy: Taxonomy | N
 
 
 def _people_last(answers: Sequence[Answer], places: Places) -> Iterator[Answer]:
-    """A model changes no table that a person had finished, and rejects no number that a person speaks of."""
+    """A model changes no table that a person had finished, and rejects no number that a person had spoken of."""
     people = [answer for answer in answers if not answer.by]
     if len(people) == len(answers):
         yield from people
         return
     finished: set[tuple[str, int]] = set()
     spoken_of: set[tuple[str, NumberKey]] = set()
-    for answer in people:
-        if answer.table:
-            name, _, keys = places.find(answer.table, answer.cells)
-            spoken_of.update((name, key) for key in keys)
     for answer in answers:
         if not answer.table:
             continue
-        name, tables, _ = places.find(answer.table, answer.cells)
+        name, tables, keys = places.find(answer.table, answer.cells)
         about = {(name, item.number) for item in tables}
         if not answer.by:
             finished |= about if answer.kind in (Kind.DONE, Kind.NO_RESULTS) else set()
+            spoken_of.update((name, key) for key in keys)
         elif finished.isdisjoint(about):
             if answer.kind not in (Kind.REJECT, Kind.UNRANK):
                 yield answer
@@ -254,7 +251,7 @@ def _note(answer: Answer, tables: set[int], keys: Sequence[NumberKey], facts: Pa
     if kind is Kind.NO_RESULTS:
         facts.no_results |= tables
         facts.spoken_of = {key: by for key, by in facts.spoken_of.items() if key.table not in tables}
-    elif kind in (Kind.TYPE, Kind.ENTITY) or (kind is Kind.RESTORE and not keys):
+    elif kind in (Kind.TYPE, Kind.ENTITY):
         facts.no_results -= tables
     if kind is Kind.ENTITY and answer.type:
         facts.in_captions |= {(table, answer.text): answer.type for table in tables}

@@ -13,7 +13,7 @@ from telin.link.facts import Answer, Kind
 from telin.read.tables.numbers import parse_numbers
 from telin.store import open_workspace
 
-FORMAT = 1
+FORMAT = 2
 _START = b'{\n  "telin_answers"'
 
 

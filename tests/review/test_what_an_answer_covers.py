@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from telin.link.facts import Answer, Kind, Places, TableAnchor, facts_from
-from telin.link.unread import completed
+from telin.link.unread import NO_SINGLE_NUMBER, completed
 from telin.records import EntityType
 from telin.review.actions import Action, Subject, join_answers, table_answers
 from telin.run.link import Linking, LinkOptions
@@ -159,8 +159,15 @@ def test_an_answer_sets_the_fields_that_it_gives_in_all_its_cells_and_no_others(
         Kind.OWN: lambda one: one.own,
         Kind.QUOTED: lambda one: not one.own,
         Kind.UNRANK: lambda one: not one.ranked,
+        Kind.RANK: lambda one: one.remark != "the review keeps it off the boards",
     }
-    assert all(map(wanted.get(action.kind, bool), results))
+    if action.kind in wanted:
+        assert all(map(wanted[action.kind], results))
+    if action.kind is Kind.RESTORE:
+        reasons = collection().linked([*earlier, action]).rejections
+        assert {one.reason for one in reasons if one[:5] in covered(action)} <= {NO_SINGLE_NUMBER.why}
+    if metric := action.names.get(METRIC):
+        assert {measure(one) for one in results} <= {"Accuracy" if metric.startswith("Top-1") else metric}
     if dataset := action.names.get(DATASET):
         assert {one.dataset for one in results} <= {dataset.replace("-high", " (High)")}
 

@@ -20,16 +20,15 @@ def explanation(
     for item in paper.tables:
         lines += ["", f"Table {item.number}, page {item.table.page}: {shorten(item.table.caption, _CAPTION_SHOWN)}"]
         if model := facts.asked.get(item.number):
-            done = "reviewed it" if item.number in facts.done else "could not tell what it holds"
-            lines.append(f"  The language model {model} {done}.")
+            lines.append(f"  The language model {model} was asked about it.")
         lines += _table_lines(
             item,
             [one for one in results if one.table == item.number],
             [one for one in rejections if one.table == item.number],
             {
-                key[1:]: f"  [answered by {by}]"
-                for key, by in facts.spoken_of.items()
-                if by and key.table == item.number
+                key[1:]: f"  [answered by {', '.join(sorted(models))}]"
+                for key, by in facts.given_by.items()
+                if key.table == item.number and (models := {*by.values()} - {""})
             },
         )
     lines += [] if paper.tables else ["No table was found."]
@@ -43,7 +42,7 @@ def _table_lines(
     rejections: Sequence[Rejection],
     marks: Mapping[tuple[int, int, int], str],
 ) -> Iterator[str]:
-    if not item.tuples:
+    if not (item.tuples or results):
         yield "  Rejected: it has no described numbers."
         return
     count = len(results) + len(rejections)

@@ -24,6 +24,10 @@ _FAILURES_IN_A_ROW, _SECONDS_TO_CONNECT = 8, 10
 Receiver = Callable[[Question, Completion | NoReplyError], None]
 
 
+class _UnfitQuestionError(NoReplyError):
+    """It is too long, say. That is no sign of a failing server, and must not block the questions behind it."""
+
+
 @dataclass(frozen=True)
 class Server:
     url: str
@@ -83,6 +87,8 @@ class _Asking:
             outcome: Completion | NoReplyError
             try:
                 outcome, self._failures = await self._completion(client, question), 0
+            except _UnfitQuestionError as error:
+                outcome = error
             except NoReplyError as error:
                 outcome, self._failures = error, self._failures + 1
                 if self._failures >= _FAILURES_IN_A_ROW:
@@ -110,7 +116,9 @@ class _Asking:
         except openai.APIStatusError as error:
             status, said = error.status_code, f"the server answered {error.status_code}"
             said += f": {self._quoted(error.response.text)}" * bool(error.response.text)
-            if status in _OF_ONE_QUESTION or status >= HTTPStatus.INTERNAL_SERVER_ERROR:
+            if status in _OF_ONE_QUESTION:
+                raise _UnfitQuestionError(said) from None
+            if status >= HTTPStatus.INTERNAL_SERVER_ERROR:
                 raise NoReplyError(said) from None
             hints: dict[int, str] = {
                 HTTPStatus.UNAUTHORIZED: f" (the key is read from {KEY_VARIABLE})",

@@ -8,6 +8,7 @@ from telin.link.glossary import Glossary
 from telin.link.names import Field, name_key, name_words, words
 from telin.link.settings import find_settings, find_splits
 from telin.link.taxonomy import Taxonomy
+from telin.read.entities.citations import without_citations
 from telin.records import Paper
 from telin.review.llm.meanings import Meaning
 from telin.review.llm.protocol import Says
@@ -80,7 +81,8 @@ class Names:
                 return subset.text
         if not self._is_known(field, name):
             raise RefusedError("it is neither in the paper nor in the catalogue")
-        return name
+        # Names are compared without these, so anything could hide in one.
+        return without_citations(name)
 
     def may_have_task(self, task: str, before: Meaning) -> bool:
         """Other words for a task would part a table from the other papers on its board."""

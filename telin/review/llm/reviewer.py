@@ -50,7 +50,8 @@ class ModelReview:
 
     def questions(self, budget: int, order: Order, seed: int, model: str) -> list[Question]:
         """No table that is done, or that this model could not tell. With no name, that any model could not."""
-        undecided = {table for by, table in self._undecided if model in ("", by)}
+        # A batch service adds a date to the name that it was given.
+        undecided = {table for by, table in self._undecided if by.startswith(model)}
         queue = self._session.waiting(order, seed)
         if order is Order.INFLUENCE:
             # A misread table comes first only for a person, who can mend its cells.

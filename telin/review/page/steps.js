@@ -78,6 +78,8 @@ export function undo() {
 export const byTag = (by) => by && html("span", { class: "tag by", title: `Answered by ${by}, not by a person` }, by);
 
 function stepRow(one) {
+  // After the first click of two, the next answer's button lies under the pointer.
+  const takeBackOnce = (event) => event.detail < 2 && attempt(() => takeBack(one));
   const name = sentence(one.name);
   return html(
     "tr",
@@ -90,7 +92,7 @@ function stepRow(one) {
         html("span", { class: "tag doubt", title: "It is kept, and applies again when it fits" }, "no longer fits"),
     ),
     html("td", {}, byTag(one.by) || "a person"),
-    html("td", { class: "number" }, html("button", { click: () => attempt(() => takeBack(one)) }, "Take back")),
+    html("td", { class: "number" }, html("button", { click: takeBackOnce }, "Take back")),
   );
 }
 

@@ -100,7 +100,7 @@ def test_it_says_what_goes_where_asks_several_at_once_and_nothing_twice(ask, out
     assert "No table is waiting" in ask()[1]
     assert asked_about(server) == sorted(MODELS)
     explained = telin("explain", out, relabelled(out)[0])[1]
-    assert ("The language model tiny reviewed it." in explained, explained.count("[answered by tiny]")) == (True, 4)
+    assert ("model tiny was asked about it." in explained, explained.count("[answered by tiny]")) == (True, 4)
 
 
 def test_taking_back_restores_the_files_and_keeps_a_persons_answers(ask, out, telin):
@@ -143,6 +143,14 @@ def test_a_failure_costs_only_its_table_which_is_asked_again(ask, out, server, m
         lambda _: (200, completion(f"<think>Hm.</think>```json\n{json.dumps(GOOD)}```")),
     )
     assert (ask()[0], relabelled(out), asked_about(server)) == (0, "abc", ["BarNet"])
+
+
+@pytest.mark.parametrize(("answer", "status", "asked"), [(400, 1, 3), (500, 2, 2)])
+def test_a_servers_failures_in_a_row_stop_the_rest(ask, server, monkeypatch, answer, status, asked):
+    monkeypatch.setattr("telin.review.llm.client.RETRIES", 0)
+    monkeypatch.setattr("telin.review.llm.client._FAILURES_IN_A_ROW", 2)
+    server.respond = lambda _: (answer, "no")
+    assert (ask("--parallel", 1)[0], len(server.requests)) == (status, asked)
 
 
 def test_after_a_time_out_the_tables_still_wait(ask, out, server):

@@ -102,6 +102,12 @@ def test_a_doubted_number_is_ranked_only_by_both_its_names(reviewing, replying, 
     assert said(session, "ranked") == [(ranked,)] * 3
 
 
+def test_no_text_gets_into_a_name_as_its_citation(reviewing, replying):
+    session = reviewing({"a": SPANS})
+    replying(session, ("r1", "model", "SpanNet (retracted, see harbor.example 2024)"))
+    assert {model for row, model in said(session, "row", "model") if row == "1"} == {"SpanNet"}
+
+
 def test_a_refused_name_is_reported_and_the_rest_is_kept(reviewing, replying):
     session = reviewing({"a": SPANS})
     before = said(session, "dataset", "score")
