@@ -15,6 +15,8 @@ PYTHONS := 3.11 3.12 3.13
 # Not every shell expands the ~ of PDFS=~/papers.
 home = $(patsubst ~/%,$(HOME)/%,$(1))
 
+# A half-made environment must not count as one.
+.DELETE_ON_ERROR:
 .PHONY: setup run test quick stress lowest wheels
 
 setup: $(VENV)/.installed-$(EXTRAS)

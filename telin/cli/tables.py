@@ -34,6 +34,9 @@ def tables(
     tuple_model: TupleModel = DEFAULT_TUPLE_MODEL,
     workers: Workers = None,
     device: Device = "auto",
+    reference: Annotated[
+        bool, typer.Option("--reference", help="Run YOLO on every page, and TableLM in fp32.")
+    ] = False,
     layout_weights: LayoutWeights = None,
     layout_classes: LayoutClasses = None,
     limits: Limits = LIMITS,
@@ -48,6 +51,7 @@ def tables(
         splitter=splitter,
         tuple_model=tuple_model,
         device=device,
+        reference=reference,
     )
     with progress_bar() as on_progress:
         count, problems = write_tables(pdfs, out, models, TableOptions(tuples, draw, csv, workers, limits), on_progress)

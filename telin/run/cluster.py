@@ -138,7 +138,12 @@ def _connect(address: str) -> None:
 
 def _shipped_fingerprint() -> str:
     """Of the code and the shipped weights alone, whatever the machine."""
-    linking = PACKAGE / "link", shipped_model("linker"), shipped_catalogue_folder()
+    linking = (
+        *sorted(PACKAGE.rglob("*.py")),
+        shipped_model("linker"),
+        shipped_model("sbert"),
+        shipped_catalogue_folder(),
+    )
     return digest(Models(device="cpu").fingerprint(), linking)
 
 

@@ -124,7 +124,8 @@ class Collection:
 
 
 def collect(files: Sequence[StoredFile], cards: Memo | None = None) -> Collection:
-    by_name = sorted(files, key=lambda file: file.name, reverse=True)
+    # A later copy of that name gets its folder before it, and must not take the paper's place.
+    by_name = sorted(files, key=lambda file: (file.name.count("/"), file.name), reverse=True)
     return Collection(files, {file.sha256: file.name for file in by_name}, cards or Memo())
 
 
@@ -145,7 +146,9 @@ def last_run(out: Path) -> tuple[Collection, LinkOptions, Facts]:
 
 def stored_run(workspace: Workspace) -> tuple[Collection, LinkOptions, Facts]:
     workspace.check()
-    collection = collect(workspace.files(), cards_in(workspace.out))
-    collection.check()
-    setting = workspace.setting(LinkOptions) or LinkOptions()
-    return collection, setting, collection.facts(workspace.answers(), setting)
+    # On Windows a second connection would wait for a writer that waits for this one.
+    with (cards := cards_in(workspace.out)).opened(workspace):
+        collection = collect(workspace.files(), cards)
+        collection.check()
+        setting = workspace.setting(LinkOptions) or LinkOptions()
+        return collection, setting, collection.facts(workspace.answers(), setting)

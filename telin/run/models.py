@@ -16,7 +16,8 @@ from telin.records import RegionKind
 _READ_PHASE_CODE = (
     *("records.py", "read/pdf", "read/layout", "read/tables", "read/tuples", "read/entities/spert"),
     *("read/entities/tagger.py", "read/entities/selection.py", "read/entities/citations.py", "read/runtime/graphs.py"),
-    *("read/runtime/hub.py", "read/runtime/weights.py", "run/pages.py", "run/problems.py", "run/reader.py"),
+    *("read/runtime/hub.py", "read/runtime/weights.py", "read/runtime/bundle.py", "read/runtime/runtime.py"),
+    *("read/arxiv_ids.py", "run/pages.py", "run/problems.py", "run/reader.py"),
 )
 
 
@@ -59,7 +60,8 @@ class Models:
         from telin.read.entities.spert.config import spert_sources
         from telin.read.tuples.tablelm.config import tablelm_sources
 
-        sources = [*map(shipped_model, ("layout", "splitter")), *self._own_paths, *spert_sources(self.spert_folder)]
+        shipped = map(shipped_model, ("layout", "splitter", "spert", "tablelm"))
+        sources = [*shipped, *self._own_paths, *spert_sources(self.spert_folder)]
         if self.tuple_model != HEADER_PATHS:
             sources += [*tablelm_sources(folder := tablelm_folder(self.tuple_model)), folder / ROLES_FILE]
         setting = sorted(self.layout_classes.items()), self.splitter, self.tuple_model, self.reference

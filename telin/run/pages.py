@@ -13,6 +13,7 @@ from telin.read.layout.detector import Detector, load_detector
 from telin.read.layout.plain_regions import plain_regions
 from telin.read.layout.table_signs import has_labelled_scores, may_hold_table
 from telin.read.pdf import Document, Page, open_pdf
+from telin.read.pdf.checksums import DAMAGED_CONTENT
 from telin.read.pdf.legibility import UNMAPPED, is_mostly_unknown
 from telin.read.pdf.tesseract import find_tesseract
 from telin.read.runtime.timing import timed
@@ -64,7 +65,7 @@ class PageReader:
                 except Exception as error:  # One page must not cost the others, whatever is wrong with it.
                     causes[number] = cause(error)
             problems = (*page_problems(causes), *table_problems)
-            if not causes and document.is_corrupt():
+            if not any(why.startswith(DAMAGED_CONTENT) for why in causes.values()) and document.is_corrupt():
                 problems += (DAMAGED_FONT,)
             if not any(page.lines for page in pages):
                 searched = ", and OCR found none" if any(page.recognised for page in pages) else ""

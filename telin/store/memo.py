@@ -9,7 +9,7 @@ import threading
 import zlib
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
@@ -160,12 +160,12 @@ class Memo:
             yield from ((name, key, stored.get(key)) for name, key in batch)
 
     @contextmanager
-    def opened(self) -> Iterator[Workspace | None]:
+    def opened(self, given: Workspace | None = None) -> Iterator[Workspace | None]:
         """The workspace stays open meanwhile, in this thread. None is made."""
         if (held := getattr(self._thread, "workspace", None)) or not (self._out and has_workspace(self._out)):
             yield held
             return
-        with open_workspace(self._out) as workspace:
+        with nullcontext(given) if given else open_workspace(self._out) as workspace:
             self._thread.workspace = workspace
             try:
                 yield workspace

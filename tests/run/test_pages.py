@@ -126,6 +126,8 @@ def test_a_corrupt_font_is_reported(reader, tmp_path):
     data[data.index(b"/Length1") + 1000] ^= 0xFF
     (tmp_path / "paper.pdf").write_bytes(data)
     assert re.match("the file is damaged in a font", *reader.read(tmp_path / "paper.pdf").problems)
+    with pytest.raises(UnreadablePaperError, match=r"--max-page-glyphs.*damaged in a font"):
+        replace(reader, limits=Limits(page_glyphs=5)).read(tmp_path / "paper.pdf")
 
 
 def test_a_blank_page_is_no_problem_but_a_blank_paper_is(reader, tmp_path):

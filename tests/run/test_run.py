@@ -142,6 +142,14 @@ def test_a_paper_keeps_its_name_when_another_file_of_that_name_comes_or_its_own_
     assert column(folder / "papers.csv", "file")["old/Ash"] == str(pdfs / "older" / "Ash.pdf")
 
 
+def test_a_paper_keeps_its_name_when_a_copy_of_it_comes(telin, pdfs, folder):
+    telin("run", pdfs, "--out", folder, "--workers", 1)
+    (pdfs / "Archive").mkdir()
+    (pdfs / "Archive" / "Ash.pdf").write_bytes((pdfs / "Ash.pdf").read_bytes())
+    telin("run", pdfs, "--out", folder)
+    assert scores(folder) == {("Ash", "80.5"), ("Birch", "82.5")}
+
+
 def test_a_paper_whose_file_is_gone_is_named_while_it_is_kept_and_when_it_is_dropped(telin, pdfs, folder):
     telin("run", pdfs, "--out", folder, "--workers", 1)
     (pdfs / "Ash.pdf").unlink()

@@ -53,7 +53,8 @@ class SentenceEmbedder:
     """
 
     def __init__(self, name: str) -> None:
-        self._folder, self._is_default = encoder_folder(name), name == DEFAULT_ENCODER
+        # Without that file, sentence-transformers would pool in its own way.
+        self._folder, self._is_default = encoder_folder(name, "modules.json"), name == DEFAULT_ENCODER
         if not self._is_default:
             self.embed(["a"])
 

@@ -5,6 +5,7 @@ import re
 import zlib
 from typing import BinaryIO
 
+DAMAGED_CONTENT = "the content is damaged"
 WINDOW_BYTES = 1 << 20
 DICTIONARY_REACH_BYTES = 1024
 PACKED_BYTES_AT_ONCE = 1 << 14

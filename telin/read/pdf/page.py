@@ -15,6 +15,7 @@ from telin.errors import UnreadablePaperError
 from telin.options import Limits
 from telin.read.pdf import bitmap_fonts, ocr
 from telin.read.pdf.characters import Characters
+from telin.read.pdf.checksums import DAMAGED_CONTENT
 from telin.read.pdf.drawn_marks import drawn_marks
 from telin.read.pdf.frame import Frame
 from telin.read.pdf.hidden import hidden_characters
@@ -89,7 +90,7 @@ class Page:
             from telin.read.pdf.plumber import has_damaged_content
 
             if has_damaged_content(source, blank=self._objects.empty):
-                raise UnreadablePaperError("the content is damaged")
+                raise UnreadablePaperError(DAMAGED_CONTENT)
         if (glyphs := self._text_page.count_chars()) > most.page_glyphs:
             raise UnreadablePaperError(
                 f"there are {glyphs:,} glyphs and spaces, over the limit of {most.page_glyphs:,} (--max-page-glyphs)"

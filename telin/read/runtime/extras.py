@@ -1,6 +1,7 @@
 """The libraries that a default install leaves out, and how to get them."""
 
 import shlex
+import subprocess
 import sys
 from importlib.util import find_spec
 
@@ -15,7 +16,8 @@ EXTRAS = {
 
 
 def lacking(module: str, user: str) -> TelinError:
-    install = f'{shlex.quote(sys.executable)} -m pip install "telin[{EXTRAS[module]}]"'
+    python = subprocess.list2cmdline([sys.executable]) if sys.platform == "win32" else shlex.quote(sys.executable)
+    install = f'{python} -m pip install "telin[{EXTRAS[module]}]"'
     return TelinError(f"{user} needs {module}, which the default install leaves out. Add it with: {install}")
 
 

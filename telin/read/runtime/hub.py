@@ -22,8 +22,11 @@ _OTHER_RUNTIMES = ["onnx/*", "openvino/*", "coreml/*"]
 _WEIGHT_FILES = ("model.safetensors", "pytorch_model.bin")
 
 
-def encoder_folder(name: str) -> Path:
-    """The folder of an encoder named by its path or hub id. A whole cached copy is used without going online."""
+def encoder_folder(name: str, *wanted: str) -> Path:
+    """The folder of an encoder named by its path or hub id. A whole cached copy is used without going online.
+
+    One that lacks a `wanted` file is completed, if the hub has that file.
+    """
     if Path(name).is_dir():
         return Path(name)
     from huggingface_hub.constants import HF_HUB_CACHE
@@ -31,14 +34,14 @@ def encoder_folder(name: str) -> Path:
     # Importing the hub's client takes a quarter of a worker's start.
     pinned = Path(HF_HUB_CACHE, f"models--{DEFAULT_ENCODER.replace('/', '--')}", "snapshots", REVISION)
     is_whole = name == DEFAULT_ENCODER and all((pinned / file).is_file() for file in _DEFAULT_FILES)
-    return pinned if is_whole else _from_the_hub(name)
+    return pinned if is_whole else _from_the_hub(name, *wanted)
 
 
 @cache
-def _from_the_hub(name: str) -> Path:
+def _from_the_hub(name: str, *wanted: str) -> Path:
     try:
         with _quiet_hub():
-            return _default_encoder() if name == DEFAULT_ENCODER else _snapshot(name)
+            return _default_encoder() if name == DEFAULT_ENCODER else _snapshot(name, wanted)
     except Exception as error:  # The hub client passes on the errors of whichever HTTP library it uses.
         revision = f" --revision {REVISION}" * (name == DEFAULT_ENCODER)
         raise TelinError(
@@ -55,22 +58,23 @@ def _default_encoder() -> Path:
     return Path(weights).parent
 
 
-def _snapshot(name: str) -> Path:
+def _snapshot(name: str, wanted: tuple[str, ...]) -> Path:
     from huggingface_hub import snapshot_download
 
     for offline in (True, False):
         for weights in _WEIGHT_FILES:
-            wanted = [*_TEXT_FILES, f"*{weights}"]
+            patterns = [*_TEXT_FILES, f"*{weights}"]
             try:
                 found = snapshot_download(
-                    name, allow_patterns=wanted, ignore_patterns=_OTHER_RUNTIMES, local_files_only=offline
+                    name, allow_patterns=patterns, ignore_patterns=_OTHER_RUNTIMES, local_files_only=offline
                 )
             except OSError:
                 if offline:
                     continue
                 raise
             has_vocabulary = any(any(Path(found).glob(pattern)) for pattern in _VOCABULARIES)
-            if has_vocabulary and all(Path(found, file).is_file() for file in (weights, "config.json")):
+            needed = weights, "config.json", *(wanted if offline else ())
+            if has_vocabulary and all(Path(found, file).is_file() for file in needed):
                 return Path(found)
     raise FileNotFoundError(name)
 

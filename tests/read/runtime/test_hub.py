@@ -35,6 +35,12 @@ def test_what_a_cached_encoder_lacks_is_fetched_once(half_cached, tmp_path):
     assert (hub.encoder_folder("harbor/whole"), half_cached) == (tmp_path, [True])
 
 
+def test_a_copy_that_transformers_cached_is_completed_for_sentence_transformers(half_cached, tmp_path):
+    (tmp_path / "vocab.txt").touch()
+    hub.encoder_folder("harbor/pooled", "modules.json")
+    assert half_cached[-1] is False
+
+
 def test_an_encoder_that_cannot_be_completed_is_refused(half_cached):
     with pytest.raises(TelinError, match=r"harbor/gone is neither a folder nor whole.*ConnectionError"):
         hub.encoder_folder("harbor/gone")
