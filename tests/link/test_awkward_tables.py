@@ -75,3 +75,14 @@ def test_a_cut_off_in_a_head_comes_before_the_captions():
     grid = "Model | MBPP | <\n^ | @1 | @80\nAlderLM | 14.8 | 62.4\nLarchNet (ours) | 37.7 | 76.8"
     found = linked(paper(TEXT, table(grid, "Table 1: Code generation, pass@1."))).results
     assert rows_of(found, "dataset", "metric")[:2] == [("MBPP", "pass@1"), ("MBPP", "pass@80")]
+
+
+def test_a_subset_under_a_head_for_datasets_is_no_part_of_a_models_name():
+    scores = zip(MODELS, ("58.0", "70.6", "82.7", "87.0"), strict=True)
+    rows = [f"{model} | {subset} | {score}" for model, score in scores for subset in ("STEM", "Humanities")]
+    grid = table(
+        "\n".join(["Method | Dataset | Accuracy(%)", *sorted(rows, key=lambda row: "STEM" in row)]), "On MMLU."
+    )
+    found = linked(paper(TEXT, grid)).results
+    assert {one.dataset for one in found} == {"MMLU (STEM)", "MMLU (Humanities)"}
+    assert {one.model for one in found} == {"AlderNet", "BirchFormer", "CedarViT", "LarchNet"}

@@ -65,6 +65,7 @@ def tag_roles(frames: Sequence[Frame], text: PaperText, scorer: Scorer) -> None:
         label.roles = dict(zip(ROLES, shares, strict=True))
     for frame in frames:
         _follow_the_stubs_head(frame)
+        _follow_the_catalogue(frame)
         _follow_the_metric_above(frame, text)
 
 
@@ -86,6 +87,15 @@ def _follow_the_stubs_head(frame: Frame) -> None:
             for label in header:
                 moved = label.roles[Role.SUBSET] + label.roles[Role.MODEL]
                 label.roles = {**label.roles, Role.SUBSET: moved, Role.MODEL: 0.0}
+
+
+def _follow_the_catalogue(frame: Frame) -> None:
+    """ "STEM" under "Dataset" is MMLU's subset, and no part of a model's name: or else its score would lead MMLU."""
+    for label in frame.labels:
+        is_titled = TITLES["benchmarks"].fullmatch(label.title) or PARTS_OF_THE_DATA.fullmatch(label.title)
+        if is_titled and label.features["subset_of_caption"] and not label.confirmed:
+            moved = sum(label.roles[role] for role in (Role.SUBSET, Role.MODEL, Role.NOTHING))
+            label.roles = {**label.roles, Role.SUBSET: moved, Role.MODEL: 0.0, Role.NOTHING: 0.0}
 
 
 def _describe(frame: Frame, text: PaperText, elsewhere: Mapping[str, int]) -> None:
