@@ -8,7 +8,7 @@ A language model's answer goes no further than its cells.
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import replace
-from functools import cache
+from functools import cache, cached_property
 from itertools import chain
 from typing import NamedTuple
 
@@ -296,9 +296,16 @@ class Answering:
         return replace(before, task=task, dataset=dataset, metric=metric, column=column, kind=kind, listed=None)
 
     def _fitting(self, names: Names) -> list[Board]:
-        wanted = [(BOARD_TYPES.index(kind), name.casefold()) for kind, name in names.items()]
-        boards = self._taxonomy.boards if self._taxonomy else ()
-        return [board for board in boards if all(board.names[at].casefold() == name for at, name in wanted)]
+        first, *others = (self._boards_named.get((kind, name.casefold()), {}) for kind, name in names.items())
+        return [board for board in first if all(board in other for other in others)]
+
+    @cached_property
+    def _boards_named(self) -> dict[tuple[EntityType, str], dict[Board, None]]:
+        named = defaultdict[tuple[EntityType, str], dict[Board, None]](dict)
+        for board in self._taxonomy.boards if self._taxonomy else ():
+            for kind, name in zip(BOARD_TYPES, board.names, strict=True):
+                named[kind, name.casefold()][board] = None
+        return named
 
     def _is_complement(self, placement: Placement) -> bool:
         """Errors on a board of accuracies, or the reverse. If the numbers say otherwise, they were misnamed."""

@@ -49,7 +49,9 @@ def _under_a_taxonomy(table: ProposedTable, facts: PaperFacts) -> float:
             doubt = column.on_board.probability * (1 - number.entry if number.entry else 0)
         else:
             doubt = (not number.rejected) * (1 - column.confidence) * _DOUBT_OF_A_COLUMN
-        own = facts.own.get(NumberKey(table.number, number.row, number.col, number.part), table.lines[number.line].own)
+        own = table.lines[number.line].own
+        if facts.own:
+            own = facts.own.get(NumberKey(table.number, number.row, number.col, number.part), own)
         of_columns[number.column] = max(of_columns[number.column], doubt * own)
     return table.comparison * sum(of_columns.values())
 

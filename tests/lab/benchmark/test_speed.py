@@ -8,10 +8,10 @@ from telin.lab.benchmark import speed
 from telin.lab.benchmark.usage import measured
 from tests.builders import SAMPLES
 
+pytestmark = pytest.mark.slow
 TWO_PROCESSES = """
 import subprocess, sys, time
-
-pytestmark = pytest.mark.slowheld = b"x" * 150_000_000
+held = b"x" * 150_000_000
 child = "import sys; held = b'x' * 150_000_000; print(flush=True); sys.stdin.read()"
 with subprocess.Popen([sys.executable, "-c", child], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as child:
     child.stdout.readline()
