@@ -83,7 +83,7 @@ class Selection:
         return name
 
     def _named(self, kind: str, query: str, among: Sequence[Result], names: set[str]) -> list[Result]:
-        if kind == "model" and (model := self.models.called(query)):
+        if kind == "model" and (model := self.models.called(query)) and model.name in names:
             return [one for one in among if self.models.of(one) is model]
         if kind == "dataset":
             # MMLU-Pro is no answer to one who asks for an MMLU that is not ranked.

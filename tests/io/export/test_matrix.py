@@ -108,6 +108,18 @@ def test_a_detectors_costs_do_not_stand_among_classifiers(tmp_path):
         assert list(found.matrix(datasets).flops.dropna()) == wanted
 
 
+def test_a_variant_is_found_by_its_words_and_doubted_scores_are_named(tmp_path, caplog):
+    results = (
+        result("alder", "Alder + Tune", "35.1", **MMLU),
+        result("alder", "Tune", "10.5", row=2, **CODE),
+        result("birch", "Birch", "90.8", ranked=False, remark="it is too doubtful", **MMLU),
+    )
+    found = library.load(workspace(tmp_path, results))
+    assert (list(found.matrix("HumanEval", model="Tune").model), caplog.text) == (["Tune"], "")
+    assert list(found.matrix("MMLU", model="Tune").model) == ["Alder + Tune"]
+    assert "MMLU: scores left out as doubtful: 1, in birch." in caplog.text
+
+
 def test_two_csv_matrices_share_a_folder_and_an_edited_one_is_kept(telin, export, source):
     first = export("csv", "a.csv", *BOTH, source=source)
     export("csv", "b.csv", *BOTH, "--top", "1", source=source)

@@ -44,6 +44,7 @@ def matrix_files(matrix: Matrix, findings: Findings, kind: Format, to: Path, bib
             to.with_name(f"{to.stem}-sources.csv"): csv_content(source_sheet(matrix, findings, keys)),
         }
     made = made_keys(lacking, taken={one.key for one in references})
-    beside = {own_bib: bibliography(lacking, made)} if lacking else {}
+    # A paper may load an earlier export's file, which must not go stale.
+    beside = {own_bib: bibliography(lacking, made)} if lacking or own_bib.exists() else {}
     bibs = [Path(os.path.relpath(path, to.parent)).with_suffix("").as_posix() for path in (bib, *beside) if path]
     return {to: latex(matrix, findings, keys | made, to.stem, bibs)} | beside

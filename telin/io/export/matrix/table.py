@@ -20,6 +20,7 @@ from telin.records import Result
 logger = logging.getLogger(__name__)
 
 ORDERS = ("name", "params", "flops", "date")
+_NAMED_IN_A_WARNING = 3
 
 
 @dataclass(frozen=True)
@@ -96,12 +97,27 @@ def matrix(findings: Findings, request: Request) -> Matrix:
     ]
     for column in (one for one in columns if not one.cells and request.names.get("dataset")):
         logger.warning("None of the models that are shown has a score on %s", board_label(column.board))
+    if request.names.get("dataset"):
+        _warn_of_doubted_scores(columns, findings)
     kept = [index for index, one in enumerate(columns) if one.cells or request.names.get("dataset")]
     repeated = Counter(row.name.casefold() for row in rows)
     return Matrix(
         tuple(columns[index] for index in kept),
         tuple(replace(row, name=_name(row, repeated), cells=tuple(row.cells[index] for index in kept)) for row in rows),
     )
+
+
+def _warn_of_doubted_scores(columns: Sequence[Column], findings: Findings) -> None:
+    """A better score than the one in bold may be among them."""
+    for column in columns:
+        doubted = (one for one in findings.results if "doubt" in one.remark and not one.ranked)
+        if papers := Counter(one.paper for one in doubted if one.dataset == column.board[1]):
+            named = ", ".join(plain(paper) for paper, _ in papers.most_common(_NAMED_IN_A_WARNING))
+            more = f" and {len(papers) - _NAMED_IN_A_WARNING} more" * (len(papers) > _NAMED_IN_A_WARNING)
+            logger.warning(
+                "%s: scores left out as doubtful: %d, in %s%s. `telin review` can rank them",
+                *(column.name, papers.total(), named, more),
+            )
 
 
 def asked_boards(findings: Findings, names: Mapping[str, Sequence[str]]) -> dict[Board, list[Result]]:
