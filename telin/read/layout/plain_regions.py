@@ -17,6 +17,8 @@ _HEADING_LINES = 3
 _SMALLEST_HEADING = 0.75
 _FEWEST_REFERENCES, _REFERENCE_SHARE = 3, 0.12
 _HEADING = re.compile(r"(?=.*[^\W\d]{3})[^\Wa-z][^=@]*(?<!,)")
+_OF_A_REFERENCE = re.compile(r"https?:|^(?!(?i:appendi|supplement)).*[a-z]{3}\. [A-Z]")
+"""An address, whose type may be larger, or the stop between authors and title."""
 _OTHER_SCRIPT = re.compile(r"[^\W\x00-\u036f\U00010000-\U0010ffff]{5}")
 """Letters that are neither Latin nor those of formulas."""
 _OPENING = re.compile(r"(?i:a ?bstract|fig(?:ure|\.) ?1)|(?>.*? [a-z]+(?= )){15}")
@@ -89,7 +91,7 @@ def _kind(block: Sequence[TextLine], usual_size: float) -> RegionKind | None:
 
 def _is_heading(block: Sequence[TextLine], text: str, usual_size: float) -> bool:
     """Capitals or a number alone make no heading of what ends in a full stop: references have both."""
-    if block[0].size < _SMALLEST_HEADING * usual_size or not _HEADING.fullmatch(text):
+    if block[0].size < _SMALLEST_HEADING * usual_size or not _HEADING.fullmatch(text) or _OF_A_REFERENCE.search(text):
         return False
     if all(line.bold or line.size > 1.05 * usual_size for line in block):
         return True

@@ -63,7 +63,9 @@ def test_capitals_and_initials_in_the_references_are_no_headings():
         line("References", 200, bold=True),
         line("[3] ASH, A., AND BIRCH, B.", 230),
         line("C. Cedar. A title of a paper.", 260),
-        line("ICASSP, 2018.", 290),
+        line("ICASSP, 2018.", 275),
+        line("I. Elm and A. Larch. The many faces of trees", 290),
+        line("URL https://harbor.example/trees", 305, size=11),
         line("Appendix", 320, bold=True),
         line("The text goes on after them.", 350),
     ) == [("heading", "Appendix"), ("paragraph", "The text goes on after them.")]
