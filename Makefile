@@ -7,6 +7,9 @@ TORCH_INDEX ?=
 
 SCRIPTS := $(if $(filter Windows_NT,$(OS)),Scripts,bin)
 BIN := $(VENV)/$(SCRIPTS)
+# Compiling every module takes half of an install's time. Python compiles those that are used, and must keep them.
+INSTALL := $(BIN)/python -m pip install --quiet --no-compile
+unexport PYTHONDONTWRITEBYTECODE
 LOWEST := $(VENV)/lowest
 PYTEST := -m pytest --numprocesses=auto --maxprocesses=4 --dist=loadfile
 SYSTEMS := x86_64-manylinux_2_28 aarch64-manylinux_2_28 x86_64-apple-darwin aarch64-apple-darwin x86_64-pc-windows-msvc
@@ -26,12 +29,12 @@ $(VENV)/pyvenv.cfg:
 	$(PYTHON) -m venv $(VENV)
 
 $(VENV)/.installed: pyproject.toml | $(VENV)/pyvenv.cfg
-	$(BIN)/python -m pip install --quiet --editable .
+	$(INSTALL) --editable .
 	@touch $@
 
 $(VENV)/.installed-$(EXTRAS): pyproject.toml | $(VENV)/pyvenv.cfg
 	$(if $(TORCH_INDEX),$(BIN)/python -m pip install torch torchvision --index-url "$(TORCH_INDEX)")
-	$(BIN)/python -m pip install --quiet --editable ".[$(EXTRAS)]"
+	$(INSTALL) --editable ".[$(EXTRAS)]"
 	@touch $@ $(VENV)/.installed
 
 # The samples and a user's own papers never share a workspace.
