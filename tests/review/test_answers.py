@@ -85,6 +85,15 @@ def test_a_name_in_the_caption_becomes_the_dataset(reviewing):
     assert best(session, "dataset", "score") == [("wimbly", "80.1")]
 
 
+def test_confirming_the_name_in_the_caption_keeps_the_table_on_its_board(reviewing):
+    text = TEXT.replace("CoNLL-2003", "HarborNews")
+    session = reviewing({"a": paper(text, table(GRID, "F1 on the HarborNews dataset."))})
+    (before,) = session.linked.best
+    session.answer([Action(Kind.ENTITY, "a", 1, type=EntityType.DATASET, text="HarborNews")])
+    assert best(session, "dataset", "score") == [("HarborNews", "80.1")]
+    assert session.linked.best[0].confidence > before.confidence - 0.05
+
+
 def test_under_a_taxonomy_an_answer_moves_no_ranked_column_of_another_paper(reviewing, tmp_path):
     session = reviewing(ONE | {"b": rival()}, taxonomy_of(tmp_path, f"{NER},CoNLL-2003,F1,", f"{NER},Elm,F1,"))
     assert best(session, "dataset") == [("CoNLL-2003",), ("CoNLL-2003",)]

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence, Set
 
 from telin.link.names import Field, is_nameless, is_no_system, name_words
 from telin.link.propose.columns import Line
-from telin.link.propose.naming import IN_CATALOGUE, Naming, fit, may_be_negative
+from telin.link.propose.naming import IN_CATALOGUE, REVIEWED, Naming, fit, may_be_negative
 from telin.link.propose.surroundings import Surroundings
 from telin.link.scorer import Features, mean
 from telin.link.vocabulary import CAPTION_CUES, CHANGES, COSTS
@@ -77,10 +77,8 @@ def column_features(naming: Naming) -> Features:
     features = fit(column, naming.glossary, naming.name(Field.METRIC))
     for field in (Field.BENCHMARK, Field.METRIC):
         for chosen in naming.chosen[field][:1]:
-            rival = max(
-                (one.probability for one in naming.ranked[field][1:] if one.span != chosen.span or not one.span),
-                default=0,
-            )
+            rivals = [] if chosen.source == REVIEWED else naming.ranked[field][1:]
+            rival = max((one.probability for one in rivals if one.span != chosen.span or not one.span), default=0)
             features |= {
                 f"{field}_probability": chosen.probability,
                 f"{field}_margin": chosen.probability - rival,

@@ -168,7 +168,7 @@ def _choose(naming: Naming, field: Field, marked: Marked) -> None:
     rivals = naming.ranked[field]
     text = marked.get((naming.column.table, field))
     if text and not any(one.span and one.probability >= 0.5 for one in rivals):
-        rivals.append(Candidate(naming.column, naming.glossary.named(field, text), REVIEWED))
+        _take_the_marked_name(naming, naming.glossary.named(field, text))
     if field is Field.SETTING:
         _take_the_others_setting(naming)
         _take_the_prompts_shots(naming)
@@ -192,6 +192,16 @@ def _choose(naming: Naming, field: Field, marked: Marked) -> None:
         naming.chosen[field] = stated[:1]
     else:
         naming.chosen[field] = likely[:1]
+
+
+def _take_the_marked_name(naming: Naming, name: Name) -> None:
+    """With the paper's evidence for it, on which the numbers' confidence rests."""
+    rivals = naming.ranked[name.field]
+    if offered := next((one for one in rivals if one.name == name), None):
+        offered.source = REVIEWED
+    else:
+        evidence = naming.around.evidence(name) | {"in_caption": 1}
+        rivals.append(Candidate(naming.column, name, REVIEWED, None, evidence))
 
 
 def _take_the_others_setting(naming: Naming) -> None:
