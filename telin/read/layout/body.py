@@ -25,6 +25,8 @@ NUMBERED_HEADING = re.compile(r"(?:(?:\d{1,2}|[A-H]|[IVX]+)(?:\.\d{1,2})*\.?\s+[
 _SECTION_OPENING = re.compile(r"(?:\d|I)\.?\s|abstract\W*$|introduction$", re.I)
 RUNNING_TEXT = re.compile(r"[a-z]{2},? [a-z]{3}")
 _PROSE = re.compile(rf"{RUNNING_TEXT.pattern}|[a-z]{{3}}\.$")
+_LEADER = re.compile(r"\.(?: ?\.){5}")
+"""The dots of a table of contents. An ellipsis has three."""
 _THREE_LETTERS = re.compile(r"(?:[\W\d_]*+[^\W\d_]){3}")
 _FIGURE_CAPTION = re.compile(r"fig(?:ure|\.)?\s*[A-Z]?\d", re.I)
 
@@ -104,7 +106,7 @@ def below_title(first_page: PageLayout, title: Sequence[str]) -> list[TextLine]:
 
 
 def text_blocks(pages: Sequence[PageLayout]) -> list[Block]:
-    """The text without tables, their captions, figures, footnotes, running heads and references."""
+    """The text without tables, their captions, figures, footnotes, running heads, contents and references."""
     sizes = Counter[float]()
     for line in (line for page in pages for line in page.lines):
         sizes[round(line.size, 1)] += len(line.text)
@@ -206,7 +208,7 @@ def _classify(line: TextLine, region: Region | None, body_size: float) -> tuple[
     stands_out = line.bold or line.size > 1.05 * body_size or line.text.isupper()
     if REFERENCES.fullmatch(line.text) and (stands_out or kind is RegionKind.HEADING):
         return RegionKind.HEADING, None
-    if kind is RegionKind.FIGURE:
+    if kind is RegionKind.FIGURE or _LEADER.search(line.text):
         return None, None
     if kind is RegionKind.CAPTION:
         return kind, region

@@ -67,6 +67,12 @@ def test_references_running_heads_and_footnotes_are_left_out_and_an_appendix_is_
     assert [text for _, text in found] == ["The body is kept as it stands.", "The appendix is kept as well."]
 
 
+def test_a_table_of_contents_is_left_out_and_an_ellipsis_is_not():
+    contents = ["2.2 Learning on the base model . . . . . . . . . . 5", "2.3 Results on HarborNews........ 9"]
+    text = "We train the models 1, . . . , n and more...."
+    assert sentences(page(2, ("paragraph", WIDE, 200, contents), ("paragraph", WIDE, 300, [text]))) == [("", text)]
+
+
 def test_the_title_is_the_largest_heading_and_not_a_larger_banner():
     first = page(
         1,
