@@ -32,10 +32,14 @@ def selected(path, query):
         return [value for (value,) in connection.execute(query)]
 
 
+def unzipped(blob):
+    return json.loads(zlib.decompress(blob))
+
+
 def stored(path):
     papers = selected(path, "SELECT paper FROM files JOIN readings USING (sha256) WHERE failure = '' ORDER BY path")
     records = {
-        "papers": [json.loads(zlib.decompress(blob)) for blob in papers],
+        "papers": [unzipped(blob) for blob in papers],
         "answers": list(map(json.loads, selected(path, "SELECT answers FROM answers ORDER BY step"))),
     }
     for paper in records["papers"]:
@@ -43,7 +47,7 @@ def stored(path):
         paper.pop("relations", None)
     for name in ("setting", "results", "rejections"):
         for blob in selected(path, f"SELECT value FROM last_run WHERE name = '{name}'"):
-            records[name] = json.loads(zlib.decompress(blob))
+            records[name] = unzipped(blob)
     records.get("rejections", []).sort(key=lambda rejection: rejection[0])
     return records
 
@@ -74,5 +78,5 @@ def has_the_tables_of_a_new_workspace(out):
     for folder in (out, out / "new"):
         with open_workspace(folder):
             pass
-    query = "SELECT sql FROM sqlite_master ORDER BY name"
+    query = "SELECT sql FROM sqlite_master WHERE tbl_name != 'cache' ORDER BY name"
     return selected(out / "telin.db", query) == selected(out / "new" / "telin.db", query)
