@@ -225,6 +225,8 @@ class PaperTable:
 
 DAMAGED_FONT = "the file is damaged in a font or another shared part, so signs may be wrong or missing"
 """One of a paper's `problems`."""
+DOUBTED_NAMES, DOUBTED_NUMBER = "its names are in doubt", "it is too doubtful"
+"""The `remark` of a result that is too unsure to be ranked."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,7 +8,7 @@ from decimal import Decimal
 from telin.boards.scale import Family, Ruling, scaled
 from telin.link.answers import Placed
 from telin.link.resolve import LEAST_NUMBER
-from telin.records import Paper, Rejection, Result
+from telin.records import DOUBTED_NUMBER, Paper, Rejection, Result
 
 _LEAST_OWN = 0.7
 LEAST_ENTRY = 0.06
@@ -31,7 +31,7 @@ def as_results(
         score = scaled(one if placement is one.placement else one._replace(placement=placement), scale)
         unranked = placement.unranked or line.unranked or (score if isinstance(score, str) else "")
         if not unranked and not placement.listed and number.confidence < LEAST_NUMBER:
-            unranked = "it is too doubtful"
+            unranked = DOUBTED_NUMBER
         value, spread, converted = (number.value, number.spread, "") if isinstance(score, str) else score
         result = Result(
             one.paper,

@@ -15,6 +15,7 @@ from telin.link.propose.naming import GUESSED, IN_LABELS, REVIEWED
 from telin.link.propose.surroundings import IN_CAPTION
 from telin.link.settings import ranked_as
 from telin.link.taxonomy import Board, Taxonomy
+from telin.records import DOUBTED_NAMES
 
 LEAST_CONFIDENCE = 0.65
 """Of a column, from which it is ranked."""
@@ -262,7 +263,7 @@ def _unranked(column: ProposedColumn, comparison: float, taxonomy: Taxonomy | No
         # A name that the user gave must not take a column off its board.
         is_sure |= column.benchmark.key in aliased
         if column.confidence < (_LEAST_UNDER_SURE_NAMES if is_sure else LEAST_CONFIDENCE):
-            return "its names are in doubt"
+            return DOUBTED_NAMES
     return "its table is an ablation or an analysis" if comparison < LEAST_COMPARISON else ""
 
 

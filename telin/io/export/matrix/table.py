@@ -15,7 +15,7 @@ from telin.io.export.findings import Findings
 from telin.io.export.selection import has_words
 from telin.io.export.wording import board_label, plain, with_paper
 from telin.link.names import name_words
-from telin.records import Result
+from telin.records import DOUBTED_NAMES, DOUBTED_NUMBER, Result
 
 logger = logging.getLogger(__name__)
 
@@ -109,8 +109,8 @@ def matrix(findings: Findings, request: Request) -> Matrix:
 
 def _warn_of_doubted_scores(columns: Sequence[Column], findings: Findings) -> None:
     """A better score than the one in bold may be among them."""
+    doubted = [one for one in findings.results if one.remark in (DOUBTED_NAMES, DOUBTED_NUMBER)]
     for column in columns:
-        doubted = (one for one in findings.results if "doubt" in one.remark and not one.ranked)
         if papers := Counter(one.paper for one in doubted if one.dataset == column.board[1]):
             named = ", ".join(plain(paper) for paper, _ in papers.most_common(_NAMED_IN_A_WARNING))
             more = f" and {len(papers) - _NAMED_IN_A_WARNING} more" * (len(papers) > _NAMED_IN_A_WARNING)
