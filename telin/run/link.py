@@ -29,8 +29,9 @@ from telin.run.proposing import Kept, Proposing
 from telin.run.steps import Steps
 from telin.store.found import Found
 
-_RECALLED = 1500
-"""Of papers' proposals, placements and results: all that a review of some hundred papers needs."""
+_RECALLED, _RECALLED_OF_MANY = 1500, 16
+"""Of papers' proposals, placements and results: all that some hundred papers need, or else only the latest."""
+_MANY_PAPERS = 500
 
 Value = TypeVar("Value")
 
@@ -131,12 +132,15 @@ class Linking:
     ) -> None:
         self._papers, self._aliases, self._kept = Papers.of(papers), options.aliases, kept or Kept()
         self._proposing = Proposing(options, embedder, scorer, self._kept)
-        self._slot: Callable[[str], list[Any]] = lru_cache(_RECALLED)(lambda _: [])
+        self._slot = _slots(_RECALLED)
 
     def over(self, papers: Mapping[str, Paper]) -> Self:
         """The same, for other papers."""
         other = copy(self)
         other._papers = Papers.of(papers)
+        if len(papers) > _MANY_PAPERS:
+            # Each step goes through all the papers, so what is recalled would be dropped before its next use.
+            other._slot = _slots(_RECALLED_OF_MANY)
         return other
 
     def link(self, facts: Facts, *, propagate: bool = True, left_out: str | None = None) -> Linked:
@@ -159,6 +163,10 @@ class Linking:
             slot.append(make())
         value: Value = slot[0]
         return value
+
+
+def _slots(count: int) -> Callable[[str], list[Any]]:
+    return lru_cache(count)(lambda _: [])
 
 
 def link(

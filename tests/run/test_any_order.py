@@ -13,7 +13,7 @@ from telin.link.propose import Proposer
 from telin.records import EntityType
 from telin.review.actions import Action
 from telin.review.session import Session
-from telin.run import steps, writing
+from telin.run import link, steps, writing
 from telin.run.collection import cards_in
 from telin.run.link import LinkOptions
 from telin.run.reuse import kept_linking
@@ -78,6 +78,14 @@ def test_papers_come_and_go_between_answers(tmp_path, seed):
         assert outputs(out) == outputs(cold)
         before = after
     assert before and not answers
+
+
+def test_a_collection_too_large_to_recall_gives_the_same_files(tmp_path, monkeypatch):
+    run(tmp_path / "small", PAPERS, PLAIN)
+    monkeypatch.setattr(link, "_MANY_PAPERS", 0)
+    monkeypatch.setattr(link, "_RECALLED_OF_MANY", 1)
+    assert run(tmp_path / "large", PAPERS, PLAIN)[1]
+    assert outputs(tmp_path / "large") == outputs(tmp_path / "small")
 
 
 @pytest.fixture
