@@ -62,10 +62,12 @@ lowest: setup
 	$(BIN)/uv pip install --quiet --python $(LOWEST) --constraint $(LOWEST)/pins.txt --editable ".[dev,ray]"
 	$(LOWEST)/$(SCRIPTS)/python $(PYTEST)
 
-# Whether the default install needs no compiler.
+# Whether the default install needs no compiler. pip takes a newer release that has only its source, so the
+# releases must be the same with and without that choice.
 wheels: setup
 	@for system in $(SYSTEMS); do for python in $(PYTHONS); do \
-		$(BIN)/uv pip compile --quiet pyproject.toml --only-binary :all: \
-			--python-platform $$system --python-version $$python > /dev/null || exit 1; \
+		pins="$(BIN)/uv pip compile --quiet --no-header --no-annotate pyproject.toml"; \
+		pins="$$pins --python-platform $$system --python-version $$python"; \
+		$$pins --only-binary :all: > $(VENV)/wheels.txt && $$pins | diff $(VENV)/wheels.txt - || exit 1; \
 		echo "$$system, Python $$python: resolves"; \
 	done; done
