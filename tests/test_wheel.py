@@ -93,3 +93,6 @@ def test_what_needs_an_extra_names_the_command_that_installs_it(site, tiny_encod
     ):
         done = python(site, "-m", "telin", *arguments)
         assert (done.returncode, done.stderr.endswith('-m pip install "telin[torch]"\n')) == (2, True), done.stderr
+    for arguments in (("layout", "."), ("linker", ".", QUILL, "--work", "work")):
+        done = python(site, "-m", "telin", "train", *arguments, "--out", "trained")
+        assert done.stderr.endswith('-m pip install "telin[train]"\n'), done.stderr

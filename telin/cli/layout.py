@@ -8,6 +8,7 @@ import typer
 
 from telin.cli.options import LayoutClasses, LayoutWeights, class_map
 from telin.errors import TelinError
+from telin.read.runtime.extras import require
 from telin.records import RegionKind
 
 
@@ -19,6 +20,7 @@ def train_layout(
     seed: int = 0,
 ) -> None:
     """Train the layout model; needs TeX Live. An interrupted training goes on when it is called again."""
+    require("Training the layout model", "timm")
     from telin.lab.training import layout
 
     logging.getLogger(layout.__name__).setLevel(logging.INFO)

@@ -10,6 +10,7 @@ from telin.cli.limits import with_limits
 from telin.errors import TelinError
 from telin.lab.evaluation.ablations import Part
 from telin.options import DEFAULT_TUPLE_MODEL, LIMITS, Limits
+from telin.read.runtime.extras import require
 from telin.read.runtime.shipped import shipped_model
 
 Labels = Annotated[Path, typer.Argument(help="A folder with gold.csv and pages.csv: what each number is.")]
@@ -46,6 +47,7 @@ def train_linker(
     seed: int = 0,
 ) -> None:
     """Train the linker on labelled papers, and its choice among a taxonomy's boards on those that TABLES lists."""
+    require("Training the linker", "lightgbm", "onnxmltools")
     from telin.lab.training.linker import Material, train_linker
 
     train_linker(Material(labels, work, pdfs or [], latex or [], share), tables, out, seed, typer.echo)

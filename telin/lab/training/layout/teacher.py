@@ -6,7 +6,6 @@ from transformers import TableTransformerForObjectDetection
 
 from telin.errors import TelinError
 from telin.read.layout.detector import PageImage
-from telin.read.runtime.extras import lacking
 from telin.records import Box
 
 TEACHER = "microsoft/table-transformer-detection"
@@ -19,8 +18,6 @@ class Teacher:
     def __init__(self) -> None:
         try:
             self._model = TableTransformerForObjectDetection.from_pretrained(TEACHER).eval()
-        except ImportError as error:
-            raise lacking("timm", TEACHER) from error
         except OSError as error:
             raise TelinError(f"{TEACHER} is not in the hub's cache and cannot be downloaded: {error}") from error
 

@@ -51,8 +51,8 @@ def examples_of(paper: str, answered: Sequence[tuple[Features, int, float]]) -> 
 def fit_forest(question: Question, papers: Sequence[Examples], seed: int) -> Any:
     try:
         import lightgbm
-    except (ImportError, OSError) as error:
-        raise TelinError(f"Training the linker needs LightGBM: install telin[train] ({error})") from error
+    except OSError as error:
+        raise TelinError(f"LightGBM cannot load a library of the system, such as OpenMP: {error}") from error
     answers = np.concatenate([paper.answers for paper in papers] or [np.zeros(0)])
     if len(set(answers.tolist())) < 2:
         raise TelinError(f"The labels give no examples of two answers to the question '{question}'")
