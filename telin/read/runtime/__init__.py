@@ -1,1 +1,1 @@
-"""Transformers on ONNX Runtime. Torch is needed once for each model, to export it."""
+"""Transformers on ONNX Runtime. Torch is needed only to export a user's own."""

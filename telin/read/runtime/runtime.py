@@ -1,6 +1,7 @@
 """Where, and how exactly, an exported graph runs."""
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import redirect_stdout
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
 DEVICES = ("auto", "cpu", "cuda")
 INT8, FP32 = "int8", "fp32"
 _CPU, _CUDA = "CPUExecutionProvider", "CUDAExecutionProvider"
+_GPU_BUILD = "onnxruntime-gpu[cuda,cudnn]"
 _FATAL_ONLY = 4
 _SLOW_FUSIONS = ["SkipLayerNormFusion", "BiasGeluFusion"]
 """On a CPU these kernels are slower than the operators that they replace."""
@@ -89,11 +91,12 @@ def _why_no_gpu() -> str:
     import onnxruntime
 
     if _CUDA not in onnxruntime.get_available_providers():
-        return "this ONNX Runtime has no CUDA; on a machine with an NVIDIA GPU, install onnxruntime-gpu in its place"
+        return f"this ONNX Runtime has no CUDA; on a machine with an NVIDIA GPU, install {_GPU_BUILD} in its place"
     # pip keeps the libraries of CUDA and cuDNN where the system does not look.
-    onnxruntime.preload_dlls()
+    with redirect_stdout(None):  # It prints what it misses.
+        onnxruntime.preload_dlls()
     try:
         started = _session(shipped_model("layout") / "layout.onnx", _CUDA, {}).get_providers()
     except Exception as error:  # ONNX Runtime's errors share no narrower class.
         return f"ONNX Runtime found no GPU ({error})"
-    return "" if _CUDA in started else "ONNX Runtime could not load the libraries of CUDA and cuDNN"
+    return "" if _CUDA in started else f"ONNX Runtime could not load CUDA and cuDNN, which {_GPU_BUILD} brings"
