@@ -1,9 +1,11 @@
 """The review page's server. It answers this machine's own page, and nothing else."""
 
 import gc
+import logging
 import socket
 import threading
-from collections.abc import Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -20,6 +22,8 @@ from telin.review.outcome import remark
 from telin.review.prints import print_view
 from telin.review.session import Session
 from telin.review.table_view import View, table_view
+
+logger = logging.getLogger(__name__)
 
 HOST = "127.0.0.1"
 _MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
@@ -54,7 +58,16 @@ def review_server(session: Session, listening: socket.socket) -> uvicorn.Server:
 
 
 def review_app(session: Session, port: int) -> FastAPI:
-    app = FastAPI(openapi_url=None)
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        yield
+        # No later answer will write the files, or tell of the failure.
+        if write_failure:
+            write_files()
+        if write_failure:
+            logger.warning("%s. `telin run` with the same --out writes them.", write_failure[0].rstrip("."))
+
+    app = FastAPI(openapi_url=None, lifespan=lifespan)
     hosts = {f"{name}:{port}" for name in (HOST, "localhost")}
     # PDFium, too, must never run in two threads at once.
     linking, rendering, writing = threading.Lock(), threading.Lock(), threading.Lock()
