@@ -8,7 +8,6 @@ from pathlib import Path
 
 import msgspec
 
-from telin.errors import TelinError
 from telin.link.propose import Hints
 from telin.read.layout.identity import with_id_from_name
 from telin.read.runtime.timing import timed
@@ -47,8 +46,9 @@ class LocalHelpers:
         with reading(job, list(asked), workers, task=lambda worker, one: worker.propose(encoded(asked[one]))) as pool:
             for one, answer in pool.answers():
                 if answer.failure:
-                    raise TelinError(f"{asked[one].name} could not be linked: {answer.failure}")
-                yield asked[one].name, answer
+                    logger.warning("%s is linked without a worker: %s", asked[one].name, answer.failure)
+                else:
+                    yield asked[one].name, answer
 
 
 def first_request(path: Path, paper: Paper) -> Request:

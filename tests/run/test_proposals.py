@@ -5,10 +5,12 @@ import pytest
 from telin.link.facts import Facts
 from telin.link.propose import Proposer
 from telin.options import Options
-from telin.run import helpers
+from telin.run import helpers, run
 from telin.run.collection import last_run
 from telin.run.link import Linking, link_options
+from telin.run.process import WorkerProcess
 from telin.run.reuse import kept_linking
+from telin.run.worker import Answer
 from tests.builders import SAMPLES, link_models
 from tests.run.helpers import outputs, tagger
 from tests.run.stand_in import write
@@ -59,3 +61,16 @@ def test_workers_make_the_proposals_that_this_process_would(out, tmp_path, monke
     here = Linking(papers, options, *link_models()).link(Facts(), propagate=False)
     assert (there.results, there.proposals) == (here.results, here.proposals)
     assert "StoneNet" in {result.model for result in there.results}
+
+
+@pytest.mark.slow
+@pytest.mark.usefixtures("stand_ins")
+def test_a_proposal_whose_worker_fails_is_made_here(telin, tmp_path, monkeypatch, proposed):
+    for name in ("Ash", "Birch"):
+        write(tmp_path / "pdfs" / f"{name}.pdf", tagger(name, 80.5))
+    monkeypatch.setattr(helpers, "PAPERS_OF_A_WORKER", 1)
+    monkeypatch.setattr(run, "cores", lambda: 2)
+    monkeypatch.setattr(WorkerProcess, "propose", lambda *_: Answer(failure="it died"))
+    status, printed = telin("run", tmp_path / "pdfs", "--out", tmp_path / "out")
+    assert (status, proposed) == (0, {"Ash", "Birch"})
+    assert "Ash is linked without a worker: it died" in printed
