@@ -7,7 +7,7 @@ from typing import NamedTuple
 from telin.link.catalogue import Benchmark, Catalogue, Use
 from telin.link.facts import Facts
 from telin.link.known import Known
-from telin.link.names import Field, name_key
+from telin.link.names import Field, name_key, titled
 from telin.link.proposals import Proposal
 from telin.link.propose import Hints
 from telin.link.ties import SURE, Quotes, Quoting, quotes_of
@@ -51,7 +51,8 @@ def outline_of(proposal: Proposal) -> Outline:
         for one in columns
         if one.benchmark.key and not one.benchmark.listed and one.confidence >= SURE
     ]
-    lone = {name.text for one in columns if not one.benchmark.key for name in (one.task, one.benchmark, one.metric)}
+    unnamed = [one for one in columns if not one.benchmark.key]
+    lone = {text for one in unnamed for text in (titled(one.task.text), one.benchmark.text, one.metric.text)}
     benchmarks = {one.benchmark.key for one in columns}
     return Outline(sorted(proposal.unlisted), sorted(benchmarks), sorted(lone), lessons, quotes_of(proposal))
 

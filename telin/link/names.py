@@ -122,6 +122,15 @@ def free_name(field: Field, text: str) -> Name:
     return Name(field, name_key(text), text)
 
 
+def titled(task: str) -> str:
+    """As the catalogue writes its own."""
+    return (
+        task
+        if task[:1].isupper() and not task[1:].islower()
+        else " ".join(word[0].upper() + word[1:] if len(word) > 2 else word for word in task.split())
+    )
+
+
 def is_number(word: str) -> bool:
     return word[0].isdecimal()
 

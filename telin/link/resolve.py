@@ -9,7 +9,7 @@ from typing import NamedTuple
 from telin.link.aliases import Aliases
 from telin.link.catalogue import SHARE, Metric
 from telin.link.glossary import Glossary
-from telin.link.names import Field, name_key
+from telin.link.names import Field, name_key, titled
 from telin.link.proposals import Named, Names, Proposal, ProposedColumn, ProposedTable, Spot, dataset_name
 from telin.link.propose.naming import GUESSED, IN_LABELS, REVIEWED
 from telin.link.propose.surroundings import IN_CAPTION
@@ -167,7 +167,7 @@ class Resolver:
 
     def _placement(self, column: ProposedColumn, table: ProposedTable, voted: _Voted, taught: bool) -> Placement:
         sources = (
-            column.task.source if voted.task == _titled(column.task.text) else "the board's other papers",
+            column.task.source if voted.task == titled(column.task.text) else "the board's other papers",
             column.benchmark.source,
             column.metric.source,
         )
@@ -285,16 +285,7 @@ def _tasks(voters: _Voters) -> dict[str, str]:
     apart = {key for keys in stated.values() if len(keys) > 1 for key in keys}
     winner = min(surest, key=lambda key: (-sum(surest[key].values()), key), default="")
     spelled = {
-        key: _titled(_spelling((paper, column.task) for paper, column in voters if column.task.key == key))
+        key: titled(_spelling((paper, column.task) for paper, column in voters if column.task.key == key))
         for key in surest.keys() & {winner, *apart}
     }
     return {"": spelled.get(winner, ""), **{key: spelled[key] for key in sorted(apart)}}
-
-
-def _titled(task: str) -> str:
-    """As the catalogue writes its own."""
-    return (
-        task
-        if task[:1].isupper() and not task[1:].islower()
-        else " ".join(word[0].upper() + word[1:] if len(word) > 2 else word for word in task.split())
-    )
