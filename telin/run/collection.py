@@ -1,6 +1,7 @@
 """A workspace's papers under the names that the outputs give them."""
 
 import hashlib
+import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
@@ -8,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from telin.io.export.outputs import PaperReport
-from telin.link.facts import Answer, Facts, Places, facts_from
+from telin.link.facts import Answer, Facts, Places, TableAnchor, facts_from
 from telin.read.layout.identity import with_id_from_name
 from telin.read.runtime.digests import PACKAGE
 from telin.records import Paper
@@ -72,6 +73,15 @@ class Collection:
         answers = [self._carried_over(answer) for answers in steps.values() for answer in answers]
         return facts_from(answers, self._places, setting.taxonomy)
 
+    def answered_versions(self, steps: Mapping[int, Sequence[Answer]]) -> set[Path]:
+        """The earlier versions through which answers reach a later one that is still there."""
+        answered = {self._name_of(one.table) for answers in steps.values() for one in answers if one.table}
+        return {
+            self._read[name].path
+            for name in answered & self.superseded.keys()
+            if os.path.exists(self._read[self.superseded[name]].path)  # noqa: PTH110 - False where access is denied.
+        }
+
     def reports(self, counts: Mapping[str, int], read_with: str) -> list[PaperReport]:
         """The rows of `papers.csv`, with these `counts` of results. `read_with` is the last run's fingerprint."""
         reports = []
@@ -95,9 +105,12 @@ class Collection:
 
     def _carried_over(self, answer: Answer) -> Answer:
         """An answer on an earlier version is sought in the later, as in a file that has changed."""
-        if answer.table and (later := self.superseded.get(self.originals.get(answer.table.sha256, ""))):
+        if answer.table and (later := self.superseded.get(self._name_of(answer.table))):
             return replace(answer, table=replace(answer.table, paper=later))
         return answer
+
+    def _name_of(self, table: TableAnchor) -> str:
+        return self.originals.get(table.sha256, table.paper)
 
     @cached_property
     def _read(self) -> dict[str, StoredFile]:

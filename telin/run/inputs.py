@@ -14,6 +14,7 @@ from telin.options import MB, Limits
 from telin.store.memo import Memo, digest_of
 from telin.store.names import printable
 
+BROKEN_LINK = "the link is broken"
 _SETTLED_NANOSECONDS = 3e9
 """A file that changed more lately could change again with no change in its times."""
 
@@ -22,7 +23,7 @@ _SETTLED_NANOSECONDS = 3e9
 class Input:
     path: Path
     sha256: str
-    """A refused file has a hash of its own, so that it is nobody's duplicate."""
+    """A refused file that was never read has a hash of its own, so that it is nobody's duplicate."""
     size: int = 0
     refusal: str = ""
     """Why no worker is given it."""
@@ -57,25 +58,30 @@ def examined(path: Path, limits: Limits, hashes: Memo | None = None) -> Input:
             refusal = "this is a pipe or a device, not a file"
         elif status.st_size > limits.file_mb * MB:
             refusal = f"the file is larger than the limit of {limits.file_mb:g} MB (--max-file-mb)"
+            # What was read under a higher limit stays.
+            if hashes and (known := _kept_digest(path, status, hashes)):
+                return Input(path, known, refusal=refusal)
         elif hashes and time.time_ns() - max(status.st_mtime_ns, status.st_ctime_ns) > _SETTLED_NANOSECONDS:
-            return Input(path, _kept_digest(path, status, hashes), status.st_size)
+            if not (sha256 := _kept_digest(path, status, hashes)):
+                hashes.add({digest_of(os.fsencode(path)): f"{_stamp(status)} {(sha256 := _digest(path))}".encode()})
+            return Input(path, sha256, status.st_size)
         else:
             return Input(path, _digest(path), status.st_size)
     except OSError as error:
         broken = os.path.islink(path) and not os.path.exists(path)  # noqa: PTH110, PTH114 - as above.
-        refusal = "the link is broken" if broken else f"the file cannot be opened: {error.strerror}"
+        refusal = BROKEN_LINK if broken else f"the file cannot be opened: {error.strerror}"
     return Input(path, hashlib.sha256(refusal.encode() + os.fsencode(path)).hexdigest(), refusal=refusal)
 
 
 def _kept_digest(path: Path, status: os.stat_result, hashes: Memo) -> str:
-    key, stamp = (
-        digest_of(os.fsencode(path)),
-        f"{status.st_ino} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}",
-    )
-    kept, _, sha256 = hashes.load([key]).get(key, b"").decode().rpartition(" ")
-    if kept != stamp:
-        hashes.add({key: f"{stamp} {(sha256 := _digest(path))}".encode()})
-    return sha256
+    """Empty if the file has been touched since."""
+    key = digest_of(os.fsencode(path))
+    stamp, _, sha256 = hashes.load([key]).get(key, b"").decode().rpartition(" ")
+    return sha256 if stamp == _stamp(status) else ""
+
+
+def _stamp(status: os.stat_result) -> str:
+    return f"{status.st_ino} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
 
 
 def _digest(path: Path) -> str:

@@ -20,7 +20,7 @@ from telin.read.runtime.garbage import no_garbage_collection
 from telin.read.runtime.timing import timed
 from telin.run.collection import cards_in, collect
 from telin.run.helpers import PAPERS_OF_A_WORKER, first_request, read_and_propose
-from telin.run.inputs import Input, examined
+from telin.run.inputs import BROKEN_LINK, Input, examined
 from telin.run.keeping import with_kept
 from telin.run.link import Linking, LinkOptions, link_options
 from telin.run.pool import read, reading
@@ -57,6 +57,7 @@ def run_from(start: Start, options: Options, on_progress: OnProgress) -> Outcome
         hashes, cards = Memo(out, "hash"), cards_in(out)
         with timed("hashing"), hashes.opened():
             inputs, fingerprint = [examined(path, limits, hashes) for path in start.paths], models.fingerprint()
+        inputs = _without_lost_links(inputs, workspace)
         # What failed, wholly or in part, is tried again under other limits, or once there is OCR.
         troubled = f"{fingerprint} {[float(limit) for limit in astuple(limits)]} {bool(shutil.which('tesseract'))}"
         unread = _unread(inputs, workspace, {fingerprint} if options.retry_failed else {fingerprint, troubled})
@@ -97,7 +98,8 @@ def run_from(start: Start, options: Options, on_progress: OnProgress) -> Outcome
         # The workers have ended, so the link has their memory.
         with timed("workspace"):
             hashes.save()
-            pruned = workspace.add_files({one.path: one.sha256 for one in inputs}, prune=options.prune)
+            spared = collect(workspace.files(), cards).answered_versions(workspace.answers()) if options.prune else ()
+            pruned = workspace.add_files({one.path: one.sha256 for one in inputs}, prune=options.prune, spared=spared)
         outcome = link_and_write(out, workspace, setting, linking, cards)
         return replace(outcome, read_now=len(unread), kept=taken_over, pruned=pruned)
 
@@ -141,6 +143,14 @@ def _ended(workspace: Workspace, reports: Sequence[PaperReport], least: float) -
 def _held_workspace(out: Path, held: ExitStack) -> Workspace:
     held.enter_context(locked(out))
     return held.enter_context(open_workspace(out))
+
+
+def _without_lost_links(inputs: list[Input], workspace: Workspace | None) -> list[Input]:
+    """A paper whose link leads to a drive that is away is kept, like any other whose file is gone."""
+    if not (workspace and (broken := {one.path for one in inputs if one.refusal == BROKEN_LINK})):
+        return inputs
+    lost = broken.intersection(file.path for file in workspace.files() if file.reading)
+    return [one for one in inputs if one.path not in lost]
 
 
 def _unread(inputs: Sequence[Input], workspace: Workspace | None, current: set[str]) -> list[Input]:

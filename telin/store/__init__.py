@@ -3,7 +3,7 @@
 import hashlib
 import os
 import sqlite3
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -82,11 +82,11 @@ class Workspace:
         with self._connection:
             self._connection.execute("UPDATE readings SET paper = ? WHERE sha256 = ?", (packed(paper), sha256))
 
-    def add_files(self, hashes: Mapping[Path, str], *, prune: bool = False) -> list[str]:
+    def add_files(self, hashes: Mapping[Path, str], *, prune: bool = False, spared: Container[Path] = ()) -> list[str]:
         """Earlier files stay, unless they have moved or been copied to one of these, or failed and are gone.
 
-        With `prune`, no file that is gone stays, and the names of those papers are returned. Nor does one that failed
-        and was never called a PDF: it was a slip. A paper keeps its name, also where its file has moved.
+        With `prune`, no file that is gone stays but the `spared`, and the names of those papers are returned. Nor does
+        one that failed and was never called a PDF: it was a slip. A paper keeps its name, also if its file has moved.
         """
         new, by_name = set(hashes.values()), {(path.name, sha256): path for path, sha256 in hashes.items()}
         query = "SELECT path, name, sha256, gone, paper IS NULL FROM files JOIN readings USING (sha256) ORDER BY path"
@@ -95,10 +95,11 @@ class Workspace:
             self._connection.executemany(_SET_FILE, [(os.fsencode(path), sha256) for path, sha256 in hashes.items()])
             for stored, name, sha256, was_gone, failed in execute(query).fetchall():
                 path = Path(os.fsdecode(stored))
-                gone = path not in hashes and not os.path.lexists(path)
+                gone = path not in hashes and not os.path.exists(path)  # noqa: PTH110 - False where access is denied.
                 moved = by_name.get((path.name, sha256))
                 slip = failed and path.suffix.lower() != ".pdf"
-                if path not in hashes and (slip or moved or (gone and (prune or failed or sha256 in new))):
+                may_go = (prune and path not in spared) or failed or sha256 in new
+                if path not in hashes and (slip or moved or (gone and may_go)):
                     execute("DELETE FROM files WHERE path = ?", (stored,))
                     if moved:
                         execute("UPDATE files SET name = coalesce(name, ?) WHERE path = ?", (name, os.fsencode(moved)))

@@ -1,7 +1,8 @@
 """Work that is done once. Each outcome is kept under the hash of all that it rests on.
 
 Nothing is ever updated, so what is found is what would be made: a run over a workspace gives a cold run's files, in
-whatever order papers and answers came. What is lost or damaged is made again.
+whatever order papers and answers came, as long as the papers have the same names. What is lost or damaged is made
+again.
 """
 
 import hashlib

@@ -118,6 +118,29 @@ def test_two_versions_of_a_paper_count_once_and_an_answer_follows_to_the_later(t
     assert last_run(folder)[2].of("2101.00001v10").done == {1}
 
 
+def test_pruning_an_earlier_version_keeps_its_answers_on_the_later(telin, pdfs, folder):
+    write(old := pdfs / "old.pdf", tagger("Fir", 80.5, arxiv_id="2101.00001v1"))
+    telin("run", pdfs, "--out", folder)
+    Session(folder).answer([Action(Kind.NO_RESULTS, "old", 1)])
+    old.unlink()
+    write(new := pdfs / "new.pdf", tagger("Fir", 81.5, arxiv_id="2101.00001v2"))
+    telin("run", pdfs, "--out", folder, "--prune")
+    assert scores(folder) == {("Ash", "80.5"), ("Birch", "82.5")}
+    new.unlink()
+    telin("run", pdfs, "--out", folder, "--prune")
+    assert list(column(folder / "papers.csv", "status")) == ["Ash", "Birch"]
+
+
+def test_a_paper_that_was_read_stays_when_its_link_breaks_or_the_limit_is_lower(telin, pdfs, folder, monkeypatch):
+    monkeypatch.setattr(inputs, "_SETTLED_NANOSECONDS", 0)
+    (pdfs / "Fir.pdf").symlink_to(away := write(pdfs.with_name("drive") / "Fir.pdf", tagger("Fir", 75.5)))
+    telin("run", pdfs, "--out", folder)
+    away.unlink()
+    status, printed = telin("run", pdfs, "--out", folder, "--max-file-mb", 0.0001)
+    assert (status, "--prune drops them): Fir\n" in printed) == (0, True)
+    assert scores(folder) == {("Ash", "80.5"), ("Birch", "82.5"), ("Fir", "75.5")}
+
+
 def test_a_limit_must_be_known_and_above_zero(telin, pdfs, folder):
     assert telin("run", pdfs, "--out", folder, "--max-seconds", 0) == (
         2,
