@@ -62,8 +62,7 @@ def examined(path: Path, limits: Limits, hashes: Memo | None = None) -> Input:
             if hashes and (known := _kept_digest(path, status, hashes)):
                 return Input(path, known, refusal=refusal)
         elif hashes and time.time_ns() - max(status.st_mtime_ns, status.st_ctime_ns) > _SETTLED_NANOSECONDS:
-            if not (sha256 := _kept_digest(path, status, hashes)):
-                hashes.add({digest_of(os.fsencode(path)): f"{_stamp(status)} {(sha256 := _digest(path))}".encode()})
+            sha256 = _kept_digest(path, status, hashes) or _keep_digest(path, status, hashes)
             return Input(path, sha256, status.st_size)
         else:
             return Input(path, _digest(path), status.st_size)
@@ -75,9 +74,19 @@ def examined(path: Path, limits: Limits, hashes: Memo | None = None) -> Input:
 
 def _kept_digest(path: Path, status: os.stat_result, hashes: Memo) -> str:
     """Empty if the file has been touched since."""
-    key = digest_of(os.fsencode(path))
+    key = _key(path)
     stamp, _, sha256 = hashes.load([key]).get(key, b"").decode().rpartition(" ")
     return sha256 if stamp == _stamp(status) else ""
+
+
+def _keep_digest(path: Path, status: os.stat_result, hashes: Memo) -> str:
+    sha256 = _digest(path)
+    hashes.add({_key(path): f"{_stamp(status)} {sha256}".encode()})
+    return sha256
+
+
+def _key(path: Path) -> str:
+    return digest_of(os.fsencode(path))
 
 
 def _stamp(status: os.stat_result) -> str:
