@@ -78,5 +78,5 @@ def has_the_tables_of_a_new_workspace(out):
     for folder in (out, out / "new"):
         with open_workspace(folder):
             pass
-    query = "SELECT sql FROM sqlite_master WHERE tbl_name != 'cache' ORDER BY name"
+    query = "SELECT sql FROM sqlite_master ORDER BY name"
     return selected(out / "telin.db", query) == selected(out / "new" / "telin.db", query)

@@ -1,7 +1,6 @@
 """A workspace of the first format opens whole, whatever has changed since."""
 
 import csv
-import shutil
 import sqlite3
 from contextlib import closing
 from pathlib import Path
@@ -15,12 +14,6 @@ from tests.builders import SAMPLES, link_models
 from tests.store.stored import FIRST_KINDS, has_the_tables_of_a_new_workspace, is_kept, loaded, selected, stored
 
 COMMITTED = Path(__file__).parent / "version_1" / "telin.db"
-
-
-@pytest.fixture
-def old(tmp_path):
-    shutil.copy(COMMITTED, tmp_path)
-    return tmp_path
 
 
 def assert_answers_hold(session):

@@ -1,11 +1,8 @@
 """A workspace of the second format opens whole, whatever has changed since. Nothing here runs the linker."""
 
-import shutil
 import sqlite3
 from contextlib import closing
 from pathlib import Path
-
-import pytest
 
 from telin import load
 from telin.run.collection import last_run
@@ -14,12 +11,6 @@ from telin.store.packing import packed
 from tests.store.stored import FIRST_KINDS, has_the_tables_of_a_new_workspace, is_kept, loaded, stored
 
 COMMITTED = Path(__file__).parent / "version_2" / "telin.db"
-
-
-@pytest.fixture
-def old(tmp_path):
-    shutil.copy(COMMITTED, tmp_path)
-    return tmp_path
 
 
 def test_all_that_it_holds_is_loaded(old):

@@ -1,9 +1,8 @@
 """A workspace of the third format opens whole, whatever has changed since. Nothing here runs the linker."""
 
-import shutil
+import sqlite3
+from contextlib import closing
 from pathlib import Path
-
-import pytest
 
 from telin import load
 from telin.run.collection import last_run
@@ -22,12 +21,6 @@ COMMITTED = Path(__file__).parent / "version_3" / "telin.db"
 KINDS = FIRST_KINDS | {"setting", "model", "restore", "rank", "unrank", "join"}
 
 
-@pytest.fixture
-def old(tmp_path):
-    shutil.copy(COMMITTED, tmp_path)
-    return tmp_path
-
-
 def test_all_that_it_holds_is_loaded(old):
     was = stored(COMMITTED)
     for name in ("results", "rejections"):
@@ -39,6 +32,9 @@ def test_all_that_it_holds_is_loaded(old):
 
 
 def test_it_has_the_tables_of_a_new_workspace(old):
+    # A new workspace gets this table only when it first caches something.
+    with closing(sqlite3.connect(old / "telin.db")) as connection, connection:
+        connection.execute("DROP TABLE cache")
     assert has_the_tables_of_a_new_workspace(old)
 
 
